@@ -1,0 +1,3 @@
+//! Reports, schedules and links as plain data, with their encodings.
+
+pub mod recording;

@@ -1,0 +1,162 @@
+"""The scheduler, as the runtime's own Python sees it.
+
+That Python is not instrumented, so all that it does between two calls that take a step is atomic.
+Any call that takes a step may raise an exception that ends the run, which must be let through.
+"""
+
+from collections.abc import Callable
+from types import TracebackType
+from typing import Literal, NoReturn, final
+
+type Op = Literal[
+    "read", "write", "acquire", "release", "give-up", "wait", "wake", "signal", "take", "sleep"
+]
+
+@final
+class Gates:
+    """The part of a synchronisation object that the scheduler knows: eight conditions, as bits."""
+
+    open: int
+    def __init__(self, owner: object, kind: str, open: int = 0, /) -> None:
+        """Stories name it after `owner`, and call it a `kind`, such as "Queue"."""
+    def look(self) -> None:
+        """Take a step that only reads the object."""
+    def step(self) -> None:
+        """Take a step that may change the object."""
+    def take(self, gate: int, call: str, timeout: float | None = None, /) -> bool:
+        """Take a step that may change the object, once `gate` is open. False if time ran out."""
+    def watch(self, gate: int, call: str, timeout: float | None = None, /) -> bool:
+        """As `take`, for a step that only reads the object."""
+    def set(self, open: int, /) -> None:
+        """Change the object, within the current step. A loop turn that does so is no spin."""
+    def set_quietly(self, open: int, /) -> None:
+        """As `set`, for what a turn undoes again, such as enrolling in a wait that times out."""
+    def cover(self, inside: object, /) -> None:
+        """Count the script's reads of a container as reads of this. Its writes forbid `safe`."""
+    def note(self, op: Op, call: str, value: object = ..., result: object = ..., /) -> None:
+        """Say what the current step did, for the story. Free unless the run is being recorded."""
+
+class Lock:
+    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool: ...
+    def release(self) -> None: ...
+    def locked(self) -> bool: ...
+    def __enter__(self) -> bool: ...
+    def __exit__(self, *exception: object) -> None: ...
+    def _at_fork_reinit(self) -> None: ...
+    def _is_owned(self) -> bool:
+        """For a condition; takes no step. A plain lock is owned if anyone holds it."""
+    def _release_save(self) -> object:
+        """Release it wholly, within the current step."""
+    def _acquire_restore(self, saved: object, /) -> None: ...
+    def _belong_to(self, owner: object, /) -> None:
+        """Have stories name it after `owner`."""
+
+class RLock(Lock):
+    def _recursion_count(self) -> int: ...
+
+@final
+class Handle:
+    """A thread that may have been started."""
+
+    ident: int | None
+    def __init__(self, owner: object, /) -> None: ...
+    def start(self, body: Callable[[], object], daemon: bool, /) -> bool:
+        """Take a step that starts it; False if it was started before. `body` must not raise."""
+    def start_now(self, body: Callable[[], object], daemon: bool, /) -> None:
+        """Start it within the current step."""
+    def join(self, timeout: float | None = None, /) -> bool | None:
+        """Whether it has ended; None if it was never started."""
+    def is_alive(self) -> bool: ...
+    def is_started(self) -> bool: ...
+
+def become_main(handle: Handle, /) -> None:
+    """Make `handle` stand for the main thread of this run."""
+
+def current() -> object:
+    """The owner of the running thread's handle. Takes no step."""
+
+def get_ident() -> int: ...
+def living() -> list[object]:
+    """Take a step that lists the owners of the threads that are alive."""
+
+def finish_main() -> None:
+    """Mark the main thread as ended, and wait for every thread that is not a daemon."""
+
+def fail(error: BaseException, unread: bool = False, thread: int | None = None, /) -> None:
+    """Report an uncaught exception, raised by `thread` (from `actor`) or else the running one."""
+
+def unsupported(message: str, /) -> NoReturn:
+    """End the run with the verdict `error`, on the script's current line. Cannot be caught."""
+
+def untracked(clause: str, /) -> None:
+    """Forbid `safe`, because the script `clause`, as in "changes the inside of a queue"."""
+
+def sleep(seconds: float, /) -> None: ...
+def clock() -> float:
+    """Take a step that reads the seconds since the run began, for the script to see."""
+
+def now() -> float:
+    """The same, for working out a deadline: no step, and never distorted."""
+
+def late_timer(deadlines: list[float], /) -> int | None:
+    """Say that an event loop's timer is due, while those at `deadlines` (sorted) are pending.
+
+    If this timer is the run's hold-up, the result is the index of the one that it must follow.
+    """
+
+def actor() -> int:
+    """The number that stories know the running thread or task by."""
+
+def new_task(task: object, coroutine: object, /) -> int:
+    """Have stories show a task as a thread. It counts towards the limit on threads."""
+
+def enter_task(task: int, /) -> None: ...
+def leave_task(done: bool, awaits: object = None, kind: str = "", call: str = "", /) -> None:
+    """`awaits` is the lock, queue, event, future or task that it now waits for; None for a sleep."""
+
+def note(op: Op, owner: object, kind: str, call: str, value: object = ..., /) -> None:
+    """As `Gates.note`, for an object with no gates, such as an asyncio lock."""
+
+def read(*objects: object) -> None:
+    """Take a step that reads these containers and all that they hold."""
+
+def write(target: object, call: str, /) -> None:
+    """Take a step that changes the whole of a container, and reads all that it holds."""
+
+def changed() -> None:
+    """Say that the thread changed something of its own, so this loop turn is no spin."""
+
+def drew_random() -> None: ...
+def thread_seed() -> int:
+    """64 bits that depend on the run's seed and the running thread's path alone."""
+
+def thread_state() -> dict[object, object]:
+    """A dict that belongs to the running thread, for this run."""
+
+def after_run(undo: Callable[[], object], /) -> None:
+    """Call `undo` once, when this run is over. Ignored during an import."""
+
+def importing() -> bool:
+    """Whether a module is being imported. What happens then takes no steps and is never undone."""
+
+@final
+class atomic:  # noqa: N801
+    """Inside this block, instrumented code (a subclass's `_put`, a `__lt__`) joins the step."""
+
+    def __enter__(self) -> None: ...
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None: ...
+
+def unobserved[**P, R](function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    """Call it as during an import: for filling a cache that outlives the run."""
+
+def compile_steps(source: str, filename: str, mode: str, /) -> object:
+    """Compile instrumented code, as `compile`, `exec` and `eval` do for the script."""
+
+@final
+class Stream:
+    """`sys.stdout` or `sys.stderr`."""
+
+    def write(self, text: str, /) -> int: ...
+    def flush(self) -> None: ...
