@@ -1,0 +1,120 @@
+use photofinish_report::schedule::{
+    Held, HoldUp, Kind, MAX_LENGTH, Point, Schedule, ScheduleError, Switch, digest,
+};
+
+/// Stored data: this text must be read in this way for ever.
+const STORED: &str = "pf1_d9c01d2aa_s7_b1000000_w2.1-9.8.0-3_0-12.4.1-2.1_2.1-end-1_x2df4";
+
+fn point(line: u32, column: u32, occurrence: u32) -> Point {
+    Point {
+        line,
+        column,
+        occurrence,
+    }
+}
+
+fn stored() -> Schedule {
+    Schedule {
+        kind: Kind::Deadlock,
+        fingerprint: 0x9c01_d2aa,
+        seed: 7,
+        step_bound: 1_000_000,
+        hold_up: Some(HoldUp {
+            thread: vec![2, 1],
+            what: Held::Step(point(9, 8, 0)),
+            deadline: 3,
+        }),
+        switches: vec![
+            Switch {
+                from: vec![],
+                at: Some(point(12, 4, 1)),
+                to: vec![2, 1],
+            },
+            Switch {
+                from: vec![2, 1],
+                at: None,
+                to: vec![1],
+            },
+        ],
+    }
+}
+
+#[test]
+fn format_1_keeps_its_meaning() {
+    assert_eq!(STORED.parse(), Ok(stored()));
+    assert_eq!(stored().to_string(), STORED);
+}
+
+#[test]
+fn every_kind_and_a_late_timer_survive_the_trip() {
+    for kind in [
+        Kind::Fails,
+        Kind::Deadlock,
+        Kind::Hang,
+        Kind::Endless,
+        Kind::Outcome,
+    ] {
+        let hold_up = Some(HoldUp {
+            thread: vec![],
+            what: Held::Timer(2),
+            deadline: 0,
+        });
+        let schedule = Schedule {
+            kind,
+            hold_up,
+            seed: u64::MAX,
+            ..stored()
+        };
+        assert_eq!(schedule.to_string().parse(), Ok(schedule));
+    }
+}
+
+#[test]
+fn wrapped_text_is_read() {
+    let wrapped = format!(" {}\n  {}\n", &STORED[..20], &STORED[20..]);
+    assert_eq!(wrapped.parse(), Ok(stored()));
+}
+
+#[test]
+fn any_cut_or_changed_character_is_refused() {
+    for at in 4..STORED.len() {
+        let changed = format!("{}é{}", &STORED[..at], &STORED[at + 1..]);
+        for text in [&STORED[..at], &changed] {
+            assert_eq!(
+                text.parse::<Schedule>(),
+                Err(ScheduleError::Damaged),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn nonsense_with_a_right_checksum_is_refused() {
+    for fields in [
+        "",
+        "_",
+        "_é",
+        "_f1_é",
+        "_f1_1-2",
+        "_f1_1.0-end-2",
+        "_f1_b99999999999",
+    ] {
+        let body = format!("pf1{fields}");
+        let text = format!("{body}_x{:04x}", digest(&body) >> 16);
+        assert_eq!(
+            text.parse::<Schedule>(),
+            Err(ScheduleError::Damaged),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn other_text_is_refused_for_its_own_reason() {
+    let refusal = |text: &str| text.parse::<Schedule>().unwrap_err();
+    assert_eq!(refusal(" "), ScheduleError::Empty);
+    assert_eq!(refusal("hello"), ScheduleError::Foreign);
+    assert_eq!(refusal("pf2_anything"), ScheduleError::Newer(2));
+    assert_eq!(refusal(&"1".repeat(MAX_LENGTH + 1)), ScheduleError::TooLong);
+}
