@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# Builds, tests and serves Photofinish, installing what is missing.
+set -euo pipefail
+cd "$(dirname "$0")"
+. scripts/tools.sh
+
+usage() {
+    cat <<'TEXT'
+Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless given)
+       ./do build [PART...]    command (bin/photofinish), site (dist/); both unless given
+                               page: the site, quickly, with the engine as last built
+       ./do test [PART...]     lint, rust, browser; all unless given
+       ./do test browser ARGS  the browser tests that Playwright selects by ARGS
+       ./do bench [ARGS]       the benchmark beside its baseline
+TEXT
+}
+
+WASM=(--target wasm32-unknown-unknown)
+WASM_CRATES=(-p photofinish-worker -p photofinish-web)
+
+build_command() {
+    need_rust
+    step "Building the command (the first time takes about ten minutes)"
+    cargo build --locked --release
+    mkdir -p bin
+    # A new file, as macOS kills a signed program that was overwritten in place.
+    rm -f bin/photofinish
+    cp "$CARGO_TARGET_DIR/release/photofinish" bin/
+}
+
+build_engine() {
+    need_wasm_tools
+    step "Building the engine for the browser (the first time takes about ten minutes)"
+    cargo build --locked --profile web "${WASM[@]}" -p photofinish-worker
+    local linked=$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/worker.wasm
+    local out=$CARGO_TARGET_DIR/site/engine
+    local sum
+    sum=$(cksum <"$linked")
+    [ "$(cat "$out/sum" 2>/dev/null)" = "$sum" ] && return
+    wasm-bindgen --target web --no-typescript --omit-default-module-path \
+        --remove-name-section --remove-producers-section --out-dir "$out" "$linked"
+    echo "$sum" >"$out/sum"
+}
+
+# Trunk runs wasm-opt only for a release.
+build_page() {
+    need_wasm_tools
+    need_node
+    step "Building the page"
+    cargo fetch --locked
+    trunk build --release="$1"
+}
+
+build() {
+    [ $# -gt 0 ] || set -- command site
+    for part; do
+        case $part in
+        command) build_command ;;
+        site)
+            build_engine
+            build_page true
+            ;;
+        page)
+            [ -f "$CARGO_TARGET_DIR/site/engine/sum" ] || build_engine
+            build_page false
+            ;;
+        *) usage >&2 && exit 2 ;;
+        esac
+    done
+}
+
+lint() {
+    need_rust
+    need_node
+    need_python_tools
+    step "Linting"
+    cargo fmt --all --check
+    ruff check
+    ruff format --check
+    mypy
+    npm run --silent lint
+    cargo clippy --locked --release --all-targets -- -D warnings
+    cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
+}
+
+test_rust() {
+    need_rust
+    step "Running the Rust tests"
+    cargo test --locked --release
+}
+
+test_browser() {
+    need_browsers
+    build
+    step "Running the browser tests"
+    npx playwright test "$@"
+}
+
+run_tests() {
+    [ $# -gt 0 ] || set -- lint rust browser
+    while [ $# -gt 0 ]; do
+        case $1 in
+        lint) lint ;;
+        rust) test_rust ;;
+        browser)
+            shift
+            test_browser "$@"
+            return
+            ;;
+        *) usage >&2 && exit 2 ;;
+        esac
+        shift
+    done
+}
+
+task=${1:-help}
+[ $# -eq 0 ] || shift
+case $task in
+serve)
+    build site
+    exec node web/tools/serve.js "$@"
+    ;;
+build) build "$@" ;;
+test) run_tests "$@" ;;
+bench)
+    need_browsers
+    need_python_tools
+    build
+    exec python bench/run.py "$@"
+    ;;
+help | -h | --help) usage ;;
+*) usage >&2 && exit 2 ;;
+esac
