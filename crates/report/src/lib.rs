@@ -1,6 +1,7 @@
 //! Reports, schedules and links as plain data, with their encodings.
 
 pub mod recording;
+pub mod link;
 pub mod options;
 pub mod schedule;
 
