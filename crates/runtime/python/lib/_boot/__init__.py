@@ -1,0 +1,72 @@
+"""Turns a fresh interpreter into the one that scripts see, and runs their main thread."""
+
+import sys
+
+import _photofinish
+
+from _boot import importer
+
+importer.install()
+
+import threading  # noqa: E402 (the importer decides what these names mean)
+
+import _run  # noqa: E402
+from _boot import refusals, system  # noqa: E402
+from _calls import call  # noqa: E402
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, ModuleType
+
+refusals.install()
+system.install()
+_execute = exec
+
+
+def preload(names: list[str]) -> None:
+    """Import what a script will, so that no run pays for it. The run reports any failure."""
+    for name in names:
+        if importer.is_available(name):
+            try:
+                __import__(name)
+            except Exception:
+                continue
+
+
+def run_main(code: CodeType, module: ModuleType) -> None:
+    _run.begin()
+    _run.main_thread = threading._MainThread()
+    sys.modules["__main__"] = module
+    try:
+        _execute(code, module.__dict__)
+    except SystemExit as request:
+        if request.code is not None and request.code != 0:
+            _run.report(request)
+    except BaseException as error:
+        _run.report(error)
+    _shut_down_pools()
+    _photofinish.finish_main()
+    _run_exit_handlers()
+    for future, actor in _run.failed_futures:
+        unread = future._unread_exception()
+        if unread is not None:
+            _run.report(unread, True, actor)
+
+
+def _shut_down_pools() -> None:
+    _run.pool_registry.step()
+    _run.exiting = True
+    for pool in _run.pools:
+        pool._stop_at_exit()
+    for pool in _run.pools:
+        pool._join_workers()
+
+
+def _run_exit_handlers() -> None:
+    while _run.exit_handlers:
+        try:
+            call(*_run.exit_handlers.pop())
+        except SystemExit:
+            continue
+        except BaseException as error:
+            _run.report(error)

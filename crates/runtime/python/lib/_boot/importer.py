@@ -1,0 +1,78 @@
+"""The only importer: frozen modules first, then the built-in ones that are safe to show."""
+
+import _frozen_importlib as machinery
+import _imp
+import sys
+
+import _photofinish
+
+from _boot import patches, refusals
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+BUILT_IN = frozenset(
+    """
+    _abc _ast _codecs _collections _functools _imp _io _mersenne _operator _photofinish _sre _stat
+    _string _types _typing _warnings _weakref builtins errno itertools math sys
+    """.split()
+)
+_execute = exec
+
+
+class Importer:
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> object:
+        if name in BUILT_IN:
+            return machinery.BuiltinImporter.find_spec(name)
+        if _imp.is_frozen(name):
+            is_package = _imp.is_frozen_package(name)
+            return machinery.ModuleSpec(name, cls, origin="frozen", is_package=is_package)  # type: ignore[arg-type]
+        if _is_standard(name) and _script_is_importing():
+            # CPython has it, so a handler for ImportError must not run.
+            _photofinish.unsupported(refusals.missing_module(name))
+        return None
+
+    @staticmethod
+    def create_module(spec: object) -> None:
+        return None
+
+    @staticmethod
+    def exec_module(module: ModuleType) -> None:
+        name = module.__name__
+        lent = patches.stand_ins(name)
+        sys.modules.update(lent)
+        try:
+            _execute(_imp.get_frozen_object(name), module.__dict__)
+        finally:
+            for borrowed in lent:
+                del sys.modules[borrowed]
+        patches.apply(name, module)
+
+
+def is_available(name: str) -> bool:
+    return name in BUILT_IN or _imp.is_frozen(name)
+
+
+def _is_standard(name: str) -> bool:
+    return name.partition(".")[0] in sys.stdlib_module_names
+
+
+def _script_is_importing() -> bool:
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_globals is machinery.__dict__:
+        # `from package import name` tries a submodule, and has its own error if there is none.
+        if frame.f_code.co_name == "_handle_fromlist":
+            return False
+        frame = frame.f_back
+    return frame.f_globals.get("__name__") == "__main__"
+
+
+def install() -> None:
+    for name in sys.builtin_module_names:
+        if name not in BUILT_IN:
+            sys.modules.pop(name, None)
+    sys.builtin_module_names = tuple(sorted({*BUILT_IN, "posix"}))
+    sys.meta_path[:] = [Importer]  # type: ignore[list-item]
+    sys.path.clear()

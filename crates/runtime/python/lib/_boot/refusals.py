@@ -1,0 +1,89 @@
+"""What a script cannot have, and what it is told when it asks."""
+
+import _io
+import builtins
+import sys
+
+import _photofinish
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
+
+FILES = "A script has no files here. Use a list, a dict or io.StringIO in place of the file."
+NETWORK = "A script has no network here. Use time.sleep() in place of a request."
+PROCESSES = "A script cannot start or end processes here. Use threads, or a ThreadPoolExecutor."
+KEYBOARD = "A script has no keyboard here. Put the value in the script."
+WINDOWS = "A script has no windows here. Use print() in place of the display."
+INSPECTION = "A script cannot trace or inspect running threads here."
+
+_MODULES = {
+    FILES: "dbm fileinput glob gzip mmap pathlib shelve shutil sqlite3 tarfile tempfile zipfile",
+    NETWORK: """aiohttp boto3 ftplib http httpx imaplib redis requests select selectors smtplib
+        socket socketserver ssl urllib urllib3 websockets xmlrpc""",
+    PROCESSES: "multiprocessing pty subprocess",
+    WINDOWS: "curses matplotlib pygame tkinter turtle",
+}
+
+
+def missing_module(name: str) -> str:
+    package = name.partition(".")[0]
+    for reason, names in _MODULES.items():
+        if package in names.split():
+            return f"The module {name} is not available. {reason}"
+    if package in sys.stdlib_module_names:
+        return f"The module {name} is not among the standard modules that Photofinish includes."
+    return (
+        f"The module {name} is not available. Only the standard library can be imported: "
+        "replace its calls with plain Python, or with time.sleep() where they only take time."
+    )
+
+
+def refuse(feature: str, reason: str) -> NoReturn:
+    _photofinish.unsupported(f"{feature} is not available. {reason}")
+
+
+def refusing(function: str, reason: str) -> Callable[..., NoReturn]:
+    """A stand-in for `function` that ends the run when it is called."""
+
+    def refused(*args: object, **kwargs: object) -> NoReturn:
+        refuse(f"{function}()", reason)
+
+    refused.__name__ = refused.__qualname__ = function.rpartition(".")[2]
+    return refused
+
+
+class Keyboard:
+    """`sys.stdin`."""
+
+    encoding = "utf-8"
+    closed = False
+    read = readline = readlines = __iter__ = __next__ = refusing("sys.stdin.read", KEYBOARD)
+
+    def isatty(self) -> bool:
+        return False
+
+
+def install() -> None:
+    opener = refusing("open", FILES)
+    vars(_io).update(open=opener, open_code=opener, FileIO=type("FileIO", (), {"__new__": opener}))
+    vars(builtins).update(
+        open=opener,
+        input=refusing("input", KEYBOARD),
+        breakpoint=refusing("breakpoint", KEYBOARD),
+    )
+    keyboard = Keyboard()
+    vars(sys).update(stdin=keyboard, __stdin__=keyboard)
+    for name in ("_baserepl", "breakpointhook", "__breakpointhook__"):
+        setattr(sys, name, refusing(f"sys.{name}", KEYBOARD))
+    for name in (
+        "_current_exceptions",
+        "_current_frames",
+        "_setprofileallthreads",
+        "_settraceallthreads",
+        "addaudithook",
+        "setprofile",
+        "settrace",
+    ):
+        setattr(sys, name, refusing(f"sys.{name}", INSPECTION))

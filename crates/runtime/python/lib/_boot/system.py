@@ -1,0 +1,77 @@
+"""Makes `sys` the same on every host, and keeps what a run sets in it from the next run."""
+
+import builtins
+import sys
+
+import _photofinish
+
+import _run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+_DEFAULT_SWITCH_INTERVAL = 0.005
+_switch_interval = _DEFAULT_SWITCH_INTERVAL
+_set_digit_limit = sys.set_int_max_str_digits
+
+
+def getswitchinterval() -> float:
+    return _switch_interval
+
+
+def setswitchinterval(interval: float, /) -> None:
+    """Only remembered: every switch is searched anyway."""
+    global _switch_interval
+    if interval <= 0:
+        raise ValueError("switch interval must be strictly positive")
+    _switch_interval = float(interval)
+    _photofinish.after_run(_restore_switch_interval)
+
+
+def _restore_switch_interval() -> None:
+    global _switch_interval
+    _switch_interval = _DEFAULT_SWITCH_INTERVAL
+
+
+def setrecursionlimit(limit: int, /) -> None:
+    _run.apply_recursion_limit(limit)
+    _run.recursion_limit = limit
+
+
+def set_int_max_str_digits(maxdigits: int) -> None:
+    _set_digit_limit(maxdigits)
+    _photofinish.after_run(lambda: _set_digit_limit(sys.int_info.default_max_str_digits))
+
+
+def _is_gil_enabled() -> bool:
+    return False
+
+
+def _exit(code: object = None) -> NoReturn:
+    raise SystemExit(code)
+
+
+def install() -> None:
+    vars(sys).update(
+        _base_executable="",
+        _is_gil_enabled=_is_gil_enabled,
+        _stdlib_dir=None,
+        __stderr__=_photofinish.stderr,
+        __stdout__=_photofinish.stdout,
+        argv=["script.py"],
+        base_exec_prefix="",
+        base_prefix="",
+        exec_prefix="",
+        executable="",
+        getswitchinterval=getswitchinterval,
+        orig_argv=["python", "script.py"],
+        platform="linux",
+        prefix="",
+        set_int_max_str_digits=set_int_max_str_digits,
+        setrecursionlimit=setrecursionlimit,
+        setswitchinterval=setswitchinterval,
+        stderr=_photofinish.stderr,
+        stdout=_photofinish.stdout,
+    )
+    vars(builtins).update(exit=_exit, quit=_exit)

@@ -1,0 +1,15 @@
+//! Native modules that the bundled library needs, and blanks for those that a script must not reach.
+
+mod blanks;
+mod math;
+mod mersenne;
+
+use rustpython_vm::Context;
+use rustpython_vm::builtins::PyModuleDef;
+
+/// Each replaces any built-in module of the same name.
+pub fn definitions(ctx: &Context) -> Vec<&'static PyModuleDef> {
+    let mut definitions = blanks::definitions(ctx);
+    definitions.extend([math::module_def(ctx), mersenne::module_def(ctx)]);
+    definitions
+}
