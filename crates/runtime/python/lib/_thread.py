@@ -121,7 +121,9 @@ class _local:  # noqa: N801
     def __setattr__(self, name: str, value: object) -> None:
         attributes = _attributes(self)
         if name == "__dict__":
-            raise AttributeError(f"'{type(self).__name__}' object attribute '__dict__' is read-only")
+            raise AttributeError(
+                f"'{type(self).__name__}' object attribute '__dict__' is read-only"
+            )
         inherited = _class_attribute(type(self), name)
         if hasattr(type(inherited), "__set__"):
             inherited.__set__(self, value)

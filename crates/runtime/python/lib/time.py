@@ -108,7 +108,7 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"module 'time' has no attribute '{name}'")
 
 
-__all__ = [  # noqa: PLE0604
+__all__ = [
     *_CALENDAR,
     *(name for name in dir() if name[0] != "_" and name != "TYPE_CHECKING"),
 ]

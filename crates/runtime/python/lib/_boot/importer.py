@@ -46,8 +46,9 @@ class Importer:
         try:
             _execute(_imp.get_frozen_object(name), module.__dict__)
         finally:
-            for borrowed in lent:
-                del sys.modules[borrowed]
+            for other, stand_in in lent.items():
+                if sys.modules.get(other) is stand_in:
+                    del sys.modules[other]
         patches.apply(name, module)
 
 
@@ -74,5 +75,5 @@ def install() -> None:
         if name not in BUILT_IN:
             sys.modules.pop(name, None)
     sys.builtin_module_names = tuple(sorted({*BUILT_IN, "posix"}))
-    sys.meta_path[:] = [Importer]  # type: ignore[list-item]
+    sys.meta_path[:] = [Importer]
     sys.path.clear()

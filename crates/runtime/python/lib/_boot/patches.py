@@ -12,14 +12,51 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+_CODE_FLAGS = {
+    1 << bit: name
+    for bit, name in enumerate(
+        """OPTIMIZED NEWLOCALS VARARGS VARKEYWORDS NESTED GENERATOR NOFREE COROUTINE
+        ITERABLE_COROUTINE ASYNC_GENERATOR""".split()
+    )
+}
+
+# What a module imports but hardly uses, with the constants that it reads as it loads. Anything
+# else imports the real module then, which keeps it out of most scripts' start-up.
+_DEFERRED: dict[str, dict[str, dict[str, object]]] = {
+    "asyncio.coroutines": {"inspect": {}},
+    "asyncio.events": {"socket": {"AF_UNSPEC": 0, "AI_PASSIVE": 1}, "subprocess": {"PIPE": -1}},
+    "asyncio.base_tasks": {"linecache": {}, "traceback": {}},
+    "asyncio.format_helpers": {"inspect": {}, "traceback": {}},
+    "asyncio.futures": {"logging": {"DEBUG": 10}},
+    "asyncio.runners": {"inspect": {}},
+    "asyncio.tasks": {"inspect": {}},
+    "dataclasses": {"inspect": {}},
+    "inspect": {
+        "dis": {"COMPILER_FLAG_NAMES": _CODE_FLAGS, "Positions": lambda *numbers: numbers},
+        "tokenize": {},
+    },
+    "logging": {"traceback": {}},
+    "traceback": {"_colorize": {}, "codeop": {}, "textwrap": {}, "tokenize": {}},
+}
+
+
+def _deferred(name: str, constants: dict[str, object]) -> ModuleType:
+    def load(attribute: str) -> object:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        if sys.modules.get(name) is module:
+            del sys.modules[name]
+        return getattr(__import__(name), attribute)
+
+    module = type(sys)(name)
+    vars(module).update(constants, __getattr__=load)
+    return module
+
+
 def stand_ins(name: str) -> dict[str, ModuleType]:
-    """Modules that `name` imports only for constants, and that the script must not find."""
-    if name != "asyncio.events":
-        return {}
-    socket, subprocess = type(sys)("socket"), type(sys)("subprocess")
-    vars(socket).update(AF_UNSPEC=0, AI_PASSIVE=1)
-    vars(subprocess).update(PIPE=-1)
-    return {"socket": socket, "subprocess": subprocess}
+    """What the module `name` finds in `sys.modules` while it loads."""
+    deferred = _DEFERRED.get(name, {}).items()
+    return {other: _deferred(other, known) for other, known in deferred if other not in sys.modules}
 
 
 def apply(name: str, module: ModuleType) -> None:
@@ -28,7 +65,7 @@ def apply(name: str, module: ModuleType) -> None:
 
 
 def _hide(owner: object, *names: str) -> None:
-    """Have these functions take no steps, as whether they find their answer cached must not show."""
+    """Have these functions take no steps, so that a cache that outlives the run never shows."""
 
     def hidden(function: Callable[..., object]) -> Callable[..., object]:
         return lambda *args, **kwargs: unobserved(function, *args, **kwargs)
@@ -44,6 +81,8 @@ def _abc(abc: Any) -> None:
 def _dataclasses(dataclasses: Any) -> None:
     # No other thread can reach a class that is still being defined.
     _hide(dataclasses, "_process_class")
+    # Only a missing docstring needs the signature, which costs more than the rest of the class.
+    dataclasses.inspect = _deferred("inspect", {"signature": lambda *args, **kwargs: ""})
 
 
 def _functools(functools: Any) -> None:
@@ -82,6 +121,11 @@ def _re(re: Any) -> None:
     _hide(re, "_compile")
 
 
+def _traceback(traceback: Any) -> None:
+    # The real one needs `unicodedata`.
+    traceback._display_width = lambda line, offset=None: len(line[:offset])
+
+
 def _warnings(warnings: Any) -> None:
     # The interpreter calls this one from a finaliser.
     _hide(warnings, "_warn_unawaited_coroutine")
@@ -95,5 +139,6 @@ _PATCHES = {
     "linecache": _linecache,
     "random": _random,
     "re": _re,
+    "traceback": _traceback,
     "warnings": _warnings,
 }

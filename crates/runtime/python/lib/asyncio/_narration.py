@@ -1,0 +1,144 @@
+"""Tells the runtime which task is running and what it waits for, so stories can show tasks."""
+
+import _photofinish
+from _photofinish import thread_state
+
+import _run
+
+from . import events, futures, locks, queues, tasks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from _photofinish import Op
+
+_RUNNING_TASK = object()
+
+
+def install() -> None:
+    _follow_tasks()
+    _keep_unread_exceptions()
+    _tell_waits(locks.Lock, acquire="acquire")
+    _tell_waits(locks.Semaphore, acquire="acquire")
+    _tell_waits(locks.Event, wait="wake")
+    _tell_waits(locks.Condition, wait="wake")
+    _tell_waits(locks.Barrier, wait="wake")
+    _tell_waits(queues.Queue, get=None, put=None, join="wake")
+    _tell(locks.Lock, release="release")
+    _tell(locks.Semaphore, release="release")
+    _tell(locks.Event, set="signal", clear="write")
+    _tell(locks.Condition, notify="signal", notify_all="signal")
+    _tell(queues.Queue, put_nowait="signal", get_nowait="take", task_done="signal")
+
+
+def _actor(task: Any) -> int:
+    """Made on first use, as an eager task runs before its `__init__` returns."""
+    fields = vars(task)
+    if "_actor" not in fields:
+        fields["_actor"] = _photofinish.new_task(task, task._coro)
+        task._loop._tasks[task] = None
+    return fields["_actor"]  # type: ignore[no-any-return]
+
+
+def _awaited(task: Any) -> tuple[Any, ...]:
+    future = task._fut_waiter
+    if future is None or hasattr(future, "_is_sleep"):
+        return ()
+    kind = "asyncio.Task" if isinstance(future, tasks.Task) else "asyncio.Future"
+    return vars(task).get("_waits_for") or (future, kind, "await")
+
+
+def _follow_tasks() -> None:
+    advance = tasks.Task._Task__step_run_and_handle_result
+
+    def advance_as_task(task: Any, error: BaseException | None) -> None:
+        state = thread_state()
+        outer = state.get(_RUNNING_TASK)
+        state[_RUNNING_TASK] = task
+        _photofinish.enter_task(_actor(task))
+        try:
+            advance(task, error)
+        finally:
+            state[_RUNNING_TASK] = outer
+            done = task._state != futures._PENDING
+            if done:
+                del task._loop._tasks[task]
+            _photofinish.leave_task(done, *_awaited(task))
+            if outer is not None:
+                _photofinish.enter_task(_actor(outer))
+
+    def all_tasks(loop: Any = None) -> set[Any]:
+        loop = loop or events.get_running_loop()
+        loop._gates.look()
+        return {task for task in list(loop._tasks) if not task.done()}
+
+    tasks.Task._Task__step_run_and_handle_result = advance_as_task
+    # The library's own register of tasks is weak, and so runs code in finalisers.
+    tasks._py_register_task = _actor
+    tasks.all_tasks = all_tasks
+    tasks._task_name_counter = lambda: _run.next_number("task")
+
+
+def _keep_unread_exceptions() -> None:
+    """CPython logs these from a finaliser. Here they are reported when the script ends."""
+    set_exception = futures.Future.set_exception
+
+    def set_and_remember(future: Any, exception: BaseException) -> None:
+        set_exception(future, exception)
+        _run.failed_futures.append((future, _photofinish.actor()))
+
+    def unread_exception(future: Any) -> object:
+        handled = getattr(future._loop, "_exception_handler", None) is not None
+        return future._exception if future._Future__log_traceback and not handled else None
+
+    _replace(futures.Future, "set_exception", set_and_remember)
+    futures.Future._unread_exception = unread_exception
+    del futures.Future.__del__, tasks.Task.__del__
+
+
+def _replace(owner: type, name: str, method: Callable[..., object]) -> None:
+    method.__name__, method.__qualname__ = name, f"{owner.__name__}.{name}"
+    setattr(owner, name, method)
+
+
+def _tell(owner: type, **operations: Op) -> None:
+    def tell(name: str, op: Op) -> None:
+        method, kind, call = getattr(owner, name), f"asyncio.{owner.__name__}", name
+
+        def told(self: object, *args: object, **kwargs: object) -> object:
+            result = method(self, *args, **kwargs)
+            value = result if op == "take" else args[0] if args and name == "put_nowait" else ...
+            _photofinish.note(op, self, kind, call.removesuffix("_nowait"), value)
+            return result
+
+        _replace(owner, name, told)
+
+    for name, op in operations.items():
+        tell(name, op)
+
+
+def _tell_waits(owner: type, **operations: Op | None) -> None:
+    def tell(name: str, op: Op | None) -> None:
+        method, kind = getattr(owner, name), f"asyncio.{owner.__name__}"
+
+        async def told(self: object, *args: object, **kwargs: object) -> object:
+            task = thread_state().get(_RUNNING_TASK)
+            fields = {} if task is None else vars(task)
+            outer = fields.get("_waits_for")
+            fields["_waits_for"] = self, kind, name
+            if op == "wake":
+                _photofinish.note("wait", self, kind, name)
+            try:
+                result = await method(self, *args, **kwargs)
+            finally:
+                fields["_waits_for"] = outer
+            if op is not None:
+                _photofinish.note(op, self, kind, name)
+            return result
+
+        _replace(owner, name, told)
+
+    for name, op in operations.items():
+        tell(name, op)
