@@ -1,9 +1,40 @@
 //! Strategies that choose which thread goes next. Nothing here knows about Python.
 
 mod access;
+mod bounded;
+mod dpor;
+mod explore;
+mod footprint;
+mod gap;
+mod gil;
+mod goal;
+mod holdup;
+mod masks;
+mod order;
+mod passing;
+mod policy;
 mod program;
+mod results;
+mod runner;
+mod sample;
+mod search;
+mod shrink;
 mod threads;
+mod trace;
+mod wakeup;
 
 pub use access::{Access, Gate, ObjectId, Part};
+pub use bounded::Enumeration;
+pub use explore::Strategy;
+pub use gap::Gap;
+pub use gil::happens_with_gil;
+pub use goal::Goal;
+pub use passing::{Passing, closest_passing};
+pub use policy::Replay;
 pub use program::*;
+pub use results::{Bug, Group, Results, Symptom};
+pub use runner::{Deadline, Runner, Witness};
+pub use search::{Config, HARD_STEP_LIMIT, Search};
+pub use shrink::{Shrunk, shrink};
 pub use threads::{ThreadId, Threads};
+pub use trace::{Switch, Turn};

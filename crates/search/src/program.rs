@@ -158,7 +158,10 @@ pub enum Ending {
     Hang(Fingerprint),
     Limit(Limit),
     /// The script cannot be run.
-    Error { message: String, line: Option<u32> },
+    Error {
+        message: String,
+        line: Option<u32>,
+    },
     /// The hold-up had no such deadline to wait for, so the run is no run at all.
     Void,
     /// The scheduler asked for it.

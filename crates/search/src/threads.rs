@@ -32,7 +32,8 @@ impl Threads {
     }
 
     pub fn find(&mut self, path: &[u32]) -> ThreadId {
-        path.iter().fold(ThreadId::MAIN, |parent, &nth| self.child(parent, nth))
+        path.iter()
+            .fold(ThreadId::MAIN, |parent, &nth| self.child(parent, nth))
     }
 
     pub fn path(&self, mut thread: ThreadId) -> Vec<u32> {

@@ -1,0 +1,80 @@
+//! Every schedule with at most so many preemptions, with no reduction at all.
+
+use std::mem;
+
+use crate::policy::{Offer, Policy, steady};
+use crate::program::{Program, Run, Setup};
+use crate::runner::{Runner, Witness};
+use crate::threads::ThreadId;
+use crate::trace::Trace;
+
+#[derive(Debug, Default)]
+pub struct Enumeration {
+    bound: u32,
+    /// For each choice with alternatives: which is taken, and how many there are.
+    path: Vec<(usize, usize)>,
+    depth: usize,
+    done: bool,
+}
+
+impl Enumeration {
+    pub fn new(most_preemptions: u32) -> Self {
+        Self {
+            bound: most_preemptions,
+            ..Self::default()
+        }
+    }
+
+    /// Makes the next run, if any is left.
+    pub fn next(
+        &mut self,
+        runner: &mut Runner,
+        program: &mut dyn Program,
+        setup: &Setup,
+    ) -> Option<Witness> {
+        let run = (!self.done).then(|| self.run(runner, program, setup))?;
+        Some(runner.witness(setup, run))
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.done
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        runner: &mut Runner,
+        program: &mut dyn Program,
+        setup: &Setup,
+    ) -> Run {
+        self.depth = 0;
+        let run;
+        (run, *self) = runner.run(program, setup, mem::take(self));
+        while self
+            .path
+            .pop_if(|(taken, count)| *taken + 1 >= *count)
+            .is_some()
+        {}
+        match self.path.last_mut() {
+            Some((taken, _)) => *taken += 1,
+            None => self.done = true,
+        }
+        run
+    }
+}
+
+impl Policy for Enumeration {
+    fn pick(&mut self, offer: &Offer<'_>, trace: &Trace) -> Option<ThreadId> {
+        let choice = offer.choice;
+        let first = steady(choice);
+        if choice.ready.len() == 1 || (choice.can_continue && trace.preemptions >= self.bound) {
+            return Some(first);
+        }
+        if self.depth == self.path.len() {
+            self.path.push((0, choice.ready.len()));
+        }
+        let (taken, _) = self.path[self.depth];
+        self.depth += 1;
+        let others = choice.ready.iter().copied().filter(|&other| other != first);
+        [first].into_iter().chain(others).nth(taken)
+    }
+}

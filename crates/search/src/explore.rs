@@ -1,0 +1,127 @@
+//! Shares the runs of one setup between the strategies.
+
+use crate::dpor::Dpor;
+use crate::gap::Gap;
+use crate::program::{Program, Run, Setup};
+use crate::runner::Runner;
+use crate::sample::{Method, Sampler};
+
+/// Sampling gets as much work as DPOR until it has had this much, and a quarter as much afterwards.
+const EAGER_SAMPLING: u64 = 100_000;
+/// How much more sampling follows a DPOR search that ended but proved nothing.
+const LAST_SAMPLING: u64 = 2_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Strategy {
+    Auto,
+    Dpor,
+    Pct,
+    Random,
+}
+
+#[derive(Debug)]
+pub(crate) struct Explorer {
+    strategy: Strategy,
+    dpor: Dpor,
+    sampler: Sampler,
+    dpor_work: u64,
+    sampling_work: u64,
+    /// The sampling work at which the search ends.
+    sampling_ends: Option<u64>,
+    samples: u64,
+    had_choice: bool,
+    untracked: Option<String>,
+}
+
+impl Explorer {
+    pub fn new(strategy: Strategy, seed: u64) -> Self {
+        Self {
+            strategy,
+            dpor: Dpor::default(),
+            sampler: Sampler::new(seed),
+            dpor_work: 0,
+            sampling_work: 0,
+            sampling_ends: None,
+            samples: 0,
+            had_choice: false,
+            untracked: None,
+        }
+    }
+
+    /// Makes the next run. The first is the serial one.
+    pub fn run(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: &Setup) -> Run {
+        let before = runner.work;
+        let run = match self.method() {
+            Some(method) => {
+                let run = self.sampler.run(method, runner, program, setup);
+                self.sampling_work += runner.work - before;
+                self.samples += 1;
+                run
+            }
+            None => {
+                let run = self.dpor.run(runner, program, setup);
+                if self.strategy == Strategy::Auto && self.dpor_work == 0 {
+                    self.sampler.learn(&runner.trace, &self.dpor.order);
+                }
+                self.dpor_work += runner.work - before;
+                run
+            }
+        };
+        self.had_choice |= runner.trace.had_choice;
+        if self.untracked.is_none() {
+            self.untracked.clone_from(&run.untracked);
+        }
+        // Where DPOR gave up early, sampling is all there is, so it goes on until it is stopped.
+        if self.dpor.done && !matches!(self.dpor.gap, Some(Gap::TooLarge | Gap::Limit(_))) {
+            self.sampling_ends
+                .get_or_insert(self.sampling_work + LAST_SAMPLING);
+        }
+        run
+    }
+
+    /// A sample that takes no part in the coverage, for a setup other than the usual one.
+    pub fn sample(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: &Setup) -> Run {
+        let method = match self.strategy {
+            Strategy::Random => Method::Walk,
+            _ => Method::Pct,
+        };
+        self.sampler.run(method, runner, program, setup)
+    }
+
+    fn method(&self) -> Option<Method> {
+        let eager = self.dpor_work.min(EAGER_SAMPLING);
+        let share = eager + (self.dpor_work - eager) / 4;
+        match self.strategy {
+            Strategy::Dpor => None,
+            Strategy::Pct => Some(Method::Pct),
+            Strategy::Random => Some(Method::Walk),
+            Strategy::Auto if !self.dpor.done && self.sampling_work >= share => None,
+            Strategy::Auto if self.samples % 5 == 4 => Some(Method::Walk),
+            Strategy::Auto => Some(Method::Pct),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        let forced = self.dpor_work + self.sampling_work > 0 && !self.had_choice;
+        match self.strategy {
+            Strategy::Dpor => self.dpor.done,
+            Strategy::Pct | Strategy::Random => forced,
+            Strategy::Auto => {
+                let sampled = self
+                    .sampling_ends
+                    .is_some_and(|end| self.sampling_work >= end);
+                forced || sampled || self.gap().is_none()
+            }
+        }
+    }
+
+    /// `None` once every schedule has been covered.
+    pub fn gap(&self) -> Option<Gap> {
+        if matches!(self.strategy, Strategy::Pct | Strategy::Random) {
+            return Some(Gap::Sampled);
+        }
+        let untracked = || self.untracked.clone().map(Gap::Untracked);
+        let unfinished = (!self.dpor.done).then_some(Gap::Unfinished);
+        self.dpor.gap.clone().or_else(untracked).or(unfinished)
+    }
+}

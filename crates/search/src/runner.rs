@@ -1,0 +1,222 @@
+//! Runs a program under a policy, and keeps the trace.
+
+use std::cell::RefCell;
+use std::mem;
+use std::rc::Rc;
+
+use crate::policy::{DefaultPolicy, Offer, Policy, Replay, Slice, USUAL_SLICE};
+use crate::program::{Choice, Ending, Held, HoldUp, Pending, Program, Run, Scheduler, Setup, Step};
+use crate::threads::ThreadId;
+use crate::trace::{Switch, Trace, Turn};
+
+/// What starting a run costs, in steps.
+const RUN_OVERHEAD: u64 = 100;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Deadline {
+    pub clock: fn() -> f64,
+    pub at: f64,
+}
+
+impl Deadline {
+    pub fn has_passed(&self) -> bool {
+        (self.clock)() >= self.at
+    }
+}
+
+/// A run, and all that is needed to make it again.
+#[derive(Debug, Clone)]
+pub struct Witness {
+    pub setup: Setup,
+    pub switches: Vec<Switch>,
+    pub run: Run,
+    pub turns: Vec<Turn>,
+    pub preemptions: u32,
+    /// Some switch is at a place where CPython with the GIL has none.
+    pub beyond_gil: bool,
+}
+
+/// Orders runs by how hard they are to follow.
+pub(crate) type Cost = (u32, usize, usize);
+
+impl Witness {
+    pub(crate) fn cost(&self) -> Cost {
+        (self.preemptions, self.turns.len(), self.switches.len())
+    }
+
+    /// What it takes to run it once more, in steps.
+    pub fn work(&self) -> u64 {
+        self.run.length + RUN_OVERHEAD
+    }
+}
+
+/// What lasts from one run to the next. Budgets are counted in work, so they repeat exactly.
+#[derive(Debug)]
+pub struct Runner {
+    /// Stops a run that is under way.
+    pub deadline: Option<Deadline>,
+    pub(crate) trace: Trace,
+    /// Steps so far, and their equivalent in other effort.
+    pub(crate) work: u64,
+    shortest: u64,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self {
+            deadline: None,
+            trace: Trace::default(),
+            work: 0,
+            shortest: USUAL_SLICE,
+        }
+    }
+}
+
+impl Runner {
+    pub fn replay(
+        &mut self,
+        program: &mut dyn Program,
+        setup: &Setup,
+        switches: &[Switch],
+    ) -> Witness {
+        let (run, _) = self.run(program, setup, Replay::new(switches));
+        self.witness(setup, run)
+    }
+
+    pub(crate) fn run<P: Policy>(
+        &mut self,
+        program: &mut dyn Program,
+        setup: &Setup,
+        policy: P,
+    ) -> (Run, P) {
+        self.trace.clear();
+        let driver = Rc::new(RefCell::new(Driver {
+            policy: Some(policy),
+            trace: mem::take(&mut self.trace),
+            default: DefaultPolicy::new(),
+            slice: Slice::new((10 * self.shortest).clamp(2_000, USUAL_SLICE)),
+            deadline: self.deadline,
+            hold_up: setup.hold_up,
+        }));
+        let run = program.run(setup, driver.clone());
+        let mut driver = driver.borrow_mut();
+        self.trace = mem::take(&mut driver.trace);
+        self.work += run.length + RUN_OVERHEAD;
+        if run.ending == Ending::Finished {
+            self.shortest = self.shortest.min(run.length);
+        }
+        (run, driver.policy.take().expect("it is taken only here"))
+    }
+
+    /// Of the last run.
+    pub(crate) fn witness(&self, setup: &Setup, run: Run) -> Witness {
+        Witness {
+            setup: setup.clone(),
+            switches: self.trace.switches.clone(),
+            run,
+            turns: self.trace.turns.clone(),
+            preemptions: self.trace.preemptions,
+            beyond_gil: self.trace.beyond_gil,
+        }
+    }
+
+    /// Of the last run.
+    pub(crate) fn cost(&self) -> Cost {
+        let trace = &self.trace;
+        (trace.preemptions, trace.turns.len(), trace.switches.len())
+    }
+}
+
+struct Driver<P> {
+    policy: Option<P>,
+    trace: Trace,
+    default: DefaultPolicy,
+    slice: Slice,
+    deadline: Option<Deadline>,
+    hold_up: Option<HoldUp>,
+}
+
+impl<P> Driver<P> {
+    fn note_choice(&mut self, choice: &Choice<'_>, usual: ThreadId, thread: ThreadId) {
+        let trace = &mut self.trace;
+        trace.had_choice |= choice.ready.len() > 1;
+        if thread != usual {
+            trace.switches.push(Switch {
+                from: choice.last,
+                at: choice.at,
+                to: thread,
+            });
+        }
+        let preempted = choice.can_continue && thread != choice.last;
+        trace.preemptions += u32::from(preempted);
+        trace.beyond_gil |= !choice.gil_switch && (preempted || is_held(self.hold_up, choice));
+        match trace.turns.last_mut() {
+            Some(turn) if turn.thread == thread => turn.steps += 1,
+            last => {
+                if let Some(turn) = last {
+                    turn.preempted = preempted;
+                }
+                trace.turns.push(Turn {
+                    thread,
+                    steps: 1,
+                    preempted: false,
+                });
+            }
+        }
+    }
+
+    /// No order of the other steps lets a step that is held up go sooner, so it is left out.
+    fn note_waiting(&mut self, steps: &[Pending]) {
+        let held = self.hold_up.map(|hold_up| (hold_up.thread, hold_up.what));
+        let began = |step: &Pending| held != Some((step.thread, Held::Step(step.point)));
+        let free = |step: &Pending| step.needs.is_some() || began(step);
+        self.trace.push_waiting(steps.iter().copied().filter(free));
+    }
+}
+
+/// Whether the thread that went last has just reached the step where it is held up.
+pub(crate) fn is_held(hold_up: Option<HoldUp>, choice: &Choice<'_>) -> bool {
+    hold_up.is_some_and(|hold_up| {
+        hold_up.thread == choice.last && Some(hold_up.what) == choice.at.map(Held::Step)
+    })
+}
+
+impl<P: Policy> Scheduler for Driver<P> {
+    fn choose(&mut self, choice: &Choice<'_>) -> Option<ThreadId> {
+        let usual = self.default.suggest(choice);
+        let overdue = self.slice.runs_out(choice).then(|| {
+            self.slice.halve();
+            self.default.longest_waiting(choice)
+        });
+        let offer = Offer {
+            choice,
+            usual,
+            overdue,
+        };
+        let thread = self.policy.as_mut()?.pick(&offer, &self.trace)?;
+        self.note_choice(choice, usual, thread);
+        Some(thread)
+    }
+
+    fn stepped(&mut self, step: &Step<'_>) {
+        self.trace.push(step);
+        if let Some(policy) = &mut self.policy
+            && !self.trace.truncated
+        {
+            policy.stepped(&self.trace);
+        }
+    }
+
+    fn barrier(&mut self, blocked: &[Pending]) {
+        self.note_waiting(blocked);
+        self.trace.push_barrier();
+    }
+
+    fn ended(&mut self, left: &[Pending]) {
+        self.note_waiting(left);
+    }
+
+    fn keep_going(&mut self) -> bool {
+        !self.deadline.is_some_and(|deadline| deadline.has_passed())
+    }
+}

@@ -1,0 +1,270 @@
+mod toy;
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use photofinish_search::{
+    Config, Enumeration, Gap, Goal, Passing, Runner, Search, Setup, Strategy, Symptom, Witness,
+    closest_passing, happens_with_gil, shrink,
+};
+use toy::{Op, Op::*, Toy};
+
+const SETUP: Setup = Setup {
+    seed: 0,
+    hold_up: None,
+    step_bound: 10_000,
+    stop_at_failure: true,
+    skew_clock: false,
+};
+
+/// Set `CASES` for a longer soak.
+fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
+/// The first nine sorts of statement touch the same places in every order, and the rest may not.
+fn statement(rng: &mut Rng, sorts: u32, workers: u32) -> Vec<Op> {
+    let (x, y, lock) = (rng.u32(0..3), rng.u32(0..2), rng.u32(0..2));
+    match rng.u32(0..sorts) {
+        0 => vec![Read(x)],
+        1 => vec![Write(x)],
+        2 => vec![SkipIfSet(y, 1), Write(x)],
+        3 => vec![Read(y), WriteIndirect],
+        4 => vec![Acquire(lock), Write(x), Release(lock)],
+        5 => vec![
+            Acquire(lock),
+            Acquire(1 - lock),
+            Release(1 - lock),
+            Release(lock),
+        ],
+        6 => vec![[Acquire(lock), Release(lock), Watch(lock)][x as usize]],
+        7 => vec![TryAcquire(lock, 2), Read(x), Release(lock)],
+        8 => vec![Read(y), Write(y)],
+        9 => vec![Follow(x)],
+        10 => vec![SetDefault(y)],
+        11 => vec![[Remove(y), Size, Size][x as usize]],
+        12 => vec![[Peek(lock), IsAlive(rng.u32(1..=workers))][y as usize]],
+        _ => vec![Sleep(1 + y)],
+    }
+}
+
+fn generate(seed: u64, sorts: u32) -> Toy {
+    let mut rng = Rng::with_seed(seed);
+    let workers = rng.u32(2..=4);
+    let mut body = |most| -> Vec<Op> {
+        let count = rng.u32(1..=most);
+        (0..count)
+            .flat_map(|_| statement(&mut rng, sorts, workers))
+            .collect()
+    };
+    let code = (0..workers).map(|_| body(6 - workers)).collect();
+    let middle = if seed.is_multiple_of(3) {
+        body(1)
+    } else {
+        vec![]
+    };
+    Toy::new(code, &middle, &[Print(0), Print(1)])
+}
+
+fn search(toy: &mut Toy, strategy: Strategy, all: bool, most_runs: u64) -> Search {
+    let mut search = Search::new(Config {
+        strategy,
+        seed: 0,
+        all,
+    });
+    let mut runner = Runner::default();
+    while !search.is_over() && search.results().executions < most_runs {
+        search.advance(&mut runner, toy);
+    }
+    search
+}
+
+fn ordinary_classes(toy: &mut Toy) -> (Vec<u64>, u64) {
+    let mut search = Search::new(Config {
+        strategy: Strategy::Dpor,
+        seed: 0,
+        all: true,
+    });
+    let mut runner = Runner::default();
+    while !search.covered_ordinary() {
+        assert_eq!(search.gap(), Some(Gap::Unfinished), "{toy:?}");
+        search.advance(&mut runner, toy);
+    }
+    (std::mem::take(&mut toy.classes), search.results().abandoned)
+}
+
+fn first_bug(toy: &mut Toy) -> Witness {
+    let search = search(toy, Strategy::Auto, false, 5_000);
+    search.results().bugs[0].group.simplest.clone()
+}
+
+fn counter(workers: usize, rounds: usize, least: u32) -> Toy {
+    let work = [Read(0), Write(0)].repeat(rounds);
+    Toy::new(vec![work; workers], &[], &[AssertAtLeast(0, least)])
+}
+
+#[test]
+fn dpor_makes_exactly_one_run_for_each_class() {
+    for seed in cases(400) {
+        let mut toy = generate(seed, 9);
+        let (mut classes, abandoned) = ordinary_classes(&mut toy);
+        classes.sort_unstable();
+        // What a step that never gets through its gate would touch can only be guessed.
+        let bugs = search(&mut toy, Strategy::Dpor, true, u64::MAX)
+            .results()
+            .bugs
+            .clone();
+        if bugs.iter().all(|bug| bug.symptom == Symptom::Differs) {
+            assert_eq!(abandoned, 0, "seed {seed}: {toy:?}");
+        }
+        let expected = Vec::from_iter(toy.every_class());
+        assert_eq!(classes.len(), expected.len(), "seed {seed}: {toy:?}");
+        assert!(classes == expected, "seed {seed}: {toy:?}");
+    }
+}
+
+#[test]
+fn dpor_misses_no_class_with_guessed_footprints_sleeps_and_daemons() {
+    for seed in cases(600) {
+        let mut toy = generate(seed, 14);
+        toy.found_objects = seed % 2 == 0;
+        if seed % 5 < 2 {
+            toy.daemon = Some(1);
+            toy.code[0].retain(|&op| op != Join(1));
+        }
+        let classes = BTreeSet::from_iter(ordinary_classes(&mut toy).0);
+        let expected = toy.every_class();
+        assert_eq!(classes.len(), expected.len(), "seed {seed}: {toy:?}");
+        assert!(classes == expected, "seed {seed}: {toy:?}");
+    }
+}
+
+#[test]
+fn two_threads_of_three_increments_take_328_runs() {
+    let search = search(&mut counter(2, 3, 0), Strategy::Dpor, false, u64::MAX);
+    assert_eq!((search.results().executions, search.gap()), (328, None));
+}
+
+#[test]
+fn sampling_finds_a_bug_among_many_threads_and_proves_nothing() {
+    for strategy in [Strategy::Auto, Strategy::Pct, Strategy::Random] {
+        let search = search(&mut counter(30, 1, 30), strategy, false, 30);
+        assert!(matches!(
+            search.results().bugs[0].symptom,
+            Symptom::Fails(_)
+        ));
+    }
+    let search = search(&mut counter(2, 1, 0), Strategy::Pct, false, 200);
+    assert_eq!(search.gap(), Some(Gap::Sampled));
+}
+
+#[test]
+fn shrinking_reaches_the_fewest_preemptions_and_the_result_replays() {
+    let mut shrunk_runs = 0;
+    for seed in cases(150) {
+        let mut toy = generate(seed, 13);
+        let search = search(&mut toy, Strategy::Random, true, 20);
+        for group in &search.results().outcomes {
+            let (mut runner, goal) = (Runner::default(), Goal::of(&group.simplest));
+            let shrunk = shrink(&mut runner, &mut toy, group.simplest.clone(), goal);
+            let witness = &shrunk.witness;
+            let again = runner.replay(&mut toy, &witness.setup, &witness.switches);
+            assert!(goal.is_met_by(&again.run), "seed {seed}");
+            assert_eq!(again.turns, witness.turns, "seed {seed}");
+            if shrunk.minimal && witness.preemptions > 0 {
+                shrunk_runs += 1;
+                let mut fewer = Enumeration::new(witness.preemptions - 1);
+                while let Some(other) = fewer.next(&mut runner, &mut toy, &SETUP) {
+                    assert!(!goal.is_met_by(&other.run), "seed {seed}");
+                }
+            }
+        }
+    }
+    assert!(shrunk_runs > 10);
+}
+
+#[test]
+fn a_lost_update_among_many_threads_shrinks_to_one_preemption() {
+    let mut toy = counter(30, 2, 60);
+    let search = search(&mut toy, Strategy::Random, false, 30);
+    let failing = &search.results().bugs[0].group.simplest;
+    assert!(failing.preemptions > 1);
+    let shrunk = shrink(
+        &mut Runner::default(),
+        &mut toy,
+        failing.clone(),
+        Goal::of(failing),
+    );
+    assert_eq!(shrunk.witness.preemptions, 1);
+}
+
+#[test]
+fn the_gil_search_agrees_with_trying_every_schedule_that_the_gil_allows() {
+    let mut answers = BTreeSet::new();
+    for seed in cases(150) {
+        let mut toy = generate(seed, 13);
+        if toy.code.len() > 3 || toy.code.concat().len() > 21 {
+            continue;
+        }
+        toy.gil_lines = Some(vec![2, 3 + seed as u32 % 4]);
+        let (mut runner, mut every) = (Runner::default(), Enumeration::new(u32::MAX));
+        let mut allowed = BTreeSet::new();
+        while let Some(witness) = every.next(&mut runner, &mut toy, &SETUP) {
+            if !witness.beyond_gil && Goal::Finishes.is_met_by(&witness.run) {
+                allowed.insert(witness.run.outcome);
+            }
+        }
+        for group in &search(&mut toy, Strategy::Dpor, true, u64::MAX)
+            .results()
+            .outcomes
+        {
+            let witness = Witness {
+                beyond_gil: true,
+                ..group.simplest.clone()
+            };
+            let answer = happens_with_gil(&mut runner, &mut toy, &witness, Goal::of(&witness));
+            assert_eq!(
+                answer,
+                Some(allowed.contains(&witness.run.outcome)),
+                "seed {seed}"
+            );
+            answers.insert(answer);
+        }
+    }
+    assert_eq!(answers.len(), 2);
+}
+
+#[test]
+fn a_sleep_that_stands_in_for_a_join_needs_a_hold_up_to_fail() {
+    let worker = vec![vec![Sleep(1), Write(0)]];
+    let mut toy = Toy::new(worker.clone(), &[Sleep(2), AssertAtLeast(0, 1)], &[]);
+    let failing = first_bug(&mut toy);
+    assert!(failing.setup.hold_up.is_some());
+    let passing = closest_passing(
+        &mut Runner::default(),
+        &mut toy,
+        &failing,
+        Goal::Finishes,
+        None,
+    );
+    assert!(matches!(passing, Passing::Found(run) if run.setup.hold_up.is_none()));
+
+    let mut joined = Toy::new(worker, &[Sleep(2)], &[AssertAtLeast(0, 1)]);
+    let search = search(&mut joined, Strategy::Auto, false, u64::MAX);
+    assert!(search.results().bugs.is_empty());
+    assert_eq!(search.gap(), None);
+}
+
+#[test]
+fn a_wrong_assert_has_no_passing_run() {
+    let mut toy = counter(2, 1, 3);
+    let failing = first_bug(&mut toy);
+    let passing = closest_passing(
+        &mut Runner::default(),
+        &mut toy,
+        &failing,
+        Goal::Finishes,
+        None,
+    );
+    assert!(matches!(passing, Passing::Impossible));
+}

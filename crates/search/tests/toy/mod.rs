@@ -1,0 +1,417 @@
+//! Small threaded programs that run without Python, and every class of their schedules.
+
+use std::collections::{BTreeSet, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use photofinish_search::{
+    Access, Choice, Ending, Fingerprint, Gate, Held, Limit, ObjectId, Part, Pending, Point,
+    Position, Program, Run, Setup, SharedScheduler, Step, ThreadId, Threads,
+};
+
+/// Each thread has one register. A number names a variable, a semaphore or a thread.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Op {
+    Begin,
+    Read(u32),
+    /// Writes the register plus one.
+    Write(u32),
+    /// Reads, and skips so many operations unless the value is 0.
+    SkipIfSet(u32, usize),
+    /// Writes the variable that the register picks.
+    WriteIndirect,
+    /// Reads a variable and then the one that its value picks, in one step.
+    Follow(u32),
+    SetDefault(u32),
+    Remove(u32),
+    Size,
+    Acquire(u32),
+    /// Skips so many operations if it fails.
+    TryAcquire(u32, usize),
+    Release(u32),
+    /// Waits until it could acquire, and changes nothing.
+    Watch(u32),
+    Peek(u32),
+    Start(u32),
+    Join(u32),
+    IsAlive(u32),
+    Sleep(u32),
+    /// Reads, and fails unless the value is at least the second number.
+    AssertAtLeast(u32, u32),
+    Print(u32),
+    End,
+}
+
+#[derive(Debug, Default)]
+pub struct Toy {
+    pub code: Vec<Vec<Op>>,
+    pub daemon: Option<usize>,
+    /// Variables are objects that are numbered as they are first touched.
+    pub found_objects: bool,
+    /// The lines where the GIL can change hands. `None` means all of them.
+    pub gil_lines: Option<Vec<u32>>,
+    /// The class of each run so far.
+    pub classes: Vec<u64>,
+    pub threads: Threads,
+}
+
+const VARIABLES: u32 = 3;
+const TABLE: ObjectId = made(100);
+const SCRIPT_END: ObjectId = made(101);
+const OPEN: u8 = 1;
+const ENDED: u8 = 2;
+
+const fn made(serial: u32) -> ObjectId {
+    ObjectId::Made { thread: 0, serial }
+}
+
+#[derive(Debug, Clone, Default)]
+struct State {
+    next: Vec<usize>,
+    registers: Vec<u32>,
+    wakes: Vec<u32>,
+    /// Of each thread: `OPEN` once started, and `ENDED`.
+    life: Vec<u8>,
+    variables: [u32; VARIABLES as usize],
+    table: [bool; 2],
+    units: [u32; 2],
+    found: Vec<u32>,
+    now: u32,
+    over: bool,
+    failed: bool,
+    output: Vec<String>,
+    history: Vec<(usize, Vec<Access>)>,
+    class: u64,
+}
+
+impl Toy {
+    /// The main thread starts the workers, runs `middle`, joins them and runs `last`.
+    pub fn new(workers: Vec<Vec<Op>>, middle: &[Op], last: &[Op]) -> Self {
+        let numbers = 1..=workers.len() as u32;
+        let mut main: Vec<_> = numbers.clone().map(Op::Start).collect();
+        main.extend(middle);
+        main.extend(numbers.map(Op::Join));
+        main.extend(last);
+        main.push(Op::End);
+        let framed = |ops: Vec<Op>| [vec![Op::Begin], ops, vec![Op::End]].concat();
+        Self {
+            code: [main]
+                .into_iter()
+                .chain(workers.into_iter().map(framed))
+                .collect(),
+            ..Self::default()
+        }
+    }
+
+    fn start(&self) -> State {
+        let count = self.code.len();
+        let mut life = vec![0; count];
+        life[0] = OPEN;
+        State {
+            next: vec![0; count],
+            registers: vec![0; count],
+            wakes: vec![0; count],
+            life,
+            units: [1, 1],
+            ..State::default()
+        }
+    }
+
+    fn op(&self, state: &State, thread: usize) -> Option<Op> {
+        let op = self.code[thread].get(state.next[thread]);
+        op.copied().filter(|_| state.life[thread] != 0)
+    }
+
+    fn point(&self, state: &State, thread: usize) -> Point {
+        let line = state.next[thread] as u32 + 1;
+        Point {
+            position: Position { line, column: 0 },
+            occurrence: 0,
+        }
+    }
+
+    /// The gate that a thread's next step needs, and whether it is open.
+    fn gate(&self, state: &State, thread: usize) -> Option<(Gate, bool)> {
+        let (serial, bit, open) = match self.op(state, thread)? {
+            Op::Begin => (20 + thread as u32, OPEN, true),
+            Op::Join(other) => (20 + other, ENDED, state.life[other as usize] & ENDED != 0),
+            Op::Acquire(n) | Op::Watch(n) => (10 + n, OPEN, state.units[n as usize] > 0),
+            _ => return None,
+        };
+        let object = made(serial);
+        Some((Gate { object, bit }, open))
+    }
+
+    fn awake(&self, state: &State) -> Vec<usize> {
+        let awake = |&t: &usize| self.op(state, t).is_some() && state.wakes[t] <= state.now;
+        (0..self.code.len()).filter(awake).collect()
+    }
+
+    fn ready(&self, state: &State) -> Vec<usize> {
+        let mut ready = self.awake(state);
+        ready.retain(|&t| !state.over && self.gate(state, t).is_none_or(|(_, open)| open));
+        ready
+    }
+
+    fn deadlines(&self, state: &State) -> BTreeSet<u32> {
+        let pending = |&wake: &u32| wake > state.now && !state.over;
+        state.wakes.iter().copied().filter(pending).collect()
+    }
+
+    fn step(&self, state: &mut State, thread: usize) -> Vec<Access> {
+        let op = self.op(state, thread).unwrap();
+        let (units, life) = (state.units, state.life.clone());
+        let access = |object, part, write, open_gates| Access {
+            object,
+            part,
+            write,
+            open_gates,
+        };
+        let variable = |n, write| access(made(n), Part::Key(0), write, 0);
+        let semaphore = |n: u32, write| {
+            access(
+                made(10 + n),
+                Part::Whole,
+                write,
+                u8::from(units[n as usize] > 0),
+            )
+        };
+        let handle = |n: u32, write| access(made(20 + n), Part::Whole, write, life[n as usize]);
+        let entry = |part, write| access(TABLE, part, write, 0);
+        let register = &mut state.registers[thread];
+        let mut skip = 0;
+        let mut accesses = match op {
+            Op::Begin => vec![handle(thread as u32, false)],
+            Op::Read(n) | Op::SkipIfSet(n, _) | Op::AssertAtLeast(n, _) | Op::Print(n) => {
+                *register = state.variables[n as usize];
+                match op {
+                    Op::SkipIfSet(_, count) if *register != 0 => skip = count,
+                    Op::AssertAtLeast(_, least) => state.failed |= *register < least,
+                    Op::Print(_) => state.output.push(register.to_string()),
+                    _ => {}
+                }
+                vec![variable(n, false)]
+            }
+            Op::Write(_) | Op::WriteIndirect => {
+                let n = if let Op::Write(n) = op {
+                    n
+                } else {
+                    *register % VARIABLES
+                };
+                state.variables[n as usize] = *register + 1;
+                vec![variable(n, true)]
+            }
+            Op::Follow(n) => {
+                let target = (n + 1 + state.variables[n as usize]) % VARIABLES;
+                *register = state.variables[target as usize];
+                vec![variable(n, false), variable(target, false)]
+            }
+            Op::SetDefault(key) | Op::Remove(key) => {
+                let wanted = op == Op::SetDefault(key);
+                let changes = std::mem::replace(&mut state.table[key as usize], wanted) != wanted;
+                *register = u32::from(changes);
+                let shape = changes.then(|| entry(Part::Shape, true));
+                [entry(Part::Key(key.into()), changes)]
+                    .into_iter()
+                    .chain(shape)
+                    .collect()
+            }
+            Op::Size => {
+                *register = state.table.iter().filter(|&&there| there).count() as u32;
+                vec![entry(Part::Whole, false)]
+            }
+            Op::Acquire(n) | Op::TryAcquire(n, _) => {
+                match op {
+                    Op::TryAcquire(_, count) if units[n as usize] == 0 => skip = count,
+                    _ => state.units[n as usize] -= 1,
+                }
+                vec![semaphore(n, true)]
+            }
+            Op::Release(n) => {
+                state.units[n as usize] += 1;
+                vec![semaphore(n, true)]
+            }
+            Op::Watch(n) | Op::Peek(n) => {
+                *register = units[n as usize];
+                vec![semaphore(n, false)]
+            }
+            Op::Start(n) => {
+                state.life[n as usize] = OPEN;
+                vec![handle(n, true)]
+            }
+            Op::Join(n) | Op::IsAlive(n) => {
+                *register = life[n as usize].into();
+                vec![handle(n, false)]
+            }
+            Op::Sleep(time) => {
+                state.wakes[thread] = state.now + time;
+                vec![]
+            }
+            Op::End if thread == 0 => {
+                state.over = true;
+                vec![access(SCRIPT_END, Part::Whole, true, 0)]
+            }
+            Op::End => {
+                state.life[thread] |= ENDED;
+                vec![handle(thread as u32, true)]
+            }
+        };
+        if self.daemon == Some(thread) {
+            accesses.push(access(SCRIPT_END, Part::Whole, false, 0));
+        }
+        state.next[thread] += 1 + skip;
+
+        // A class is fixed by how many conflicting steps of each thread come before each step.
+        let mut before = vec![0; self.code.len()];
+        for (other, theirs) in &state.history {
+            let conflict = accesses
+                .iter()
+                .any(|a| theirs.iter().any(|b| a.conflicts_with(b)));
+            before[*other] += u32::from(conflict || *other == thread);
+        }
+        let mut hasher = DefaultHasher::new();
+        (thread, before, state.now, &accesses).hash(&mut hasher);
+        state.class = state.class.wrapping_add(hasher.finish());
+        state.history.push((thread, accesses.clone()));
+        accesses
+    }
+
+    /// Tries every step from every state.
+    pub fn every_class(&self) -> BTreeSet<u64> {
+        let (mut classes, mut seen, mut left) =
+            (BTreeSet::new(), HashSet::new(), vec![self.start()]);
+        while let Some(mut state) = left.pop() {
+            while self.ready(&state).is_empty()
+                && let Some(&deadline) = self.deadlines(&state).first()
+            {
+                state.now = deadline;
+            }
+            let ready = self.ready(&state);
+            classes.extend(ready.is_empty().then_some(state.class));
+            for thread in ready {
+                let mut next = state.clone();
+                self.step(&mut next, thread);
+                left.extend(seen.insert(next.class).then_some(next));
+            }
+        }
+        classes
+    }
+
+    fn pending(&self, state: &State) -> Vec<Pending> {
+        let pending = |thread| Pending {
+            thread: ThreadId(thread as u32),
+            point: self.point(state, thread),
+            needs: self
+                .gate(state, thread)
+                .and_then(|(gate, open)| (!open).then_some(gate)),
+        };
+        self.awake(state).into_iter().map(pending).collect()
+    }
+
+    fn rename(&self, state: &mut State, accesses: &mut [Access]) {
+        for access in accesses.iter_mut().filter(|_| self.found_objects) {
+            if let ObjectId::Made {
+                serial: n @ ..VARIABLES,
+                ..
+            } = access.object
+            {
+                if !state.found.contains(&n) {
+                    state.found.push(n);
+                }
+                let serial = state.found.iter().position(|&other| other == n).unwrap() as u32;
+                access.object = ObjectId::Found { kind: 0, serial };
+            }
+        }
+    }
+}
+
+impl Program for Toy {
+    fn run(&mut self, setup: &Setup, scheduler: SharedScheduler) -> Run {
+        let mut scheduler = scheduler.borrow_mut();
+        let mut state = self.start();
+        let (mut last, mut blocked, mut deadlines, mut hold_up) = (0, false, 0, setup.hold_up);
+        let ending = loop {
+            if state.over || (state.failed && setup.stop_at_failure) {
+                break Ending::Finished;
+            }
+            if state.history.len() as u64 >= setup.step_bound {
+                break Ending::Limit(Limit::Steps);
+            }
+            let mut ready: Vec<_> = self
+                .ready(&state)
+                .iter()
+                .map(|&t| ThreadId(t as u32))
+                .collect();
+            let held = hold_up.filter(|held| {
+                let point = self.point(&state, held.thread.index());
+                ready.contains(&held.thread) && held.what == Held::Step(point)
+            });
+            ready.retain(|&thread| held.is_none_or(|held| held.thread != thread));
+            if ready.is_empty() {
+                let pending = self.deadlines(&state);
+                if let Some(held) = held {
+                    deadlines = pending.len() as u32;
+                    let Some(&until) = pending.iter().nth(held.deadline as usize) else {
+                        break Ending::Void;
+                    };
+                    (state.wakes[held.thread.index()], hold_up) = (until, None);
+                }
+                let Some(&next) = pending.first() else {
+                    break Ending::Deadlock(Fingerprint(2));
+                };
+                scheduler.barrier(&self.pending(&state));
+                (state.now, blocked) = (next, true);
+                continue;
+            }
+            let at = self.op(&state, last).map(|_| self.point(&state, last));
+            let line = at.map_or(0, |at| at.position.line);
+            let Some(thread) = scheduler.choose(&Choice {
+                ready: &ready,
+                last: ThreadId(last as u32),
+                can_continue: !blocked && ready.contains(&ThreadId(last as u32)),
+                at,
+                gil_switch: last == 0 || self.gil_lines.as_ref().is_none_or(|l| l.contains(&line)),
+            }) else {
+                break Ending::Stopped;
+            };
+            assert!(ready.contains(&thread));
+            (last, blocked) = (thread.index(), false);
+            let (op, point) = (self.op(&state, last).unwrap(), self.point(&state, last));
+            let needs = self.gate(&state, last).map(|(gate, _)| gate);
+            let mut accesses = self.step(&mut state, last);
+            self.rename(&mut state, &mut accesses);
+            scheduler.stepped(&Step {
+                thread,
+                point,
+                accesses: &accesses,
+                needs,
+                follows_values: matches!(op, Op::Follow(_)),
+                coarse: false,
+                timed: matches!(op, Op::Sleep(_)),
+            });
+        };
+        scheduler.ended(&self.pending(&state));
+        self.classes
+            .extend((ending != Ending::Stopped).then_some(state.class));
+        state.output.sort();
+        Run {
+            ending: if state.failed {
+                Ending::Failed(Fingerprint(1))
+            } else {
+                ending
+            },
+            outcome: state.output.join("\n"),
+            length: state.history.len() as u64,
+            timed: state.wakes.iter().any(|&wake| wake > 0),
+            timers: Vec::new(),
+            deadlines,
+            redundant_from: None,
+            untracked: None,
+            drew_random: false,
+            read_clock: false,
+        }
+    }
+
+    fn threads(&mut self) -> &mut Threads {
+        &mut self.threads
+    }
+}
