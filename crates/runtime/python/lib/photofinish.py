@@ -18,31 +18,43 @@ __all__ = ["explore"]
 _LONGEST_VALUE = 80
 
 
+class Passed:
+    """What `explore` returns. A broken invariant raises instead, so that no script can miss it."""
+
+    property_holds = True
+
+    def assert_holds(self) -> None:
+        """For tests written for frontrun, which check the result themselves."""
+
+
 def explore[State](
     *,
     setup: Callable[[], State],
-    workers: Iterable[Callable[[State], object]],
+    workers: Iterable[Callable[[State], object]] | Callable[[State], object],
     invariant: Callable[[State], object],
-) -> State:
+    count: int | None = None,
+) -> Passed:
     """Run each worker on `setup()` in a thread of its own, then require `invariant` of the state.
 
     The search does the exploring, by running the whole script again for each schedule.
     """
-    if callable(workers):
-        raise TypeError("workers must be a list of functions, one for each thread")
-    workers = call(list, (workers,))
-    for function in (setup, *workers, invariant):
+    if callable(workers) != (count is not None):
+        raise TypeError("give either a list of workers, or one worker and a count of threads")
+    functions = [workers] * (count or 0) if callable(workers) else call(list, (workers,))
+    if not functions:
+        raise ValueError("explore() needs at least one worker")
+    for function in (setup, *functions, invariant):
         if not callable(function):
             raise TypeError(f"explore() needs functions, but was given {function!r}")
     state: State = call(setup)
-    threads = [threading.Thread(target=worker, args=(state,)) for worker in workers]
+    threads = [threading.Thread(target=worker, args=(state,)) for worker in functions]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
     if not call(bool, (call(invariant, (state,)),)):
         raise AssertionError(_describe(invariant, state))
-    return state
+    return Passed()
 
 
 def _describe(invariant: object, state: object) -> str:

@@ -24,7 +24,7 @@ blanks! {
 #[pymodule]
 mod _thread {
     use rustpython_vm::function::FuncArgs;
-    use rustpython_vm::{PyPayload, pyclass};
+    use rustpython_vm::{Py, PyPayload, pyclass};
 
     #[pyattr]
     #[pyclass(name = "lock")]
@@ -35,13 +35,13 @@ mod _thread {
     impl ImportLock {
         #[pymethod]
         #[pymethod(name = "__enter__")]
-        fn acquire(&self, _args: FuncArgs) -> bool {
+        fn acquire(_zelf: &Py<Self>, _args: FuncArgs) -> bool {
             true
         }
 
         #[pymethod]
         #[pymethod(name = "__exit__")]
-        fn release(&self, _args: FuncArgs) {}
+        fn release(_zelf: &Py<Self>, _args: FuncArgs) {}
     }
 
     #[pyfunction]

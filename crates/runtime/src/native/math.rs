@@ -105,7 +105,10 @@ mod module {
     }
 
     fn floats(values: &ArgIterable<ArgIntoFloat>, vm: &VirtualMachine) -> PyResult<Vec<f64>> {
-        values.iter(vm)?.map(|value| Ok(value?.into_float())).collect()
+        values
+            .iter(vm)?
+            .map(|value| Ok(value?.into_float()))
+            .collect()
     }
 
     /// An integer may be too large for a float, so it has a function of its own.
@@ -126,7 +129,12 @@ mod module {
     #[pyfunction]
     fn log(x: PyObjectRef, base: OptionalArg<PyObjectRef>, vm: &VirtualMachine) -> PyResult<f64> {
         let natural = |x| {
-            logarithm(x, |x| math::log(x, None), |n| math::log_bigint(n.as_bigint(), None), vm)
+            logarithm(
+                x,
+                |x| math::log(x, None),
+                |n| math::log_bigint(n.as_bigint(), None),
+                vm,
+            )
         };
         let numerator = natural(&x)?;
         let denominator = base.as_option().map_or(Ok(1.0), natural)?;
@@ -222,7 +230,12 @@ mod module {
     }
 
     #[pyfunction]
-    fn fma(x: ArgIntoFloat, y: ArgIntoFloat, z: ArgIntoFloat, vm: &VirtualMachine) -> PyResult<f64> {
+    fn fma(
+        x: ArgIntoFloat,
+        y: ArgIntoFloat,
+        z: ArgIntoFloat,
+        vm: &VirtualMachine,
+    ) -> PyResult<f64> {
         math::fma(x.into(), y.into(), z.into()).map_err(|error| failure(error, vm))
     }
 
@@ -278,7 +291,9 @@ mod module {
     #[pyfunction]
     fn prod(args: Factors, vm: &VirtualMachine) -> PyResult {
         let start = args.start.unwrap_or_else(|| vm.ctx.new_int(1).into());
-        args.values.iter(vm)?.try_fold(start, |product, value| vm._mul(&product, &*value?))
+        args.values
+            .iter(vm)?
+            .try_fold(start, |product, value| vm._mul(&product, &*value?))
     }
 
     #[pyfunction]
@@ -289,11 +304,16 @@ mod module {
             return Err(vm.new_value_error("Inputs are not the same length"));
         }
         let zero: PyObjectRef = vm.ctx.new_int(0).into();
-        p.iter().zip(&q).try_fold(zero, |sum, (a, b)| vm._add(&sum, &*vm._mul(a, b)?))
+        p.iter()
+            .zip(&q)
+            .try_fold(zero, |sum, (a, b)| vm._add(&sum, &*vm._mul(a, b)?))
     }
 
     fn integers(values: PosArgs, vm: &VirtualMachine) -> PyResult<Vec<PyIntRef>> {
-        values.into_iter().map(|value| value.try_index(vm)).collect()
+        values
+            .into_iter()
+            .map(|value| value.try_index(vm))
+            .collect()
     }
 
     #[pyfunction]

@@ -62,7 +62,7 @@ impl State {
 #[rustpython_vm::pymodule]
 mod _mersenne {
     use rustpython_vm::common::lock::PyMutex;
-    use rustpython_vm::{PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+    use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
     use super::{State, WORDS};
 
@@ -74,23 +74,25 @@ mod _mersenne {
     #[pyclass]
     impl Twister {
         #[pymethod]
-        fn word(&self) -> u32 {
-            self.0.lock().word()
+        fn word(zelf: &Py<Self>) -> u32 {
+            zelf.0.lock().word()
         }
 
         #[pymethod]
-        fn random(&self) -> f64 {
-            let mut state = self.0.lock();
+        fn random(zelf: &Py<Self>) -> f64 {
+            let mut state = zelf.0.lock();
             let (high, low) = (state.word() >> 5, state.word() >> 6);
             ((u64::from(high) << 26) | u64::from(low)) as f64 / (1_u64 << 53) as f64
         }
 
         /// The words, then the position among them.
         #[pymethod]
-        fn state(&self, vm: &VirtualMachine) -> Vec<PyObjectRef> {
-            let state = self.0.lock();
+        fn state(zelf: &Py<Self>, vm: &VirtualMachine) -> Vec<PyObjectRef> {
+            let state = zelf.0.lock();
             let numbers = state.words.into_iter().chain([state.next as u32]);
-            numbers.map(|number| vm.ctx.new_int(number).into()).collect()
+            numbers
+                .map(|number| vm.ctx.new_int(number).into())
+                .collect()
         }
     }
 
@@ -102,9 +104,10 @@ mod _mersenne {
     #[pyfunction]
     fn restored(state: Vec<u32>, vm: &VirtualMachine) -> PyResult<Twister> {
         match state.split_first_chunk::<WORDS>() {
-            Some((&words, &[next])) if next as usize <= WORDS => {
-                Ok(Twister(PyMutex::new(State { words, next: next as usize })))
-            }
+            Some((&words, &[next])) if next as usize <= WORDS => Ok(Twister(PyMutex::new(State {
+                words,
+                next: next as usize,
+            }))),
             Some((_, [_])) => Err(vm.new_value_error("invalid state")),
             _ => Err(vm.new_value_error("state vector is the wrong size")),
         }

@@ -126,6 +126,22 @@ def _traceback(traceback: Any) -> None:
     traceback._display_width = lambda line, offset=None: len(line[:offset])
 
 
+def _unittest_result(result: Any) -> None:
+    """A test's own exception tells more than the exit status that it leads to."""
+    import _run
+
+    def reporting(method: Callable[..., None]) -> Callable[..., None]:
+        def add(self: object, *details: Any) -> None:
+            if details[-1] is not None:
+                _run.report(details[-1][1])
+            method(self, *details)
+
+        return add
+
+    for name in ("addError", "addFailure", "addSubTest"):
+        setattr(result.TestResult, name, reporting(getattr(result.TestResult, name)))
+
+
 def _warnings(warnings: Any) -> None:
     # The interpreter calls this one from a finaliser.
     _hide(warnings, "_warn_unawaited_coroutine")
@@ -140,5 +156,6 @@ _PATCHES = {
     "random": _random,
     "re": _re,
     "traceback": _traceback,
+    "unittest.result": _unittest_result,
     "warnings": _warnings,
 }

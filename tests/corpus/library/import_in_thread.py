@@ -1,0 +1,15 @@
+# expect: error
+# says: socket
+# line: 10
+# CPython has this module, so the handler must not run.
+import threading
+
+
+def fetch():
+    try:
+        import socket
+    except ImportError:
+        pass
+
+
+threading.Thread(target=fetch).start()

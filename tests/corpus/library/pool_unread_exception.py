@@ -1,0 +1,5 @@
+# expect: fails
+# raises: ZeroDivisionError
+from concurrent.futures import ThreadPoolExecutor
+
+ThreadPoolExecutor().submit(divmod, 1, 0)
