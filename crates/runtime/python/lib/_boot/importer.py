@@ -18,6 +18,7 @@ BUILT_IN = frozenset(
     _string _types _typing _warnings _weakref builtins errno itertools math sys
     """.split()
 )
+COMPILED_IN = sys.builtin_module_names
 _execute = exec
 
 
@@ -71,7 +72,7 @@ def _script_is_importing() -> bool:
 
 
 def install() -> None:
-    for name in sys.builtin_module_names:
+    for name in COMPILED_IN:
         if name not in BUILT_IN:
             sys.modules.pop(name, None)
     sys.builtin_module_names = tuple(sorted({*BUILT_IN, "posix"}))
