@@ -11,6 +11,11 @@ pub trait Host {
     /// Called about ten times a second, between runs.
     fn progress(&mut self, _progress: Progress) {}
 
+    /// Asked about twenty times a second, between runs. `false` ends the search as a limit would.
+    fn keep_going(&mut self) -> bool {
+        true
+    }
+
     /// The report to show if the engine is killed before the next one. It is sent when there is a
     /// new finding, and the search may go on afterwards.
     fn partial(&mut self, _report: &Report) {}

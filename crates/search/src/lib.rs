@@ -30,7 +30,7 @@ pub use gap::Gap;
 pub use gil::happens_with_gil;
 pub use goal::Goal;
 pub use passing::{Passing, closest_passing};
-pub use policy::Replay;
+pub use policy::{Guide, Replay};
 pub use program::*;
 pub use results::{Bug, Group, Results, Symptom};
 pub use runner::{Deadline, Runner, Witness};

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{Choice, Point, Scheduler};
+use crate::program::{Choice, Ending, Point, Scheduler};
+use crate::runner::Witness;
 use crate::threads::ThreadId;
 use crate::trace::{Switch, Trace};
 
@@ -25,6 +26,18 @@ pub(crate) trait Policy: 'static {
 
     /// Called once the step is the last in `trace`.
     fn stepped(&mut self, _trace: &Trace) {}
+}
+
+/// Makes the choices of a run that is steered from outside this crate.
+pub trait Guide: 'static {
+    /// Picks a ready thread; `usual` is the default policy's. `None` stops the run.
+    fn pick(&mut self, choice: &Choice<'_>, usual: ThreadId) -> Option<ThreadId>;
+}
+
+impl<G: Guide> Policy for G {
+    fn pick(&mut self, offer: &Offer<'_>, _: &Trace) -> Option<ThreadId> {
+        Guide::pick(self, offer.choice, offer.usual)
+    }
 }
 
 /// The same thread, or else the earliest started.
@@ -114,6 +127,7 @@ pub(crate) fn slot<T: Default + Clone>(table: &mut Vec<T>, thread: ThreadId) -> 
 pub struct Replay {
     switches: FxHashMap<(ThreadId, Option<Point>), ThreadId>,
     default: DefaultPolicy,
+    steps_left: u64,
 }
 
 impl Replay {
@@ -122,24 +136,31 @@ impl Replay {
         Self {
             switches: switches.iter().map(entry).collect(),
             default: DefaultPolicy::new(),
+            steps_left: u64::MAX,
         }
     }
 
-    fn departure(&self, choice: &Choice<'_>) -> Option<ThreadId> {
-        let to = self.switches.get(&(choice.last, choice.at))?;
-        choice.ready.contains(to).then_some(*to)
+    /// Repeats a run, and stops where that run was stopped.
+    pub fn of(witness: &Witness) -> Self {
+        let mut replay = Self::new(&witness.switches);
+        if witness.run.ending == Ending::Stopped {
+            replay.steps_left = witness.turns.iter().map(|turn| u64::from(turn.steps)).sum();
+        }
+        replay
     }
 }
 
-impl Policy for Replay {
-    fn pick(&mut self, offer: &Offer<'_>, _: &Trace) -> Option<ThreadId> {
-        self.departure(offer.choice).or(Some(offer.usual))
+impl Guide for Replay {
+    fn pick(&mut self, choice: &Choice<'_>, usual: ThreadId) -> Option<ThreadId> {
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        let to = self.switches.get(&(choice.last, choice.at)).copied();
+        Some(to.filter(|to| choice.ready.contains(to)).unwrap_or(usual))
     }
 }
 
 impl Scheduler for Replay {
     fn choose(&mut self, choice: &Choice<'_>) -> Option<ThreadId> {
         let usual = self.default.suggest(choice);
-        self.departure(choice).or(Some(usual))
+        Guide::pick(self, choice, usual)
     }
 }

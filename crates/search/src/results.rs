@@ -9,8 +9,8 @@ const MAX_OUTCOMES: usize = 1_000;
 const MAX_OUTCOME_BYTES: usize = 16 << 20;
 const MAX_BUGS: usize = 50;
 
-/// What is wrong with a run. Ordered most serious first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What is wrong with a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Symptom {
     Fails(Fingerprint),
     Deadlock(Fingerprint),
@@ -22,6 +22,17 @@ pub enum Symptom {
 }
 
 impl Symptom {
+    /// Lower is more serious.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Fails(_) => 0,
+            Self::Deadlock(_) => 1,
+            Self::Hang(_) => 2,
+            Self::Endless => 3,
+            Self::Differs => 4,
+        }
+    }
+
     /// `None` for a run that finished, or was no run at all.
     pub fn of(ending: &Ending) -> Option<Self> {
         match *ending {
@@ -84,7 +95,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn has_outcome(&self, outcome: &str) -> bool {
+    pub fn has_outcome(&self, outcome: &str) -> bool {
         self.index.contains_key(outcome)
     }
 

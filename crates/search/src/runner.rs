@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
 
-use crate::policy::{DefaultPolicy, Offer, Policy, Replay, Slice, USUAL_SLICE};
+use crate::policy::{DefaultPolicy, Guide, Offer, Policy, Replay, Slice, USUAL_SLICE};
 use crate::program::{Choice, Ending, Held, HoldUp, Pending, Program, Run, Scheduler, Setup, Step};
 use crate::threads::ThreadId;
 use crate::trace::{Switch, Trace, Turn};
@@ -73,14 +73,30 @@ impl Default for Runner {
 }
 
 impl Runner {
+    pub fn until(deadline: Option<Deadline>) -> Self {
+        Self {
+            deadline,
+            ..Self::default()
+        }
+    }
+
     pub fn replay(
         &mut self,
         program: &mut dyn Program,
         setup: &Setup,
         switches: &[Switch],
     ) -> Witness {
-        let (run, _) = self.run(program, setup, Replay::new(switches));
-        self.witness(setup, run)
+        self.follow(program, setup, Replay::new(switches)).0
+    }
+
+    pub fn follow<G: Guide>(
+        &mut self,
+        program: &mut dyn Program,
+        setup: &Setup,
+        guide: G,
+    ) -> (Witness, G) {
+        let (run, guide) = self.run(program, setup, guide);
+        (self.witness(setup, run), guide)
     }
 
     pub(crate) fn run<P: Policy>(

@@ -1,0 +1,164 @@
+//! Steps through a run, for time travel and for playing the scheduler. No state is kept between
+//! calls: each makes the run again from its start.
+//!
+//! A thread is named by its index in [`Recording::threads`].
+
+use photofinish_report::options::Options;
+use photofinish_report::recording::Recording;
+use photofinish_report::{Error, Report};
+use photofinish_search::{Choice, Ending, Gap, Guide, Program, Runner, ThreadId, Witness};
+
+use crate::subject::{Subject, error, with_subject};
+use crate::{named, replay, stored};
+
+#[derive(Debug, Clone)]
+pub struct Stepped<T> {
+    /// As they were made, with those that finished a line.
+    pub choices: Vec<u32>,
+    /// The threads that could go next.
+    pub ready: Vec<u32>,
+    /// What was made of the recording, which has each thread's state and stack as they now stand.
+    pub view: T,
+    /// If the run has ended.
+    pub report: Option<Report>,
+}
+
+/// The thread that takes each step of the run that `schedule` names.
+pub fn choices(source: &str, schedule: &str, options: &Options) -> Result<Vec<u32>, Error> {
+    with_subject(source, options, |subject| {
+        let witness = if named::is_named(schedule) {
+            named::run(subject, schedule)?
+        } else {
+            let (setup, switches) =
+                stored::read(&replay::parse(schedule)?, subject.script.threads());
+            Runner::default().replay(&mut subject.script, &setup, &switches)
+        };
+        let (_, threads) = record(subject, &witness)?;
+        Ok(taken(&witness, &threads))
+    })
+}
+
+/// Makes `choices` and stops. With `by_line`, the last thread first finishes its line if it can.
+/// `schedule` gives only the seed, the hold-up and the step bound. A recording cannot leave the
+/// interpreter's thread, so `viewing` turns it, with the tidied source, into something that can.
+pub fn step<T: Send>(
+    source: &str,
+    schedule: Option<&str>,
+    choices: &[u32],
+    by_line: bool,
+    options: &Options,
+    viewing: impl FnOnce(&Recording, &str) -> T + Send,
+) -> Result<Stepped<T>, Error> {
+    with_subject(source, options, |subject| {
+        let setup = match schedule.filter(|text| !named::is_named(text)) {
+            Some(text) => stored::read(&replay::parse(text)?, subject.script.threads()).0,
+            None => stored::plain_setup(options.seed),
+        };
+        // Tasks have indexes too, so a thread's is known only once a run has got as far as it.
+        let mut threads = vec![Some(ThreadId::MAIN)];
+        let (witness, ready, recording) = loop {
+            let known = |&index: &u32| threads.get(index as usize).copied().flatten();
+            let wanted: Vec<_> = choices.iter().map_while(known).collect();
+            let complete = wanted.len() == choices.len();
+            let guide = Chosen::new(wanted, by_line && complete);
+            let (witness, guide) = Runner::default().follow(&mut subject.script, &setup, guide);
+            let (recording, seen) = record(subject, &witness)?;
+            let learnt = seen.len() > threads.len();
+            threads = seen;
+            if complete && guide.wanted.len() == 0 && !guide.refused {
+                break (witness, guide.ready, recording);
+            }
+            if complete || !learnt {
+                return Err(error(
+                    "Those steps do not fit this script. Start again.",
+                    None,
+                ));
+            }
+        };
+        let choices = taken(&witness, &threads);
+        let report = match witness.run.ending {
+            Ending::Stopped => None,
+            _ => Some(replay::report_on_steered(subject, witness)?),
+        };
+        Ok(Stepped {
+            choices,
+            ready: ready
+                .iter()
+                .map(|&thread| index(&threads, thread))
+                .collect(),
+            view: viewing(&recording, subject.source),
+            report: report.map(|report| subject.finish(report)),
+        })
+    })
+}
+
+/// The recording, and the id of each of its threads that is no task.
+pub(crate) fn record(
+    subject: &mut Subject<'_, '_>,
+    witness: &Witness,
+) -> Result<(Recording, Vec<Option<ThreadId>>), Error> {
+    if let Ending::Error { message, line } = &witness.run.ending {
+        return Err(error(message, *line));
+    }
+    let diverged = || {
+        error(
+            format!("The run cannot be shown, as {}.", Gap::Diverged),
+            None,
+        )
+    };
+    let recording = subject.record(witness).ok_or_else(diverged)?;
+    let threads = subject.script.threads();
+    let ids = recording.threads.iter();
+    let ids = ids.map(|thread| (!thread.is_task).then(|| threads.find(&thread.path)));
+    let ids = ids.collect();
+    Ok((recording, ids))
+}
+
+fn index(threads: &[Option<ThreadId>], thread: ThreadId) -> u32 {
+    let index = threads.iter().position(|&known| known == Some(thread));
+    index.expect("a recording has every thread of its run") as u32
+}
+
+fn taken(witness: &Witness, threads: &[Option<ThreadId>]) -> Vec<u32> {
+    let turns = witness.turns.iter();
+    turns
+        .flat_map(|turn| std::iter::repeat_n(index(threads, turn.thread), turn.steps as usize))
+        .collect()
+}
+
+struct Chosen {
+    wanted: std::vec::IntoIter<ThreadId>,
+    by_line: bool,
+    /// The line that each thread last stood on.
+    lines: rustc_hash::FxHashMap<ThreadId, u32>,
+    ready: Vec<ThreadId>,
+    refused: bool,
+}
+
+impl Chosen {
+    fn new(wanted: Vec<ThreadId>, by_line: bool) -> Self {
+        Self {
+            by_line: by_line && !wanted.is_empty(),
+            wanted: wanted.into_iter(),
+            lines: Default::default(),
+            ready: Vec::new(),
+            refused: false,
+        }
+    }
+}
+
+impl Guide for Chosen {
+    fn pick(&mut self, choice: &Choice<'_>, _: ThreadId) -> Option<ThreadId> {
+        let line = choice.at.map_or(0, |at| at.position.line);
+        let same_line = self.lines.insert(choice.last, line) == Some(line);
+        if let Some(thread) = self.wanted.next() {
+            self.refused = !choice.ready.contains(&thread);
+            return (!self.refused).then_some(thread);
+        }
+        if self.by_line && same_line && choice.can_continue {
+            return Some(choice.last);
+        }
+        self.ready = choice.ready.to_vec();
+        None
+    }
+}

@@ -1,0 +1,47 @@
+use photofinish_engine::{Stepped, choices, step};
+use photofinish_report::{Error, Verdict};
+
+use crate::{COUNTER, check, within};
+
+/// The view is how many events there have been.
+fn after(source: &str, choices: &[u32], by_line: bool) -> Result<Stepped<usize>, Error> {
+    step(
+        source,
+        None,
+        choices,
+        by_line,
+        &within(1),
+        |recording, _| recording.events.len(),
+    )
+}
+
+#[test]
+fn stepping_through_a_finding_ends_with_it() {
+    let finding = check(COUNTER, &within(100)).findings.remove(0);
+    let all = choices(COUNTER, &finding.schedule, &within(1)).unwrap();
+    let mut events = 0;
+    for taken in 0..all.len() {
+        let stepped = after(COUNTER, &all[..taken], false).unwrap();
+        assert!(stepped.report.is_none() && stepped.ready.contains(&all[taken]));
+        assert!(stepped.view >= events);
+        events = stepped.view;
+    }
+    let report = after(COUNTER, &all, false).unwrap().report.unwrap();
+    assert_eq!(report.verdict, Verdict::Fails);
+    assert_eq!(report.findings[0].schedule, finding.schedule);
+}
+
+#[test]
+fn stepping_by_line_finishes_the_line() {
+    let source = COUNTER.replace("counter = seen + 1", "counter += 1");
+    let at_the_increment = [1, 1];
+    let stepped = after(&source, &[&at_the_increment[..], &[1]].concat(), true).unwrap();
+    assert_eq!(stepped.choices, [1, 1, 1, 1]);
+}
+
+#[test]
+fn a_choice_that_cannot_be_made_is_an_error() {
+    for choices in [&[2][..], &[9], &[1; 50]] {
+        assert!(after(COUNTER, choices, false).is_err());
+    }
+}
