@@ -12,9 +12,15 @@ pub type Backtrace = Vec<Row>;
 pub enum Row {
     Frame(Frame),
     /// Frames outside the script, shown as one line that opens: "3 frames in concurrent.futures".
-    Library { text: String, frames: Vec<Frame> },
+    Library {
+        text: String,
+        frames: Vec<Frame>,
+    },
     /// Frames left out, as they repeat those above or pass the limit: "frame 1 repeats 48 more times".
-    Gap { text: String, count: u32 },
+    Gap {
+        text: String,
+        count: u32,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,8 +2,11 @@
 
 pub mod recording;
 pub mod link;
+pub mod moment;
 pub mod options;
 pub mod schedule;
+pub mod xref;
+pub mod worker;
 
 mod backtrace;
 mod finding;

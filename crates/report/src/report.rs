@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Finding;
 use crate::story::Story;
+use crate::xref::Observed;
 
 /// The value of [`Report::format`].
 pub const FORMAT: u32 = 1;
@@ -32,22 +33,35 @@ pub struct Report {
     pub tallies: Vec<Tally>,
     /// When nothing was found, what protects each shared variable.
     pub guards: Vec<Guard>,
+    /// Which threads reached each expression, for cross-references.
+    pub observed: Observed,
 }
 
 impl Report {
     /// A report of a search that has not begun.
     pub fn new(seed: u64) -> Self {
-        Self { format: FORMAT, version: env!("CARGO_PKG_VERSION").into(), seed, ..Self::default() }
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            seed,
+            ..Self::default()
+        }
     }
 
     /// The report on a script that cannot be run.
     pub fn of_error(seed: u64, error: Error) -> Self {
-        Self { verdict: Verdict::Error, error: Some(error), ..Self::new(seed) }
+        Self {
+            verdict: Verdict::Error,
+            error: Some(error),
+            ..Self::new(seed)
+        }
     }
 }
 
 /// Ordered most serious first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Error,

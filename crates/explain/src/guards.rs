@@ -1,0 +1,113 @@
+//! What protects each shared variable, in one run.
+
+use std::collections::BTreeMap;
+
+use photofinish_report::Guard;
+use photofinish_report::recording::{Op, PlaceIndex, PlaceKind};
+
+use crate::run::{Cell, Run};
+use crate::words;
+
+const MOST_GUARDS: usize = 12;
+
+#[derive(Default)]
+struct Uses {
+    /// The locks held at every exposed access; `None` before the first.
+    common: Option<Vec<PlaceIndex>>,
+    /// The same for changes alone.
+    common_to_changes: Option<Vec<PlaceIndex>>,
+    events: Vec<usize>,
+}
+
+pub fn guards(run: &Run<'_>) -> Vec<Guard> {
+    let mut cells = BTreeMap::<Cell, Uses>::new();
+    run.each_with_locks(|at, own| {
+        let event = &run.events[at];
+        let named = run.place_of(at).is_some_and(|place| place.named);
+        let Some(cell) = run
+            .cell(at)
+            .filter(|_| named && run.is_data(at) && !event.library && run.exposed(at))
+        else {
+            return;
+        };
+        let uses = cells.entry(cell).or_default();
+        let narrow = |common: &mut Option<Vec<PlaceIndex>>| {
+            let locks =
+                common.get_or_insert_with(|| own.iter().map(|section| section.lock).collect());
+            locks.retain(|&lock| own.iter().any(|section| section.lock == lock));
+        };
+        narrow(&mut uses.common);
+        if run.changes(at) {
+            narrow(&mut uses.common_to_changes);
+        }
+        uses.events.push(at);
+    });
+    let mut guards: Vec<Guard> = cells.values().map(|uses| guard(run, uses)).collect();
+    guards.sort_by_key(|guard| guard.locks.is_empty());
+    guards.truncate(MOST_GUARDS);
+    guards
+}
+
+fn guard(run: &Run<'_>, uses: &Uses) -> Guard {
+    let names = |locks: &Option<Vec<PlaceIndex>>| {
+        let mut names: Vec<String> = locks
+            .iter()
+            .flatten()
+            .map(|&lock| run.place(lock).name.clone())
+            .collect();
+        names.sort();
+        names.dedup();
+        names
+    };
+    let (locks, for_changes) = (names(&uses.common), names(&uses.common_to_changes));
+    let events = || uses.events.iter().copied();
+    let is_item = |at: usize| {
+        run.place_of(at)
+            .is_some_and(|place| place.kind == PlaceKind::Item)
+    };
+    let first = uses.events[0];
+    let variable = match events().find(|&at| !is_item(at)) {
+        Some(whole) => run.what(whole),
+        None if events().all(|at| run.what(at) == run.what(first)) => run.what(first),
+        None => run
+            .what(first)
+            .rsplit_once('[')
+            .map_or(run.what(first), |(container, _)| container),
+    };
+    let mut owners = BTreeMap::new();
+    let own_items = events().all(|at| {
+        is_item(at)
+            && *owners
+                .entry(run.events[at].place)
+                .or_insert(run.events[at].thread)
+                == run.events[at].thread
+    });
+    let protection = if !locks.is_empty() {
+        format!("is only used while holding {}", words::list(&locks))
+    } else if !for_changes.is_empty() {
+        format!(
+            "is only changed while holding {}",
+            words::list(&for_changes)
+        )
+    } else if own_items {
+        "has no lock, but each thread keeps to its own items".into()
+    } else if events().all(|at| run.thread(run.events[at].thread).is_task) {
+        "has no lock, but is only used by tasks, which switch only at an await".into()
+    } else if events().all(|at| run.events[at].op == Op::Write && !run.call(at).is_empty()) {
+        "has no lock, but each change to it is one atomic call".into()
+    } else {
+        "has no one lock, and relies on the order in which the threads use it".into()
+    };
+    let mut lines: Vec<u32> = events()
+        .map(|at| run.line(at))
+        .filter(|&line| line > 0)
+        .collect();
+    lines.sort_unstable();
+    lines.dedup();
+    Guard {
+        variable: variable.into(),
+        locks,
+        protection,
+        lines,
+    }
+}

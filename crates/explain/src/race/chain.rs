@@ -1,0 +1,89 @@
+//! The causal chain: the events whose effects could have reached the point where things went wrong.
+
+use photofinish_report::recording::{Op, ThreadIndex};
+use rustc_hash::FxHashSet;
+
+use crate::run::{Cell, Run};
+
+/// Where a thread failed, printed something different, or got stuck.
+#[derive(Debug, Clone, Copy)]
+pub struct Symptom {
+    pub thread: ThreadIndex,
+    /// How many events came before it.
+    pub after: usize,
+}
+
+pub struct Chain {
+    pub symptom: Symptom,
+    /// What the symptom's own statement touched.
+    pub statement: Vec<usize>,
+    direct: FxHashSet<Cell>,
+    /// For each thread, how many of the run's events came before its last link.
+    until: Vec<usize>,
+}
+
+impl Chain {
+    pub fn to(run: &Run<'_>, symptom: Symptom) -> Self {
+        let mut until = vec![0; run.recording.threads.len()];
+        until[symptom.thread.0 as usize] = symptom.after;
+        let mut wanted = FxHashSet::default();
+        for at in (0..symptom.after.min(run.events.len())).rev() {
+            let reach = &mut until[run.events[at].thread.0 as usize];
+            let cell = run.cell(at);
+            let delivers = match run.events[at].op {
+                Op::Start(child) => leads_to(run, child, symptom),
+                Op::Acquire | Op::Release => false,
+                _ => run.changes(at) && cell.is_some_and(|cell| wanted.contains(&cell)),
+            };
+            if delivers {
+                *reach = (*reach).max(at + 1);
+            }
+            if at < *reach {
+                wanted.extend(cell);
+            }
+        }
+        let statement = statement(run, symptom);
+        let direct = statement.iter().filter_map(|&at| run.cell(at)).collect();
+        Self {
+            symptom,
+            statement,
+            direct,
+            until,
+        }
+    }
+
+    pub fn includes(&self, run: &Run<'_>, at: usize) -> bool {
+        at < self.until[run.events[at].thread.0 as usize]
+    }
+
+    /// The symptom's own statement touched the same state.
+    pub fn is_direct(&self, run: &Run<'_>, at: usize) -> bool {
+        run.cell(at).is_some_and(|cell| self.direct.contains(&cell))
+    }
+}
+
+/// Whether the symptom's thread descends from `child`.
+fn leads_to(run: &Run<'_>, child: ThreadIndex, symptom: Symptom) -> bool {
+    std::iter::successors(Some(symptom.thread), |&thread| run.thread(thread).parent)
+        .any(|thread| thread == child)
+}
+
+/// The thread's last events, as far back as they stay on one line.
+fn statement(run: &Run<'_>, symptom: Symptom) -> Vec<usize> {
+    const MOST: usize = 200;
+    let own = run
+        .between(symptom.thread, 0, symptom.after)
+        .iter()
+        .rev()
+        .copied();
+    let mut own = own
+        .filter(|&at| !matches!(run.events[at].op, Op::End | Op::Release))
+        .peekable();
+    let line = own.peek().map(|&at| run.line(at));
+    let mut statement: Vec<usize> = own
+        .take(MOST)
+        .take_while(|&at| Some(run.line(at)) == line)
+        .collect();
+    statement.reverse();
+    statement
+}

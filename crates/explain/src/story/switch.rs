@@ -1,0 +1,67 @@
+//! Why another thread goes next.
+
+use photofinish_report::Switch;
+use photofinish_report::recording::Op;
+
+use crate::run::Run;
+use crate::{phrases, words};
+
+/// The switch that follows the event, if one comes before the story's `next` event.
+pub fn after(run: &Run<'_>, last: usize, next: usize) -> Option<Switch> {
+    let thread = run.events[last].thread;
+    let at =
+        (last + 1..run.events.len().min(next + 1)).find(|&at| run.events[at].thread != thread)?;
+    let coming = run.following(at - 1);
+    if let Some(delay) = run
+        .recording
+        .hold_up
+        .as_ref()
+        .filter(|delay| delay.thread == thread && (last < delay.after && delay.after <= at))
+    {
+        let text = format!("held up for {}", words::seconds(delay.until - delay.from));
+        return Some(Switch {
+            text,
+            preempted: true,
+            next: Some(delay.span),
+        });
+    }
+    if let Some((_, span)) = run.events[at]
+        .preempted
+        .filter(|&(paused, _)| paused == thread)
+    {
+        let writes =
+            coming.filter(|&coming| run.events[coming].op == Op::Write && run.is_data(coming));
+        let text = match writes {
+            _ if span.line == 0 => "paused".into(),
+            _ if span.line != run.line(last) => format!("paused before line {}", span.line),
+            Some(_) => "paused before the write".into(),
+            None => "paused within this line".into(),
+        };
+        return Some(Switch {
+            text,
+            preempted: true,
+            next: Some(span),
+        });
+    }
+    let text = match (
+        run.events[at - 1].op,
+        coming.map(|coming| (coming, run.events[coming].op)),
+    ) {
+        (Op::Sleep | Op::Suspend | Op::Wait, _) if at - 1 == last => return None,
+        (Op::Sleep | Op::Suspend | Op::Wait, _) => {
+            format!(
+                "then {}{}",
+                phrases::access(run, at - 1),
+                words::on_line(run.line(at - 1))
+            )
+        }
+        (_, Some((coming, Op::Acquire | Op::Take | Op::GiveUp))) if run.line(coming) > 0 => {
+            format!("waits for {}", run.what(coming))
+        }
+        _ => return None,
+    };
+    Some(Switch {
+        text,
+        ..Switch::default()
+    })
+}

@@ -1,0 +1,123 @@
+//! Backtraces and chains of exceptions as text.
+
+use photofinish_report::{Exception, Frame, Row, Value};
+
+use super::{Ink, Level, Line, Page};
+use crate::words;
+
+pub fn exception(page: &mut Page, indent: usize, raised: &Exception, level: Level) {
+    rows(page, indent, &raised.backtrace, level);
+    let total = raised.members.len();
+    let members = raised.members.iter().enumerate();
+    let members =
+        members.map(|(index, member)| (format!("Member {} of {total}: ", index + 1), member, 2));
+    let cause = raised
+        .cause
+        .as_deref()
+        .map(|cause| ("Caused by ".to_owned(), cause, 0));
+    let context = raised
+        .context
+        .as_deref()
+        .map(|context| ("While handling ".to_owned(), context, 0));
+    for (label, other, deeper) in members.chain(cause).chain(context) {
+        let indent = (indent + deeper).min(page.width / 3);
+        page.prose(
+            Line::of(Ink::Plain, label)
+                .then(heading(other))
+                .indented(indent),
+            indent + 2,
+        );
+        exception(page, indent, other, level);
+    }
+}
+
+pub fn heading(raised: &Exception) -> Line {
+    let class = Line::of(Ink::Bad, &raised.class);
+    if raised.message.is_empty() {
+        return class;
+    }
+    let message: String = raised.message.chars().take(600).collect();
+    let cut = if message.len() < raised.message.len() {
+        "…"
+    } else {
+        ""
+    };
+    class.with(Ink::Plain, format!(": {message}{cut}"))
+}
+
+pub fn rows(page: &mut Page, indent: usize, backtrace: &[Row], level: Level) {
+    for row in backtrace {
+        match row {
+            Row::Frame(one) => frame(page, indent, one, level),
+            Row::Library { frames, .. } if level == Level::Verbose => {
+                frames
+                    .iter()
+                    .for_each(|one| frame(page, indent, one, level));
+            }
+            Row::Library { text, .. } | Row::Gap { text, .. } => {
+                page.prose(
+                    Line::of(Ink::Dim, format!("⋮ {text}")).indented(indent),
+                    indent + 2,
+                );
+            }
+        }
+    }
+}
+
+fn frame(page: &mut Page, indent: usize, frame: &Frame, level: Level) {
+    let most = if level == Level::Verbose { 200 } else { 40 };
+    let pairs = |values: &[Value]| {
+        let pair = |value: &Value| format!("{}={}", value.name, words::clip(&value.value, most));
+        values.iter().map(pair).collect::<Vec<_>>().join(", ")
+    };
+    let mut title =
+        Line::of(Ink::Dim, format!("#{} ", frame.number)).with(Ink::Strong, &frame.function);
+    if frame.function != "<module>" {
+        title = title.with(Ink::Plain, format!("({})", pairs(&frame.arguments)));
+    }
+    if let Some(module) = &frame.module {
+        title = title.with(Ink::Dim, format!(" in {module}, line {}", frame.line));
+    }
+    page.prose(title.indented(indent), indent + 5);
+    if !frame.code.is_empty() {
+        let whole = frame.underline == (0, frame.code.chars().count() as u32);
+        excerpt(
+            page,
+            indent + 3,
+            frame.line,
+            &frame.code,
+            (!whole).then_some(frame.underline),
+        );
+    }
+    if level == Level::Verbose && !frame.locals.is_empty() {
+        let locals = Line::of(Ink::Dim, "locals: ").with(Ink::Plain, pairs(&frame.locals));
+        page.prose(locals.indented(indent + 3), indent + 5);
+    }
+}
+
+/// A numbered line of the script, with carets under the characters in `underline`.
+pub fn excerpt(
+    page: &mut Page,
+    indent: usize,
+    line: u32,
+    code: &str,
+    underline: Option<(u32, u32)>,
+) {
+    let label = Line::of(Ink::Dim, format!("{line} | ")).indented(indent);
+    let left = label.width();
+    page.row(label.with(Ink::Plain, code));
+    let width = |end: u32| {
+        Line::of(
+            Ink::Plain,
+            code.chars().take(end as usize).collect::<String>(),
+        )
+        .width()
+    };
+    if let Some((from, to)) =
+        underline.filter(|&(from, to)| from < to && left + width(from) < page.width)
+    {
+        let start = left + width(from);
+        let carets = (width(to) - width(from)).clamp(1, page.width - start);
+        page.row(Line::of(Ink::Bad, "^".repeat(carets)).indented(start));
+    }
+}

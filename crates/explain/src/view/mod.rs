@@ -1,0 +1,159 @@
+//! Lays a report out as text. A view computes nothing that the report lacks.
+
+mod backtrace;
+mod finding;
+mod page;
+mod steps;
+mod tables;
+mod xref;
+
+use photofinish_report::{Error, Report, Verdict};
+
+pub(crate) use finding::headline;
+pub(crate) use page::{Ink, Line, is_unruly};
+pub use page::{Page, inert};
+pub use xref::xref;
+
+use crate::words;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum View {
+    Lines,
+    /// Gives way to `Lines` when narrow.
+    #[default]
+    Columns,
+    Chapters,
+    Diff,
+    Schedule,
+}
+
+impl View {
+    pub const ALL: [Self; 5] = [
+        Self::Lines,
+        Self::Columns,
+        Self::Chapters,
+        Self::Diff,
+        Self::Schedule,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Columns => "columns",
+            Self::Chapters => "chapters",
+            Self::Diff => "diff",
+            Self::Schedule => "schedule",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Level {
+    /// The sentence alone.
+    Quiet,
+    #[default]
+    Normal,
+    /// Every step, library frames and local variables.
+    Verbose,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Layout<'a> {
+    pub view: View,
+    pub level: Level,
+    /// In a terminal's columns.
+    pub width: usize,
+    pub source: &'a str,
+    /// The script's name, for the command that replays a finding.
+    pub file: &'a str,
+}
+
+pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
+    let mut page = Page::new(layout.width);
+    if let Some(error) = &report.error {
+        show_error(&mut page, error, layout);
+    }
+    if layout.level == Level::Quiet {
+        for found in &report.findings {
+            page.prose(finding::headline(found), 0);
+        }
+        if report.error.is_none() && report.findings.is_empty() {
+            page.prose(verdict(report), 0);
+        }
+        return page;
+    }
+    for (index, found) in report.findings.iter().enumerate() {
+        page.gap();
+        if report.findings.len() > 1 {
+            let label = format!("── Finding {} of {} ", index + 1, report.findings.len());
+            let rule = "─".repeat(page.width.saturating_sub(label.chars().count()));
+            page.row(Line::of(Ink::Dim, label + &rule));
+        }
+        finding::show(&mut page, report, found, layout);
+    }
+    if report.findings.len() > 1 {
+        page.gap();
+        tables::tallies(&mut page, &report.tallies);
+    }
+    if !report.findings.is_empty() {
+        page.prose(Line::of(Ink::Dim, &report.coverage), 0);
+    } else if report.error.is_none() {
+        page.prose(verdict(report), 0);
+        tables::guards(&mut page, &report.guards);
+        tables::only_outcome(&mut page, &report.outcomes, layout.level);
+    }
+    page.gap();
+    for note in &report.notes {
+        page.prose(Line::of(Ink::Strong, "Note: ").with(Ink::Plain, note), 2);
+    }
+    page
+}
+
+/// The first finding's sentence and story, or else the verdict: what fits on a slide.
+pub(crate) fn picture(whole: &Report, layout: &Layout<'_>) -> Page {
+    let Some(found) = whole.findings.first() else {
+        return report(whole, layout);
+    };
+    let mut page = Page::new(layout.width);
+    page.prose(finding::headline(found), 0);
+    finding::what_happened(&mut page, found, layout);
+    page
+}
+
+fn verdict(report: &Report) -> Line {
+    let label = match report.verdict {
+        Verdict::Safe => Line::of(Ink::Good, "Safe: "),
+        _ => Line::of(Ink::Strong, "Inconclusive: "),
+    };
+    label.with(Ink::Plain, &report.coverage)
+}
+
+fn show_error(page: &mut Page, error: &Error, layout: &Layout<'_>) {
+    let label = if error.internal {
+        "Internal error"
+    } else {
+        "Error"
+    };
+    let label = format!("{label}{}: ", words::on_line(error.line.unwrap_or(0)));
+    page.prose(
+        Line::of(Ink::Bad, label).with(Ink::Plain, &error.message),
+        0,
+    );
+    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet) else {
+        return;
+    };
+    let source = crate::source::Source::new(layout.source);
+    if !source.code(line).is_empty() {
+        let from = error
+            .column
+            .map(|column| column.saturating_sub(source.margin(line)));
+        page.gap();
+        backtrace::excerpt(
+            page,
+            2,
+            line,
+            source.code(line),
+            from.map(|from| (from, from + 1)),
+        );
+    }
+}

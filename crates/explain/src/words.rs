@@ -1,0 +1,82 @@
+//! Numbers, lists and lines as a sentence has them.
+
+/// `99,998`
+pub fn number(value: impl TryInto<u64>) -> String {
+    let digits = value.try_into().unwrap_or(u64::MAX).to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 run`, `2 runs`
+pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
+    let value = value.try_into().unwrap_or(u64::MAX);
+    format!(
+        "{} {noun}{}",
+        number(value),
+        if value == 1 { "" } else { "s" }
+    )
+}
+
+/// `a, b and c`. A long list ends `and 7 more`.
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    const MOST: usize = 5;
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
+    if items.len() > MOST {
+        let more = items.split_off(MOST - 1).len();
+        items.push(format!("{} more", number(more)));
+    }
+    match items.pop() {
+        Some(last) if items.is_empty() => last,
+        Some(last) => format!("{} and {last}", items.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// `line 3`, `lines 3 and 7`
+pub fn lines(numbers: impl IntoIterator<Item = u32>) -> String {
+    let mut numbers: Vec<u32> = numbers.into_iter().filter(|&line| line > 0).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    match numbers.as_slice() {
+        [] => "a line of the library".into(),
+        [line] => format!("line {line}"),
+        _ => format!("lines {}", list(numbers.iter().map(u32::to_string))),
+    }
+}
+
+/// ` on line 3`, or nothing for a step with no place in the script.
+pub fn on_line(line: u32) -> String {
+    if line == 0 {
+        String::new()
+    } else {
+        format!(" on line {line}")
+    }
+}
+
+/// `0.25 s`
+pub fn seconds(value: f64) -> String {
+    let digits = if value < 0.001 {
+        format!("{value:.6}")
+    } else {
+        format!("{value:.3}")
+    };
+    format!("{} s", digits.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// At most `most` characters of the first line.
+pub fn clip(text: &str, most: usize) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    if line.len() == text.len() && line.chars().count() <= most {
+        return line.into();
+    }
+    line.chars().take(most - 1).chain(['…']).collect()
+}

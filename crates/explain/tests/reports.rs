@@ -1,0 +1,98 @@
+use photofinish_explain::{Cut, cut_short, has_secret, is_secret_name, mask_source};
+use photofinish_report::{Finding, Report, Verdict};
+
+#[test]
+fn a_crash_is_photofinishs_fault() {
+    let report = cut_short(Report::new(0), Cut::Crash("signal: 11".into()));
+    let error = report.error.unwrap();
+    assert!(
+        report.verdict == Verdict::Error && error.internal && error.message.contains("signal: 11")
+    );
+}
+
+#[test]
+fn a_finding_outlives_the_engine() {
+    for cut in [Cut::Time(1.0), Cut::Memory, Cut::Crash(String::new())] {
+        let partial = Report {
+            verdict: Verdict::Fails,
+            findings: vec![Finding::default()],
+            ..Report::new(0)
+        };
+        let report = cut_short(partial, cut);
+        assert_eq!(
+            (report.verdict, report.findings.len(), report.error),
+            (Verdict::Fails, 1, None)
+        );
+    }
+}
+
+#[test]
+fn a_search_that_was_cut_off_is_never_safe() {
+    let mut partial = Report {
+        verdict: Verdict::Safe,
+        ..Report::new(0)
+    };
+    partial.search.exhaustive = true;
+    let report = cut_short(partial, Cut::Time(1.0));
+    assert_eq!(
+        (report.verdict, report.search.exhaustive),
+        (Verdict::Inconclusive, false)
+    );
+}
+
+#[test]
+fn secrets_are_known_by_whole_words() {
+    for name in [
+        "password",
+        "DB_PASSWORD",
+        "self.apiKey",
+        "api_key",
+        "config['token']",
+        "accessToken",
+    ] {
+        assert!(is_secret_name(name), "{name}");
+    }
+    for name in ["tokens", "tokenizer", "key", "secretary", "passed"] {
+        assert!(!is_secret_name(name), "{name}");
+    }
+}
+
+#[test]
+fn a_secret_in_the_source_is_masked_wherever_it_stands() {
+    for (source, masked) in [
+        ("token = 'abc'  # abc", "token = '***'  # abc"),
+        (
+            "f(api_key=\"é-23456\")\nprint('é-23456')",
+            "f(api_key=\"***\")\nprint('***')",
+        ),
+        (
+            "c = {'password': b'x', 'user': 'y'}",
+            "c = {'password': b'***', 'user': 'y'}",
+        ),
+        ("secret: str = 'it\\'s'", "secret: str = '***'"),
+    ] {
+        assert_eq!(
+            (has_secret(source), mask_source(source).as_str()),
+            (true, masked)
+        );
+    }
+    assert!(!has_secret("token = 3\nprint('token', 'x')\npassword = ''"));
+}
+
+#[test]
+fn masking_any_text_keeps_its_lines() {
+    let pieces = [
+        "token", "=", " ", "'", "\"", "\\", "…", "é", "abcdefg", "\n", ":", " (", "b",
+    ];
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(..14))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
+        assert_eq!(
+            mask_source(&text).matches('\n').count(),
+            text.matches('\n').count(),
+            "{text:?}"
+        );
+    }
+}
