@@ -1,0 +1,62 @@
+//! What the parser makes of text that may be damaged.
+
+use std::ops::Range;
+
+use ruff_python_ast::PySourceType;
+use ruff_python_ast::token::TokenKind;
+use ruff_text_size::Ranged;
+
+/// A statement with more tokens than this could be a tree too deep to drop.
+const DROPPABLE_TOKENS: usize = 2000;
+
+pub struct Reading {
+    pub first_error: Option<usize>,
+    pub kinds: Vec<TokenKind>,
+    /// The bytes of strings and comments, in order.
+    prose: Vec<Range<usize>>,
+}
+
+impl Reading {
+    pub fn of(source: &str) -> Self {
+        let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
+        let is_prose = |kind| {
+            use TokenKind::{Comment, FStringMiddle, String, TStringMiddle};
+            matches!(kind, Comment | String | FStringMiddle | TStringMiddle)
+        };
+        let tokens = parsed.tokens();
+        let prose = tokens.iter().filter(|token| is_prose(token.kind()));
+        let reading = Self {
+            first_error: parsed
+                .errors()
+                .iter()
+                .map(|error| error.location.start().into())
+                .min(),
+            kinds: tokens.iter().map(|token| token.kind()).collect(),
+            prose: prose.map(|token| token.range().into()).collect(),
+        };
+        let mut statements = reading.kinds.split(|&kind| kind == TokenKind::Newline);
+        if statements.any(|statement| statement.len() > DROPPABLE_TOKENS) {
+            std::mem::forget(parsed.into_syntax());
+        }
+        reading
+    }
+
+    /// Whether the byte is part of a string or a comment.
+    pub fn in_prose(&self, offset: usize) -> bool {
+        let next = self.prose.partition_point(|range| range.end <= offset);
+        self.prose
+            .get(next)
+            .is_some_and(|range| range.start <= offset)
+    }
+
+    /// Each line, and whether it begins inside a string.
+    pub fn lines<'a>(&self, source: &'a str) -> Vec<(&'a str, bool)> {
+        let mut start = 0;
+        let with_flag = |line: &'a str| {
+            let continues_string = start > 0 && self.in_prose(start - 1);
+            start += line.len() + 1;
+            (line, continues_string)
+        };
+        source.split('\n').map(with_flag).collect()
+    }
+}
