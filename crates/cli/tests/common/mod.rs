@@ -1,0 +1,75 @@
+//! Runs the real command.
+
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A budget in runs, so that the output is the same on any machine.
+pub const BUDGET: [&str; 2] = ["--executions", "2000"];
+
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+    }
+}
+
+pub fn corpus() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus")
+}
+
+/// In the corpus's folder, 80 columns wide.
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_photofinish"));
+    command
+        .args(arguments)
+        .current_dir(corpus())
+        .env("COLUMNS", "80");
+    for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub fn finish(command: &mut Command, input: &[u8]) -> Ran {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The command may refuse the input without reading all of it.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+pub fn run(arguments: &[&str]) -> Ran {
+    finish(&mut command(arguments), b"")
+}
+
+pub fn check(script: &str, options: &[&str]) -> Ran {
+    run(&[&["check", script], &BUDGET[..], options].concat())
+}
+
+pub fn check_source(source: &str, options: &[&str]) -> Ran {
+    finish(
+        &mut command(&[&["check", "-"], &BUDGET[..], options].concat()),
+        source.as_bytes(),
+    )
+}
