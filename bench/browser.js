@@ -1,0 +1,102 @@
+// Measures the built site in Chromium, and prints JSON. The arguments are the scripts to prove.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { DIST, serve } from "../web/tools/serve.js";
+
+const REPEATS = 5;
+const ENGINE_FILES = ["engine.wasm", "worker.js"];
+
+/** @param {string} name */
+const corpus = (name) => readFileSync(`tests/corpus/${name}.py`, "utf8");
+/** @param {number[]} values */
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/**
+ * Runs in the page: sends each request to one worker, and times its first report.
+ * @param {{ folder: string, requests: { source: string, options: object }[] }} job
+ */
+async function timeInWorker({ folder, requests }) {
+  const worker = new Worker(`${folder}/worker.js`, { type: "module" });
+  worker.postMessage({ engine: await WebAssembly.compileStreaming(fetch(`${folder}/engine.wasm`)) });
+  const results = [];
+  for (const check of requests) {
+    const began = performance.now();
+    /** @type {{ verdict: string, seconds: number } | undefined} */
+    let first;
+    await new Promise((done, failed) => {
+      worker.onmessage = ({ data }) => {
+        const reply = JSON.parse(data);
+        const report = reply.report ?? reply.partial;
+        if (report) first ??= { verdict: report.verdict, seconds: (performance.now() - began) / 1000 };
+        if (reply.partial) worker.postMessage("stop");
+        if (reply.report) done(null);
+        if (reply.lost) failed(new Error(data));
+      };
+      worker.postMessage(JSON.stringify({ check }));
+    });
+    results.push(first);
+  }
+  return results;
+}
+
+/** Seconds from navigation to the first report, in a browser that has never seen the site. */
+async function coldLoad() {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  await page.addInitScript(() => addEventListener("photofinish:report", () => performance.mark("report")));
+  await page.goto(`${site.url}#code=${encodeURIComponent(corpus("classic/counter_unlocked"))}`);
+  const marked = await page.waitForFunction(() => performance.getEntriesByName("report")[0]?.startTime);
+  const seconds = Number(await marked.jsonValue()) / 1000;
+  await browser.close();
+  return seconds;
+}
+
+/** @param {string[]} paths */
+function gzipped(paths) {
+  const files = new Set(paths.map((path) => (path.endsWith("/") ? `${path}index.html` : path)));
+  return [...files].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
+}
+
+const site = await serve();
+const loads = [await coldLoad(), await coldLoad(), await coldLoad()];
+const fetched = site.requests.filter((path) => path !== "/favicon.ico");
+
+const names = process.argv.slice(2);
+const proofs = names.map((name) => ({ source: corpus(`counts/${name}`), options: { strategy: "dpor" } }));
+const round = [...proofs, { source: corpus("field/global_counter_loop"), options: {} }];
+const engine = readdirSync(DIST, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("engine.wasm"));
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const page = await browser.newPage();
+await page.goto(`${site.url}nothing-here`);
+const results = await page.evaluate(timeInWorker, {
+  folder: `/${engine?.replace("/engine.wasm", "")}`,
+  requests: Array.from({ length: REPEATS + 1 }, () => round).flat(),
+});
+const version = browser.version();
+await browser.close();
+site.close();
+
+/**
+ * The first round only warms the engine.
+ * @param {number} index
+ * @param {string} verdict
+ */
+function warm(index, verdict) {
+  const own = results.filter((_, at) => at >= round.length && at % round.length === index);
+  if (own.some((result) => result?.verdict !== verdict)) throw new Error(`Not ${verdict}: ${JSON.stringify(own)}`);
+  return median(own.map((result) => result?.seconds ?? NaN));
+}
+
+console.log(
+  JSON.stringify({
+    version,
+    proofs: Object.fromEntries(names.map((name, index) => [name, warm(index, "safe")])),
+    long_loop: warm(names.length, "varies"),
+    cold_load: median(loads),
+    page_bytes: gzipped(fetched.filter((path) => !ENGINE_FILES.includes(basename(path)))),
+    all_bytes: gzipped(fetched),
+  }),
+);

@@ -1,0 +1,163 @@
+"""Measure Photofinish beside frontrun 0.7.0, and print the tables of docs/performance.md."""
+
+import argparse
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CORPUS = ROOT / "tests/corpus"
+COMMAND = os.environ.get("PHOTOFINISH", str(ROOT / "bin/photofinish"))
+PROOFS = ["readers_8", "writers_5", "one_lock_5", "increments_2x3"]
+PARTS = ["proofs", "findings", "scaling", "browser"]
+REPEATS = 5
+
+COUNTER = """\
+import threading
+total = 0
+def add():
+    global total
+    for _ in range({turns}):
+        total += 1
+threads = [threading.Thread(target=add) for _ in range(2)]
+for t in threads:
+    t.start()
+for t in threads:
+    t.join()
+"""
+
+
+def check(script: Path, *flags: str) -> dict[str, Any]:
+    """The report, with the peak memory of the command in `megabytes`."""
+    command = [COMMAND, "check", str(script), "--json", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        report: dict[str, Any] = json.load(process.stdout)
+        usage = os.wait4(process.pid, 0)[2]
+    report["megabytes"] = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return report
+
+
+def seconds(script: Path, *flags: str) -> float:
+    return float(median(check(script, *flags)["search"]["seconds"] for _ in range(REPEATS)))
+
+
+def table(*rows: list[str]) -> None:
+    for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]:
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.1f} ms"
+
+
+def output_of(*command: object, path: str = "") -> Any:
+    environment = os.environ | {"PATH": path + os.environ["PATH"]}
+    words = [str(word) for word in command]
+    return json.loads(subprocess.check_output(words, cwd=ROOT, env=environment).splitlines()[-1])
+
+
+def frontrun() -> Any:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    tools = cache / "photofinish/frontrun/bin"
+    if not (tools / "frontrun").exists():
+        subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
+        subprocess.run([tools / "pip", "install", "--quiet", "frontrun==0.7.0"], check=True)
+    return output_of(tools / "frontrun", "python", "bench/baseline.py", path=f"{tools}{os.pathsep}")
+
+
+def proofs(in_browser: dict[str, float] | None) -> None:
+    baseline = frontrun()
+    ours = {"Native": {}, **({"Chromium": in_browser} if in_browser else {})}
+    rows = []
+    for name in PROOFS:
+        script = CORPUS / f"counts/{name}.py"
+        report = check(script, "--strategy", "dpor")
+        if report["verdict"] != "safe":
+            raise SystemExit(f"{name} is {report['verdict']}, so its time would mean nothing.")
+        ours["Native"][name] = seconds(script, "--strategy", "dpor")
+        runs = [str(baseline[name]["runs"]), str(report["search"]["executions"])]
+        times = [baseline[name]["seconds"], *(column[name] for column in ours.values())]
+        rows.append([name, *runs, *map(milliseconds, times)])
+    speedups = [
+        f"{geometric_mean(baseline[name]['seconds'] / column[name] for name in PROOFS):.0f} times"
+        for column in ours.values()
+    ]
+    heading = ["Program", "frontrun's runs", "Our runs", "frontrun", *ours]
+    table(heading, *rows, ["Faster by (geometric mean)", "", "", "", *speedups])
+
+
+def findings() -> None:
+    buggy = re.compile(rb"# expect: (fails|deadlock|hang|varies|timing)")
+    times = []
+    for script in sorted(CORPUS.glob("*/*.py")):
+        if script.parent.name != "pasted" and buggy.match(script.read_bytes()):
+            found = check(script, "--seconds", "3")["findings"]
+            # A search for `varies` goes on, so each is timed up to the run that found its bug.
+            flags = ["--executions", str(found[0]["found_on"])] if found else []
+            taken = check(script, *flags)["search"]["seconds"] if found else math.inf
+            times.append((taken, script.stem))
+    times.sort()
+    table(
+        [f"Time to the first finding, {len(times)} scripts", "Native"],
+        ["Median", milliseconds(times[len(times) // 2][0])],
+        ["Nine in ten within", milliseconds(times[math.ceil(len(times) * 0.9) - 1][0])],
+        [f"Slowest ({times[-1][1]})", milliseconds(times[-1][0])],
+    )
+
+
+def scaling() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+
+        def counter(turns: int) -> Path:
+            script = Path(folder, f"counter_{turns}.py")
+            script.write_text(COUNTER.format(turns=turns))
+            return script
+
+        flags = ["--strategy", "dpor", "--seconds", "300", "--executions"]
+        short, long = (seconds(counter(turns), *flags, "20") / 20 for turns in (20_000, 200_000))
+        few, many = (check(counter(10), *flags, runs)["megabytes"] for runs in ("10000", "100000"))
+    table(
+        ["Scaling of DPOR", "Base", "10 times as many", "Ratio"],
+        ["One run of 80,000 steps", milliseconds(short), milliseconds(long), f"{long / short:.1f}"],
+        ["Peak memory over 10,000 runs", f"{few:.1f} MB", f"{many:.1f} MB", f"{many / few:.2f}"],
+    )
+
+
+def browser(measured: dict[str, Any]) -> None:
+    table(
+        [f"In Chromium {measured['version'].split('.')[0]}", "Measured"],
+        ["Two threads of 100,000 increments, explained", milliseconds(measured["long_loop"])],
+        ["Page load to first explanation, cold", milliseconds(measured["cold_load"])],
+        ["Download without the engine, gzipped", f"{measured['page_bytes'] / 1e3:.0f} KB"],
+        ["Whole download, gzipped", f"{measured['all_bytes'] / 1e6:.2f} MB"],
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./do bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or PARTS
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no part is called {min(unknown)}; they are {', '.join(PARTS)}")
+    measured = output_of("node", "bench/browser.js", *PROOFS) if "browser" in parts else None
+    if "proofs" in parts:
+        proofs(measured and measured["proofs"])
+    if "findings" in parts:
+        findings()
+    if "scaling" in parts:
+        scaling()
+    if measured:
+        browser(measured)
+
+
+if __name__ == "__main__":
+    main()
