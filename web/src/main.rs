@@ -1,1 +1,24 @@
-fn main(){}
+//! The playground. It never runs Python: a worker does, and sends reports for it to show.
+
+mod app;
+mod bridge;
+mod checking;
+mod drafts;
+mod editor;
+mod embed;
+mod engine;
+mod header;
+mod lessons;
+mod opening;
+mod references;
+mod result;
+mod settings;
+mod share;
+mod state;
+mod storage;
+mod words;
+
+fn main() {
+    let body = gloo::utils::body();
+    yew::Renderer::<app::App>::with_root(body.into()).render();
+}

@@ -29,6 +29,9 @@ pub struct Link {
     /// The number of the chosen step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
+    /// In a run that is steered by hand, the thread chosen at each step, by its order of starting.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choices: Option<Vec<u32>>,
     /// The story shows every step, and `step` counts them all.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub verbose: bool,

@@ -10,6 +10,7 @@ fn full() -> Link {
         schedule: Some("pf1_f9c01d2aa_1-9.8.1-2_x7501".into()),
         view: Some("diff".into()),
         step: Some(3),
+        choices: None,
         verbose: true,
     }
 }

@@ -1,0 +1,34 @@
+// Fibers on JavaScript Promise Integration. A parked fiber is a WebAssembly stack that waits for a
+// promise, and one fiber runs at a time.
+
+import { state } from "./host.js";
+
+const parked: (() => void)[] = [];
+let begin: (fiber: number) => void;
+
+/** A fiber that has never run is entered through `main`. */
+export function prepareFibers(main: (fiber: number) => void, onTrap: (error: unknown) => void): void {
+  const enter = WebAssembly.promising(main);
+  begin = (fiber) => queueMicrotask(() => void enter(fiber).catch(onTrap));
+}
+
+export const switch_fiber = new WebAssembly.Suspending(
+  (from: number, to: number) =>
+    new Promise<void>((resume) => {
+      parked[from] = resume;
+      const next = parked[to];
+      if (next) next();
+      else begin(to);
+    }),
+);
+
+// A message to oneself waits its turn in the event loop, without a timer's least delay.
+const turn = new MessageChannel();
+
+export const stop_requested = new WebAssembly.Suspending(
+  () =>
+    new Promise<boolean>((resume) => {
+      turn.port1.onmessage = () => resume(state.stop);
+      turn.port2.postMessage(null);
+    }),
+);

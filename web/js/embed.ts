@@ -1,0 +1,108 @@
+// Defines <photofinish-race>: the page in a frame, opened on the element's text.
+//
+// This file works as a module and as a classic script. Only the latter loads from another origin
+// without CORS headers, and only the former has import.meta, so it finds its address in a stack trace.
+
+const ownAddress =
+  (document.currentScript as HTMLScriptElement | null)?.src ?? /https?:\/\/\S+?\.js/.exec(new Error().stack ?? "")?.[0];
+const page = new URL("index.html", ownAddress ?? document.baseURI);
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(`
+  :host { display: block; margin-block: 1em; border: 1px solid #8886; border-radius: 6px; overflow: hidden; }
+  :host([hidden]) { display: none; }
+  iframe { display: block; width: 100%; height: 480px; border: 0; }
+`);
+
+/** Without the blank lines and the indentation that the surrounding HTML gave it. */
+function dedent(text: string): string {
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indents = lines.filter((line) => line.trim()).map((line) => line.search(/\S/));
+  const margin = indents.reduce((least, indent) => Math.min(least, indent), Infinity);
+  return lines.map((line) => line.slice(margin)).join("\n") + "\n";
+}
+
+class Race extends HTMLElement {
+  #frame?: HTMLIFrameElement;
+  #greeted?: boolean;
+  #detach?: AbortController;
+
+  connectedCallback(): void {
+    this.#detach = new AbortController();
+    const { signal } = this.#detach;
+    // While the document is being parsed, the element's text may not be there yet.
+    if (document.readyState === "loading") {
+      document.addEventListener("DOMContentLoaded", () => this.#start(signal), { signal });
+    } else {
+      this.#start(signal);
+    }
+  }
+
+  disconnectedCallback(): void {
+    this.#detach?.abort();
+  }
+
+  #start(signal: AbortSignal): void {
+    this.#frame ??= this.#createFrame();
+    this.#greeted = false;
+    addEventListener("message", (event) => this.#hear(event), { signal });
+
+    const retheme = () => this.#tell({ theme: this.#theme() });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retheme, { signal });
+    const observer = new MutationObserver(retheme);
+    for (const each of [document.documentElement, document.body, this]) observer.observe(each, { attributes: true });
+    signal.addEventListener("abort", () => observer.disconnect());
+  }
+
+  #createFrame(): HTMLIFrameElement {
+    const address = new URL(page);
+    const query = new URLSearchParams({ embed: "", theme: this.#theme() });
+    if (this.hasAttribute("readonly")) query.set("readonly", "");
+    if (this.hasAttribute("report")) query.set("stored", "");
+    if (this.hasAttribute("view")) query.set("view", this.getAttribute("view") ?? "");
+    address.search = query.toString();
+    address.hash = `code=${encodeURIComponent(dedent(this.textContent ?? "").toWellFormed())}`;
+
+    const frame = document.createElement("iframe");
+    frame.title = "Photofinish: a script and its explanation";
+    frame.loading = "lazy";
+    frame.setAttribute("sandbox", "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox");
+    frame.src = address.href;
+    const root = this.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [sheet];
+    root.append(frame);
+    return frame;
+  }
+
+  /** Light text around the element means a dark host, however the host arranges that. */
+  #theme(): string {
+    const asked = this.getAttribute("theme");
+    if (asked) return asked;
+    const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+    if (!canvas) return "system";
+    canvas.fillStyle = getComputedStyle(this).color;
+    canvas.fillRect(0, 0, 1, 1);
+    const [red = 0, green = 0, blue = 0] = canvas.getImageData(0, 0, 1, 1).data;
+    return red + green + blue > 3 * 127 ? "dark" : "light";
+  }
+
+  #hear({ source, origin, data }: MessageEvent<{ height?: unknown } | null>): void {
+    const frame = this.#frame;
+    if (!frame || source !== frame.contentWindow || origin !== page.origin) return;
+    if (typeof data?.height === "number" && data.height > 0) frame.style.height = `${Math.ceil(data.height)}px`;
+    if (this.#greeted) return;
+    this.#greeted = true;
+    this.#tell({ theme: this.#theme(), report: this.getAttribute("report") ?? undefined });
+  }
+
+  #tell(message: { theme: string; report?: string }): void {
+    if (this.#greeted) this.#frame?.contentWindow?.postMessage(message, page.origin);
+  }
+}
+
+if (!customElements.get("photofinish-race")) customElements.define("photofinish-race", Race);
+
+export {};

@@ -1,0 +1,99 @@
+//! The page's frame: the script on one side and the result on the other.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+
+use crate::checking::use_checking;
+use crate::drafts::use_drafts;
+use crate::editor::Editor;
+use crate::embed::{Embed, use_host};
+use crate::header::Header;
+use crate::lessons::{LessonPanel, use_lessons};
+use crate::opening::{Opening, use_openings};
+use crate::result::ResultPane;
+use crate::settings::Settings;
+use crate::share::full_page_link;
+use crate::state::{Action, Dispatch, State, on};
+
+#[component]
+pub fn App() -> Html {
+    let embed = use_memo((), |()| Embed::of_address());
+    let embed = (*embed).as_ref();
+    let read_only = embed.is_some_and(|embed| embed.read_only);
+    let store = use_reducer(|| {
+        let mut state = State::default();
+        state.open(Opening::first(embed));
+        state
+    });
+    let dispatch = store.dispatcher();
+    let settings = use_state(|| embed.map_or_else(Settings::stored, Embed::settings));
+    use_effect_with((*settings).clone(), Settings::apply);
+    let on_stop = use_checking(&store, settings.as_you_type);
+    let on_file = use_openings(dispatch.clone(), read_only);
+    let lessons = use_lessons(embed.is_none());
+    use_drafts(&store, embed.is_none());
+    use_host(embed.is_some(), &store, settings.setter());
+    use_shortcut(dispatch.clone());
+
+    let lesson = lessons.iter().position(|lesson| Some(&*lesson.name) == store.script.lesson.as_deref());
+    html! {
+        <div class={classes!("app", embed.map(|_| "embedded"))}>
+            if embed.is_none() {
+                <Header store={store.clone()} {settings} lessons={lessons.clone()} {on_file} />
+            }
+            <main>
+                <section class="script" aria-label="Script">
+                    <div class="bar">
+                        if embed.is_some() {
+                            <h1 class="brand">{ full_page_link(&store) }</h1>
+                        } else {
+                            <h2>{ "Script" }</h2>
+                            <span class="hint">{ "Paste any threaded Python" }</span>
+                        }
+                        if !read_only {
+                            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter"
+                                disabled={!crate::bridge::has_fibers()}
+                                onclick={on(&dispatch, || Action::Check)}>
+                                { "Check" }<kbd aria-hidden="true">{ shortcut() }</kbd>
+                            </button>
+                        }
+                    </div>
+                    if let Some(index) = lesson {
+                        <LessonPanel key={index} store={store.clone()} {lessons} {index} />
+                    }
+                    <Editor store={store.clone()} {read_only} />
+                </section>
+                <ResultPane store={store.clone()} {on_stop} />
+                <div class="notices" role="alert">
+                    if let Some(notice) = &store.notice {
+                        <p>
+                            <span>{ notice }</span>
+                            <button onclick={on(&dispatch, || Action::Notify(None))}>{ "Dismiss" }</button>
+                        </p>
+                    }
+                </div>
+            </main>
+        </div>
+    }
+}
+
+fn shortcut() -> &'static str {
+    let platform = gloo::utils::window().navigator().platform().unwrap_or_default();
+    if platform.starts_with("Mac") { "⌘ Enter" } else { "Ctrl Enter" }
+}
+
+#[hook]
+fn use_shortcut(dispatch: Dispatch) {
+    use_effect_with((), move |()| {
+        let (window, options) = (gloo::utils::window(), EventListenerOptions::enable_prevent_default());
+        let listener = EventListener::new_with_options(&window, "keydown", options, move |event| {
+            let Some(key) = event.dyn_ref::<KeyboardEvent>() else { return };
+            if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {
+                key.prevent_default();
+                dispatch.dispatch(Action::Check);
+            }
+        });
+        move || drop(listener)
+    });
+}

@@ -1,0 +1,172 @@
+//! A worker that serves the latest request, and is replaced when it crashes or will not stop.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use photofinish_report::options::Options;
+use photofinish_report::worker::{Loss, Reply, Request};
+use wasm_bindgen::JsCast;
+use web_sys::{Event, MessageEvent, Worker};
+use yew::{Callback, hook, use_memo};
+
+use crate::bridge;
+
+/// How long a worker has to answer Stop.
+const PATIENCE_MS: u32 = 120;
+/// How far past its time limit a search may go, to shrink and explain what it found.
+const OVERRUN_SECONDS: f64 = 2.0;
+
+#[derive(Clone, Default)]
+pub struct Engine(Rc<RefCell<Inner>>);
+
+#[derive(Default)]
+struct Inner {
+    worker: Option<Live>,
+    current: Option<Current>,
+    next: Option<(Request, Callback<Reply>)>,
+}
+
+struct Live {
+    worker: Worker,
+    _listeners: [EventListener; 2],
+}
+
+struct Current {
+    /// `None` once a later request has made the answer useless.
+    on_reply: Option<Callback<Reply>>,
+    seconds: f64,
+    stopping: bool,
+    deadline: Option<Timeout>,
+}
+
+/// An engine of the component's own, whose worker starts with the first request.
+#[hook]
+pub fn use_engine() -> Engine {
+    (*use_memo((), |()| Engine::default())).clone()
+}
+
+impl Engine {
+    /// `on_reply` hears replies up to a last one, unless another request comes first.
+    pub fn send(&self, request: Request, on_reply: Callback<Reply>) {
+        self.abandon();
+        self.0.borrow_mut().next = Some((request, on_reply));
+        self.start_next();
+    }
+
+    /// Stops the current request, and drops its replies.
+    pub fn abandon(&self) {
+        if let Some(current) = &mut self.0.borrow_mut().current {
+            current.on_reply = None;
+        }
+        self.0.borrow_mut().next = None;
+        self.stop();
+    }
+
+    /// Brings on the latest request's last reply.
+    pub fn stop(&self) {
+        let next = self.0.borrow_mut().next.take();
+        if let Some((_, on_reply)) = next {
+            on_reply.emit(Reply::Lost(Loss::Stopped));
+        }
+        let Inner { worker: Some(live), current: Some(current), .. } = &mut *self.0.borrow_mut()
+        else {
+            return;
+        };
+        if !std::mem::replace(&mut current.stopping, true) {
+            live.worker.post_message(&"stop".into()).ok();
+            current.deadline = Some(self.lose_after(PATIENCE_MS, Loss::Stopped));
+        }
+    }
+
+    fn start_next(&self) {
+        let inner = &mut *self.0.borrow_mut();
+        if inner.current.is_some() {
+            return;
+        }
+        let Some((request, on_reply)) = inner.next.take() else { return };
+        let seconds = match &request {
+            Request::Check { options, .. } => options.seconds,
+            _ => None,
+        };
+        let text = serde_json::to_string(&request).expect("a request is plain data");
+        let live = inner.worker.get_or_insert_with(|| self.spawn());
+        live.worker.post_message(&text.into()).ok();
+        inner.current = Some(Current {
+            on_reply: Some(on_reply),
+            seconds: seconds.unwrap_or(Options::DEFAULT_SECONDS),
+            stopping: false,
+            deadline: None,
+        });
+    }
+
+    fn spawn(&self) -> Live {
+        let worker = bridge::start_worker();
+        let listen = |name: &'static str, read: fn(&Event) -> Reply| {
+            let engine = Rc::downgrade(&self.0);
+            EventListener::new(&worker, name, move |event| deliver(&engine, read(event)))
+        };
+        let _listeners = [
+            listen("message", |event| {
+                let text = event.unchecked_ref::<MessageEvent>().data().as_string();
+                serde_json::from_str(&text.unwrap_or_default())
+                    .unwrap_or_else(|error| Reply::Lost(Loss::Crash(error.to_string())))
+            }),
+            listen("error", |_| Reply::Lost(Loss::Download("its worker did not start".into()))),
+        ];
+        Live { worker, _listeners }
+    }
+
+    fn lose_after(&self, milliseconds: u32, loss: Loss) -> Timeout {
+        let engine = Rc::downgrade(&self.0);
+        Timeout::new(milliseconds, move || deliver(&engine, Reply::Lost(loss)))
+    }
+}
+
+fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
+    let Some(engine) = engine.upgrade().map(Engine) else { return };
+    let on_reply = {
+        let inner = &mut *engine.0.borrow_mut();
+        if matches!(reply, Reply::Lost(_)) {
+            inner.worker = None;
+        }
+        let Some(current) = &mut inner.current else { return };
+        if matches!(reply, Reply::Started) && !current.stopping {
+            let limit = (current.seconds + OVERRUN_SECONDS) * 1000.0;
+            current.deadline = Some(engine.lose_after(limit as u32, Loss::Overran));
+        }
+        let on_reply = current.on_reply.clone();
+        if reply.is_last() {
+            inner.current = None;
+        }
+        on_reply
+    };
+    engine.start_next();
+    if let Some(on_reply) = on_reply {
+        on_reply.emit(reply);
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+/// Why the engine was lost, as a sentence.
+pub fn describe(loss: &Loss) -> String {
+    match loss {
+        Loss::Download(why) => {
+            format!("The engine could not be loaded ({why}). Check the connection, then try again.")
+        }
+        Loss::Memory => "The script needs more than 1 GiB of memory, which is the limit.".into(),
+        Loss::Stack => {
+            "The script's recursion through built-ins is deeper than this browser's stack allows."
+                .into()
+        }
+        Loss::Crash(why) => format!("The engine crashed: {why}"),
+        Loss::Stopped => "It was stopped.".into(),
+        Loss::Overran => "One operation was still running at the time limit.".into(),
+    }
+}

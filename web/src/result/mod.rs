@@ -1,0 +1,138 @@
+//! The result pane. A view computes nothing that the report lacks.
+
+mod backtrace;
+mod chapters;
+mod diff;
+mod finding;
+mod graph;
+mod moment;
+mod named;
+mod play;
+mod status;
+mod story;
+mod summary;
+mod timeline;
+
+use photofinish_report::recording::Span;
+use photofinish_report::{Tone, Verdict};
+use yew::prelude::*;
+
+use crate::bridge;
+use crate::state::{Action, Dispatch, Phase, Playing, Reading, Shown, Store, on};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub store: Store,
+    pub on_stop: Callback<()>,
+}
+
+#[component]
+pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
+    let pane = use_node_ref();
+    let width = use_width(&pane);
+    let dispatch = store.dispatcher();
+    let body = match (&store.playing, &store.shown) {
+        (Some(playing), _) if bridge::has_fibers() => {
+            let key = format!("{} {:?}", store.script.opened, playing.schedule);
+            let (source, playing) = (store.script.text.clone(), playing.clone());
+            let found = store.finding().filter(|_| !store.is_stale());
+            let goal = found.map(|found| AttrValue::from(found.schedule.clone()));
+            let late = found.is_some_and(|found| found.kind == Verdict::Timing);
+            let hold_up = goal.clone().filter(|_| late);
+            html! { <play::Play {key} {source} {playing} {goal} {hold_up} {width} {dispatch} /> }
+        }
+        (_, Some(shown)) => {
+            html! { <Explanation shown={shown.clone()} reading={store.reading} {width} {dispatch} /> }
+        }
+        _ if !bridge::has_fibers() => summary::unsupported(),
+        _ if store.phase == Phase::Idle => Html::default(),
+        _ => skeleton(),
+    };
+    // A schedule that stalls is an error too, and its box must stay for it to be put right.
+    let runs = store.shown.as_ref().is_some_and(|shown| shown.replayed || shown.report.error.is_none());
+    let stale = store.is_stale() && store.playing.is_none();
+    html! {
+        <section class="result" aria-label="Result" ref={pane}>
+            { status::bar(store, on_stop) }
+            <div class={classes!("sheet", stale.then_some("stale"))} tabindex="0" role="group" aria-label="Explanation">
+                <div class="body">{ body }</div>
+                if runs && store.playing.is_none() && bridge::has_fibers() {
+                    <named::OwnSchedule dispatch={store.dispatcher()} />
+                }
+            </div>
+        </section>
+    }
+}
+
+fn skeleton() -> Html {
+    html! { <div class="skeleton" aria-hidden="true"><i /><i /><i /></div> }
+}
+
+/// The element's width in rem, so that larger text counts as less room.
+#[hook]
+fn use_width(node: &NodeRef) -> u32 {
+    let width = use_state_eq(|| u32::MAX);
+    let (node, setter) = (node.clone(), width.setter());
+    use_effect_with((), move |()| {
+        let element = node.cast::<web_sys::Element>().expect("effects run after rendering");
+        bridge::watch_size(&element, move |width, _| setter.set((width / bridge::rem()) as u32))
+    });
+    *width
+}
+
+#[derive(Properties, PartialEq)]
+struct ExplanationProps {
+    shown: Shown,
+    reading: Reading,
+    width: u32,
+    dispatch: Dispatch,
+}
+
+#[component]
+fn Explanation(ExplanationProps { shown, reading, width, dispatch }: &ExplanationProps) -> Html {
+    let report = &*shown.report;
+    html! {
+        <>
+            { summary::findings(report, reading.finding, dispatch) }
+            { match report.findings.get(reading.finding) {
+                Some(found) => finding::view(found, shown, reading, *width, dispatch),
+                None => summary::without_finding(report, shown.replayed, dispatch),
+            } }
+            { summary::notes(report) }
+        </>
+    }
+}
+
+/// A button that marks `span` in the editor.
+pub fn spot(dispatch: &Dispatch, span: Span, tone: Tone, class: &'static str, label: Html) -> Html {
+    html! {
+        <button {class} onclick={on(dispatch, move || Action::ChooseSpot(span, tone))}>{ label }</button>
+    }
+}
+
+/// "line 12", as a button that marks the line.
+fn line_link(dispatch: &Dispatch, line: u32) -> Html {
+    let span = Span { line, end_line: line, ..Span::default() };
+    spot(dispatch, span, Tone::Plain, "link", format!("line {line}").into())
+}
+
+/// A line of the script, with its number.
+fn code_line(line: u32, code: &str) -> Html {
+    html! {
+        <span class="code">
+            if line > 0 { <span class="number"><span class="unseen">{ "line " }</span>{ line }</span>{ " " } }
+            <code>{ code }</code>
+        </span>
+    }
+}
+
+/// A button that steps through the run of `schedule`, or from scratch.
+fn play_button(dispatch: &Dispatch, schedule: Option<&str>, label: &'static str) -> Html {
+    let playing = Playing { schedule: schedule.map(Into::into), ..Playing::default() };
+    html! {
+        <button disabled={!bridge::has_fibers()}
+            onclick={on(dispatch, move || Action::Play(Some(playing.clone())))}>
+            { label }
+        </button>
+    }
+}

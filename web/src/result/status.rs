@@ -1,0 +1,55 @@
+//! The bar above the result: the verdict or the search's progress, and Stop.
+
+use photofinish_report::{Report, Verdict};
+use yew::prelude::*;
+
+use crate::state::{Action, Phase, Store, on};
+use crate::words::{count, duration};
+
+pub fn bar(store: &Store, on_stop: &Callback<()>) -> Html {
+    let busy = store.phase != Phase::Idle;
+    let fresh = store.shown.as_ref().filter(|_| !store.is_stale());
+    let timing = |runs, seconds| format!("{} · {}", count(runs, "run"), duration(seconds));
+    let clock = match (store.phase, fresh) {
+        (Phase::Loading, _) => "Loading Python…".into(),
+        (Phase::Searching(progress), _) => timing(progress.executions, progress.seconds),
+        (Phase::Idle, Some(shown)) if shown.replayed => "one run, replayed".into(),
+        (Phase::Idle, Some(shown)) if shown.report.verdict != Verdict::Error => {
+            timing(shown.report.search.executions, shown.report.search.seconds)
+        }
+        (Phase::Idle, _) => String::new(),
+    };
+    let (class, verdict) = match fresh {
+        Some(shown) if !busy || shown.report.verdict.is_finding() => {
+            (shown.report.verdict.name(), shown.report.verdict.name())
+        }
+        _ if busy => ("searching", "searching"),
+        _ if store.is_stale() => ("outdated", "out of date"),
+        _ => ("outdated", "not checked"),
+    };
+    let spoken = fresh.filter(|_| !busy).map(|shown| spoken(&shown.report));
+    html! {
+        <div class={classes!("bar", busy.then_some("busy"))}>
+            <h2 class={classes!("verdict", class)}>{ verdict }</h2>
+            <span class="clock">{ clock }</span>
+            <span class="unseen" role="status">{ spoken }</span>
+            if busy {
+                <button onclick={on_stop.reform(|_| ())}>{ "Stop" }</button>
+            } else if store.playing.is_some() {
+                <button onclick={on(&store.dispatcher(), || Action::Play(None))}>{ "Show the explanation" }</button>
+            }
+        </div>
+    }
+}
+
+/// What a screen reader says when a check ends.
+fn spoken(report: &Report) -> String {
+    match (report.findings.first(), &report.error) {
+        (Some(finding), _) => format!("{}. {}", finding.title, finding.summary),
+        (_, Some(error)) => {
+            let line = error.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+            format!("Error{line}. {}", error.message)
+        }
+        _ => format!("{}. {}", report.verdict.name(), report.coverage),
+    }
+}

@@ -1,0 +1,155 @@
+//! The parts of a report that belong to no one finding.
+
+use photofinish_report::{Error, Guard, Report, Verdict};
+use yew::prelude::*;
+
+use super::{line_link, play_button};
+use crate::state::{Action, Dispatch, on};
+use crate::words::count;
+
+/// More outcomes than this would bury the page.
+const MOST_OUTCOMES: usize = 50;
+
+pub fn unsupported() -> Html {
+    html! {
+        <div class="headline">
+            <h3>{ "This browser cannot run the engine" }</h3>
+            <p>
+                { "Photofinish pauses Python threads with WebAssembly's JavaScript Promise Integration. \
+                   It works in Chrome and Edge 137, Firefox 153 and Safari 27, or later." }
+            </p>
+            <p class="remark">{ "You can still edit and share the script here, or check it with the photofinish command." }</p>
+        </div>
+    }
+}
+
+pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> Html {
+    if let Some(error) = &report.error {
+        return failure_to_run(error, dispatch);
+    }
+    let safe = report.verdict == Verdict::Safe;
+    let title = match (safe, replayed) {
+        (true, _) => "No order breaks it",
+        (false, true) => "That schedule shows no bug",
+        (false, false) => "Nothing found so far",
+    };
+    html! {
+        <>
+            <div class="headline">
+                <h3>{ title }</h3>
+                <p>{ &report.coverage }</p>
+            </div>
+            <div class="actions">
+                if !safe && !replayed {
+                    <button class="primary" onclick={on(dispatch, || Action::KeepSearching)}>{ "Keep searching" }</button>
+                }
+                { play_button(dispatch, None, "Be the scheduler") }
+            </div>
+            if !report.guards.is_empty() {
+                <section>
+                    <h4>{ "What protects each shared variable" }</h4>
+                    <ul class="guards">{ for report.guards.iter().map(|each| guard(each, dispatch)) }</ul>
+                </section>
+            }
+            if report.outcomes.iter().any(|outcome| !outcome.output.is_empty()) {
+                { outcomes(report, dispatch) }
+            }
+        </>
+    }
+}
+
+fn failure_to_run(error: &Error, dispatch: &Dispatch) -> Html {
+    html! {
+        <div class="headline">
+            <h3>{ if error.internal { "Photofinish went wrong" } else { "This script cannot be run" } }</h3>
+            <p class="verbatim">{ &error.message }</p>
+            if let Some(line) = error.line {
+                <p class="remark">{ "See " }{ line_link(dispatch, line) }{ "." }</p>
+            }
+            if error.internal {
+                <p class="remark">{ "Your script is as you left it, and Check starts a new engine." }</p>
+            }
+        </div>
+    }
+}
+
+fn guard(guard: &Guard, dispatch: &Dispatch) -> Html {
+    html! {
+        <li>
+            <span><code class="name">{ &guard.variable }</code>{ " " }{ &guard.protection }</span>
+            <span class="lines">{ for guard.lines.iter().map(|&line| line_link(dispatch, line)) }</span>
+        </li>
+    }
+}
+
+pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
+    let rows = report.outcomes.iter().take(MOST_OUTCOMES).map(|outcome| {
+        html! {
+            <tr>
+                <td>
+                    if outcome.output.is_empty() { <i>{ "nothing" }</i> } else { { output(&outcome.output) } }
+                </td>
+                <td class="amount">{ count(outcome.runs, "run") }</td>
+                <td class="amount">{ play_button(dispatch, Some(&outcome.schedule), "Open a run") }</td>
+            </tr>
+        }
+    });
+    let more = report.outcomes.len().saturating_sub(MOST_OUTCOMES);
+    html! {
+        <section>
+            <h4>{ count(report.outcomes.len() as u64, "outcome") }</h4>
+            <table class="plain outcomes">
+                <thead><tr>
+                    <th>{ "Output, with its lines sorted" }</th>
+                    <th class="amount">{ "Seen in" }</th>
+                    <th><span class="unseen">{ "Example" }</span></th>
+                </tr></thead>
+                <tbody>{ for rows }</tbody>
+            </table>
+            if more > 0 {
+                <p class="remark">{ format!("The JSON has {}.", count(more as u64, "more outcome")) }</p>
+            }
+        </section>
+    }
+}
+
+/// What a script printed, cut to what a page can lay out at once.
+pub fn output(text: &str) -> Html {
+    const MOST_LINES: usize = 40;
+    let kept: Vec<_> = text.lines().take(MOST_LINES).map(|line| crate::words::shortened(line, 400)).collect();
+    let more = text.lines().count() - kept.len();
+    html! {
+        <pre>
+            { kept.join("\n") }
+            if more > 0 { <i>{ format!("\nand {}", count(more as u64, "more line")) }</i> }
+        </pre>
+    }
+}
+
+/// A choice between findings, if there are several.
+pub fn findings(report: &Report, current: usize, dispatch: &Dispatch) -> Html {
+    let buttons = report.findings.iter().enumerate().map(|(index, finding)| {
+        html! {
+            <button aria-pressed={(index == current).to_string()}
+                onclick={on(dispatch, move || Action::ShowFinding(index))}>
+                { &finding.title }<small>{ count(finding.runs, "run") }</small>
+            </button>
+        }
+    });
+    html! {
+        if report.findings.len() > 1 {
+            <div class="choices findings" role="group" aria-label="Findings">{ for buttons }</div>
+        }
+    }
+}
+
+pub fn notes(report: &Report) -> Html {
+    html! {
+        if !report.notes.is_empty() {
+            <section>
+                <h4>{ "Notes" }</h4>
+                { for report.notes.iter().map(|note| html! { <p>{ note }</p> }) }
+            </section>
+        }
+    }
+}

@@ -1,0 +1,95 @@
+// Trunk's last step: turns what it staged into the finished site.
+//
+// Everything but the entry points goes in assets/HASH/, so no cache can mix two versions.
+
+import { createHash } from "node:crypto";
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { build } from "esbuild";
+import { readLessons } from "./lessons.js";
+import { notices } from "./notices.js";
+
+/** @param {string} name */
+function setting(name) {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set: build the site with ./do build`);
+  return value;
+}
+
+const site = setting("TRUNK_STAGING_DIR");
+const engine = join(setting("CARGO_TARGET_DIR"), "site/engine");
+const staged = join(site, "photofinish-web");
+const assets = join(site, "assets/new");
+
+/** The bindings that wasm-bindgen writes import these by relative paths. */
+const modules = new Map([
+  ["page-bindings", `${staged}.js`],
+  ["engine-bindings", join(engine, "worker.js")],
+  ["./bridge.js", resolve("web/js/bridge.ts")],
+  ["./fibers.js", resolve("crates/worker/js/fibers.ts")],
+  ["./host.js", resolve("crates/worker/js/host.ts")],
+]);
+
+/** @type {import("esbuild").BuildOptions} */
+const common = {
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  legalComments: "none",
+  logLevel: "warning",
+  // wasm-bindgen repeats a module's name for each import from it.
+  logOverride: { "duplicate-object-key": "silent" },
+  loader: { ".woff2": "file" },
+  assetNames: "[name]",
+  plugins: [
+    {
+      name: "bindings",
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /-bindings$|^\.\/\w+\.js$/ }, ({ path }) =>
+          modules.has(path) ? { path: modules.get(path) } : undefined,
+        ),
+    },
+  ],
+};
+
+/** @param {string} folder */
+const bundleAssets = (folder) =>
+  build({
+    ...common,
+    entryPoints: [
+      { in: "web/js/page.ts", out: "page" },
+      { in: "web/style/page.css", out: "page" },
+      { in: "crates/worker/js/worker.ts", out: "worker" },
+    ],
+    outdir: assets,
+    define: { ASSETS: JSON.stringify(folder) },
+  });
+
+mkdirSync(assets, { recursive: true });
+renameSync(`${staged}_bg.wasm`, join(assets, "page.wasm"));
+copyFileSync(join(engine, "worker_bg.wasm"), join(assets, "engine.wasm"));
+copyFileSync("web/icon.svg", join(assets, "icon.svg"));
+writeFileSync(join(assets, "lessons.json"), JSON.stringify(readLessons()));
+
+// The page knows its folder's name, which depends on the page: so bundle once to name it, and once more.
+await bundleAssets("");
+const html = readFileSync(join(site, "index.html"), "utf8").replace(/\s*(<!--.*?-->|<link\s+data-trunk.*?>)/gs, "");
+const names = readdirSync(assets).sort();
+const hash = createHash("sha256").update(html);
+for (const name of names) hash.update(readFileSync(join(assets, name)));
+const folder = `assets/${hash.digest("hex").slice(0, 10)}`;
+await bundleAssets(folder);
+renameSync(assets, join(site, folder));
+rmSync(`${staged}.js`);
+
+const shell = names.filter((name) => name !== "engine.wasm").map((name) => `${folder}/${name}`);
+await build({
+  ...common,
+  format: "iife",
+  entryPoints: ["web/js/offline.ts", "web/js/embed.ts"],
+  outdir: site,
+  define: { ASSETS: JSON.stringify(folder), SHELL: JSON.stringify(shell) },
+});
+writeFileSync(join(site, "index.html"), html.replaceAll("ASSETS/", `${folder}/`));
+writeFileSync(join(site, "notices.txt"), notices());
