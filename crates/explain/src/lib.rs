@@ -9,6 +9,7 @@ mod conclusion;
 mod diagnosis;
 mod failure;
 mod guards;
+mod moment;
 mod observed;
 mod phrases;
 mod race;
@@ -25,6 +26,7 @@ use photofinish_report::recording::Recording;
 use photofinish_report::{Diff, Finding, Gil, Guard, Printed, Story, Verdict};
 
 pub use conclusion::{Cut, conclude, cut_short};
+pub use moment::moment;
 pub use observed::observe;
 pub use secrets::{has_secret, is_secret_name, mask_secrets, mask_source};
 

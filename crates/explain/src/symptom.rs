@@ -89,7 +89,8 @@ impl Case<'_> {
             variable: culprit.map(|at| run.what(at).into()),
             summary,
             advice: match (advice, culprit, rival) {
-                (true, ..) => Some(format!(
+                (true, ..) if !alone && !self.facts.every_schedule => Some(format!("Check the logic that leads to {} first: it may not be a race at all.", words::lines([line]))),
+(true, ..) => Some(format!(
                     "Check the logic that leads to {}. No lock will change this.",
                     words::lines([line])
                 )),

@@ -283,7 +283,7 @@ impl Teller<'_> {
     }
 }
 
-fn access(run: &Run<'_>, at: usize) -> Access {
+pub fn access(run: &Run<'_>, at: usize) -> Access {
     let event = &run.events[at];
     let (op, thread) = match event.op {
         recording::Op::Read => (Op::Read, None),

@@ -118,10 +118,8 @@ impl Standstill {
                 cycle: Vec::new(),
             };
         }
-        let mut stuck: Vec<Stuck> = run
-            .threads()
-            .filter_map(|thread| stuck(run, thread))
-            .collect();
+        let untimed = run.threads().filter(|&thread| !matches!(run.thread(thread).state, State::Blocked { timed: true, .. }));
+let mut stuck: Vec<Stuck> = untimed.filter_map(|thread| waiting(run, thread)).collect();
         let in_cycle: Vec<ThreadIndex> = cycle(&stuck)
             .into_iter()
             .map(|index| stuck[index].thread)
@@ -217,14 +215,11 @@ impl Standstill {
     }
 }
 
-fn stuck(run: &Run<'_>, thread: ThreadIndex) -> Option<Stuck> {
+/// What the thread waits for, even if a timeout will end the wait.
+pub fn waiting(run: &Run<'_>, thread: ThreadIndex) -> Option<Stuck> {
     let recorded = run.thread(thread);
     let reason = match &recorded.state {
-        State::Blocked {
-            on,
-            call,
-            timed: false,
-        } => blocked(run, thread, *on, call),
+        State::Blocked { on, call, .. } => blocked(run, thread, *on, call),
         State::Spinning { line, turn_from } => Reason::Spin {
             reads: spinning::reads(run, thread, *turn_from),
             line: *line,
