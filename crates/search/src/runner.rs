@@ -180,14 +180,6 @@ impl<P> Driver<P> {
             }
         }
     }
-
-    /// No order of the other steps lets a step that is held up go sooner, so it is left out.
-    fn note_waiting(&mut self, steps: &[Pending]) {
-        let held = self.hold_up.map(|hold_up| (hold_up.thread, hold_up.what));
-        let began = |step: &Pending| held != Some((step.thread, Held::Step(step.point)));
-        let free = |step: &Pending| step.needs.is_some() || began(step);
-        self.trace.push_waiting(steps.iter().copied().filter(free));
-    }
 }
 
 /// Whether the thread that went last has just reached the step where it is held up.
@@ -224,12 +216,12 @@ impl<P: Policy> Scheduler for Driver<P> {
     }
 
     fn barrier(&mut self, blocked: &[Pending]) {
-        self.note_waiting(blocked);
+        self.trace.push_waiting(blocked);
         self.trace.push_barrier();
     }
 
     fn ended(&mut self, left: &[Pending]) {
-        self.note_waiting(left);
+        self.trace.push_waiting(left);
     }
 
     fn keep_going(&mut self) -> bool {

@@ -122,12 +122,12 @@ impl Trace {
         }
     }
 
-    pub fn push_waiting(&mut self, steps: impl Iterator<Item = Pending>) {
+    pub fn push_waiting(&mut self, steps: &[Pending]) {
         self.truncated |= self.waiting.len() >= MAX_STEPS;
         if !self.truncated {
             let after = self.len();
             self.waiting
-                .extend(steps.map(|step| Waiting { after, step }));
+                .extend(steps.iter().map(|&step| Waiting { after, step }));
         }
     }
 

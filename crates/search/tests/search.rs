@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use photofinish_search::{
-    Config, Enumeration, Gap, Goal, Passing, Runner, Search, Setup, Strategy, Symptom, Witness,
-    closest_passing, happens_with_gil, shrink,
+    Config, Enumeration, Gap, Goal, Held, HoldUp, Passing, Point, Position, Runner, Search, Setup,
+    Strategy, Symptom, ThreadId, Witness, closest_passing, happens_with_gil, shrink,
 };
-use toy::{Op, Op::*, Toy};
+use toy::{Op, Op::*, Toy, Values};
 
 const SETUP: Setup = Setup {
     seed: 0,
@@ -79,7 +79,7 @@ fn search(toy: &mut Toy, strategy: Strategy, all: bool, most_runs: u64) -> Searc
     search
 }
 
-fn ordinary_classes(toy: &mut Toy) -> (Vec<u64>, u64) {
+fn ordinary_classes(toy: &mut Toy) -> (Vec<(u64, Values)>, u64) {
     let mut search = Search::new(Config {
         strategy: Strategy::Dpor,
         seed: 0,
@@ -90,7 +90,7 @@ fn ordinary_classes(toy: &mut Toy) -> (Vec<u64>, u64) {
         assert_eq!(search.gap(), Some(Gap::Unfinished), "{toy:?}");
         search.advance(&mut runner, toy);
     }
-    (std::mem::take(&mut toy.classes), search.results().abandoned)
+    (std::mem::take(&mut toy.ends), search.results().abandoned)
 }
 
 fn first_bug(toy: &mut Toy) -> Witness {
@@ -117,7 +117,7 @@ fn dpor_makes_exactly_one_run_for_each_class() {
         if bugs.iter().all(|bug| bug.symptom == Symptom::Differs) {
             assert_eq!(abandoned, 0, "seed {seed}: {toy:?}");
         }
-        let expected = Vec::from_iter(toy.every_class());
+        let expected = Vec::from_iter(toy.every_end(None));
         assert_eq!(classes.len(), expected.len(), "seed {seed}: {toy:?}");
         assert!(classes == expected, "seed {seed}: {toy:?}");
     }
@@ -133,9 +133,58 @@ fn dpor_misses_no_class_with_guessed_footprints_sleeps_and_daemons() {
             toy.code[0].retain(|&op| op != Join(1));
         }
         let classes = BTreeSet::from_iter(ordinary_classes(&mut toy).0);
-        let expected = toy.every_class();
+        let expected = toy.every_end(None);
         assert_eq!(classes.len(), expected.len(), "seed {seed}: {toy:?}");
         assert!(classes == expected, "seed {seed}: {toy:?}");
+    }
+}
+
+#[test]
+fn the_hold_ups_that_are_tried_show_all_that_any_hold_up_could() {
+    for seed in cases(200) {
+        let mut rng = Rng::with_seed(seed);
+        let mut body = || {
+            let mut statements = [
+                statement(&mut rng, 14, 2),
+                statement(&mut rng, 13, 2),
+                vec![Sleep(rng.u32(1..4))],
+            ];
+            rng.shuffle(&mut statements);
+            statements.concat()
+        };
+        let mut toy = Toy::new(vec![body(), body()], &[Sleep(2), Read(0)], &[]);
+        if seed % 3 == 0 {
+            toy.daemon = Some(1);
+            toy.code[0].retain(|&op| op != Join(1));
+        }
+        assert_eq!(
+            search(&mut toy, Strategy::Dpor, true, u64::MAX).gap(),
+            None,
+            "seed {seed}"
+        );
+        let mut expected = toy.every_end(None);
+        for (thread, code) in (0..).zip(&toy.code) {
+            for (line, deadline) in (1..=code.len() as u32).flat_map(|line| [(line, 0), (line, 1)])
+            {
+                let point = Point {
+                    position: Position { line, column: 0 },
+                    occurrence: 0,
+                };
+                let (thread, what) = (ThreadId(thread), Held::Step(point));
+                expected.extend(toy.every_end(Some(HoldUp {
+                    thread,
+                    what,
+                    deadline,
+                })));
+            }
+        }
+        let found = BTreeSet::from_iter(toy.ends.iter().map(|end| &end.1));
+        assert_eq!(
+            found,
+            BTreeSet::from_iter(expected.iter().map(|end| &end.1)),
+            "seed {seed}: {:?}",
+            toy.code
+        );
     }
 }
 

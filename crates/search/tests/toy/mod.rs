@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use photofinish_search::{
-    Access, Choice, Ending, Fingerprint, Gate, Held, Limit, ObjectId, Part, Pending, Point,
+    Access, Choice, Ending, Fingerprint, Gate, Held, HoldUp, Limit, ObjectId, Part, Pending, Point,
     Position, Program, Run, Setup, SharedScheduler, Step, ThreadId, Threads,
 };
 
@@ -49,8 +49,8 @@ pub struct Toy {
     pub found_objects: bool,
     /// The lines where the GIL can change hands. `None` means all of them.
     pub gil_lines: Option<Vec<u32>>,
-    /// The class of each run so far.
-    pub classes: Vec<u64>,
+    /// The class and the values of each whole run so far.
+    pub ends: Vec<(u64, Values)>,
     pub threads: Threads,
 }
 
@@ -81,6 +81,18 @@ struct State {
     output: Vec<String>,
     history: Vec<(usize, Vec<Access>)>,
     class: u64,
+    hold_up: Option<HoldUp>,
+    /// How many deadlines the hold-up could choose from.
+    held_among: u32,
+}
+
+/// The registers and the variables.
+pub type Values = Vec<u32>;
+
+impl State {
+    fn end(&self) -> (u64, Values) {
+        (self.class, [&self.registers[..], &self.variables].concat())
+    }
 }
 
 impl Toy {
@@ -102,7 +114,7 @@ impl Toy {
         }
     }
 
-    fn start(&self) -> State {
+    fn start(&self, hold_up: Option<HoldUp>) -> State {
         let count = self.code.len();
         let mut life = vec![0; count];
         life[0] = OPEN;
@@ -112,6 +124,7 @@ impl Toy {
             wakes: vec![0; count],
             life,
             units: [1, 1],
+            hold_up,
             ..State::default()
         }
     }
@@ -275,25 +288,47 @@ impl Toy {
         accesses
     }
 
-    /// Tries every step from every state.
-    pub fn every_class(&self) -> BTreeSet<u64> {
-        let (mut classes, mut seen, mut left) =
-            (BTreeSet::new(), HashSet::new(), vec![self.start()]);
-        while let Some(mut state) = left.pop() {
-            while self.ready(&state).is_empty()
-                && let Some(&deadline) = self.deadlines(&state).first()
-            {
-                state.now = deadline;
+    /// The threads that can go, once the clock has moved as far as it must. `None` for a void run.
+    fn settle(&self, state: &mut State, mut barrier: impl FnMut(&State)) -> Option<Vec<usize>> {
+        loop {
+            let mut ready = self.ready(state);
+            let held = state.hold_up.filter(|held| {
+                let thread = held.thread.index();
+                ready.contains(&thread) && held.what == Held::Step(self.point(state, thread))
+            });
+            ready.retain(|&thread| held.is_none_or(|held| held.thread.index() != thread));
+            if !ready.is_empty() {
+                return Some(ready);
             }
-            let ready = self.ready(&state);
-            classes.extend(ready.is_empty().then_some(state.class));
+            let pending = self.deadlines(state);
+            if let Some(held) = held {
+                (state.held_among, state.hold_up) = (pending.len() as u32, None);
+                state.wakes[held.thread.index()] = *pending.iter().nth(held.deadline as usize)?;
+            }
+            let Some(&next) = pending.first() else {
+                return Some(ready);
+            };
+            barrier(state);
+            state.now = next;
+        }
+    }
+
+    /// Tries every step from every state, and gives the class and the values of each whole run.
+    pub fn every_end(&self, hold_up: Option<HoldUp>) -> BTreeSet<(u64, Values)> {
+        let (mut ends, mut seen) = (BTreeSet::new(), HashSet::new());
+        let mut left = vec![self.start(hold_up)];
+        while let Some(mut state) = left.pop() {
+            let Some(ready) = self.settle(&mut state, |_| {}) else {
+                continue;
+            };
+            ends.extend(ready.is_empty().then(|| state.end()));
             for thread in ready {
                 let mut next = state.clone();
                 self.step(&mut next, thread);
                 left.extend(seen.insert(next.class).then_some(next));
             }
         }
-        classes
+        ends
     }
 
     fn pending(&self, state: &State) -> Vec<Pending> {
@@ -327,8 +362,8 @@ impl Toy {
 impl Program for Toy {
     fn run(&mut self, setup: &Setup, scheduler: SharedScheduler) -> Run {
         let mut scheduler = scheduler.borrow_mut();
-        let mut state = self.start();
-        let (mut last, mut blocked, mut deadlines, mut hold_up) = (0, false, 0, setup.hold_up);
+        let mut state = self.start(setup.hold_up);
+        let mut last = 0;
         let ending = loop {
             if state.over || (state.failed && setup.stop_at_failure) {
                 break Ending::Finished;
@@ -336,32 +371,16 @@ impl Program for Toy {
             if state.history.len() as u64 >= setup.step_bound {
                 break Ending::Limit(Limit::Steps);
             }
-            let mut ready: Vec<_> = self
-                .ready(&state)
-                .iter()
-                .map(|&t| ThreadId(t as u32))
-                .collect();
-            let held = hold_up.filter(|held| {
-                let point = self.point(&state, held.thread.index());
-                ready.contains(&held.thread) && held.what == Held::Step(point)
+            let mut blocked = false;
+            let ready = self.settle(&mut state, |state| {
+                scheduler.barrier(&self.pending(state));
+                blocked = true;
             });
-            ready.retain(|&thread| held.is_none_or(|held| held.thread != thread));
-            if ready.is_empty() {
-                let pending = self.deadlines(&state);
-                if let Some(held) = held {
-                    deadlines = pending.len() as u32;
-                    let Some(&until) = pending.iter().nth(held.deadline as usize) else {
-                        break Ending::Void;
-                    };
-                    (state.wakes[held.thread.index()], hold_up) = (until, None);
-                }
-                let Some(&next) = pending.first() else {
-                    break Ending::Deadlock(Fingerprint(2));
-                };
-                scheduler.barrier(&self.pending(&state));
-                (state.now, blocked) = (next, true);
-                continue;
-            }
+            let ready: Vec<_> = match ready {
+                None => break Ending::Void,
+                Some(ready) if ready.is_empty() => break Ending::Deadlock(Fingerprint(2)),
+                Some(ready) => ready.iter().map(|&t| ThreadId(t as u32)).collect(),
+            };
             let at = self.op(&state, last).map(|_| self.point(&state, last));
             let line = at.map_or(0, |at| at.position.line);
             let Some(thread) = scheduler.choose(&Choice {
@@ -374,7 +393,7 @@ impl Program for Toy {
                 break Ending::Stopped;
             };
             assert!(ready.contains(&thread));
-            (last, blocked) = (thread.index(), false);
+            last = thread.index();
             let (op, point) = (self.op(&state, last).unwrap(), self.point(&state, last));
             let needs = self.gate(&state, last).map(|(gate, _)| gate);
             let mut accesses = self.step(&mut state, last);
@@ -390,8 +409,8 @@ impl Program for Toy {
             });
         };
         scheduler.ended(&self.pending(&state));
-        self.classes
-            .extend((ending != Ending::Stopped).then_some(state.class));
+        let whole = !matches!(ending, Ending::Stopped | Ending::Void);
+        self.ends.extend(whole.then(|| state.end()));
         state.output.sort();
         Run {
             ending: if state.failed {
@@ -403,7 +422,7 @@ impl Program for Toy {
             length: state.history.len() as u64,
             timed: state.wakes.iter().any(|&wake| wake > 0),
             timers: Vec::new(),
-            deadlines,
+            deadlines: state.held_among,
             redundant_from: None,
             untracked: None,
             drew_random: false,
