@@ -28,7 +28,11 @@ impl Footprint {
     /// What the second step of a race may touch if it goes first. It is for comparing with steps
     /// of the same run, until [`Self::forked`].
     pub fn reversed(trace: &Trace, race: &Race) -> Self {
+        let first = trace.accesses(race.first);
+        // Going ahead of a step that only reads, it finds the same values.
+        let misled = |second| trace.step(second).follows_values && first.iter().any(|it| it.write);
         let second = match race.second {
+            Second::Taken(second) if !misled(second) && trace.step(second).gate == 0 => second,
             Second::Taken(second) if !trace.step(second).follows_values => second,
             _ => {
                 return Self {
@@ -40,7 +44,7 @@ impl Footprint {
         let mut accesses: SmallVec<[Access; 2]> = trace.accesses(second).into();
         let reshapes = |access: &&Access| access.write && !matches!(access.part, Part::Key(_));
         let gated = usize::from(trace.step(second).gate != 0);
-        for change in trace.accesses(race.first).iter().filter(reshapes) {
+        for change in first.iter().filter(reshapes) {
             for access in &mut accesses[gated..] {
                 // A key may now be missing, or a try may now succeed. A plain look stays a look.
                 let gates = access.open_gates | change.open_gates;

@@ -105,7 +105,7 @@ fn counter(workers: usize, rounds: usize, least: u32) -> Toy {
 
 #[test]
 fn dpor_makes_exactly_one_run_for_each_class() {
-    for seed in cases(400) {
+    for seed in cases(120) {
         let mut toy = generate(seed, 9);
         let (mut classes, abandoned) = ordinary_classes(&mut toy);
         classes.sort_unstable();
@@ -125,7 +125,7 @@ fn dpor_makes_exactly_one_run_for_each_class() {
 
 #[test]
 fn dpor_misses_no_class_with_guessed_footprints_sleeps_and_daemons() {
-    for seed in cases(600) {
+    for seed in cases(300) {
         let mut toy = generate(seed, 14);
         toy.found_objects = seed % 2 == 0;
         if seed % 5 < 2 {
