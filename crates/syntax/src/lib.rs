@@ -1,0 +1,24 @@
+//! From pasted text to bytecode that reports its steps. Nothing here runs Python.
+
+mod compile;
+mod instrument;
+pub mod markers;
+mod nesting;
+pub mod paste;
+pub mod scopes;
+pub mod site;
+pub mod xref;
+
+pub use compile::{Compiled, Origin, compile};
+pub use nesting::check_nesting;
+
+/// Why a script cannot be run.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SourceError {
+    pub message: String,
+    /// From 1.
+    pub line: Option<u32>,
+    /// In characters, from 0.
+    pub column: Option<u32>,
+}

@@ -42,7 +42,6 @@ class Lock:
     def locked(self) -> bool: ...
     def __enter__(self) -> bool: ...
     def __exit__(self, *exception: object) -> None: ...
-    def _at_fork_reinit(self) -> None: ...
     def _is_owned(self) -> bool:
         """For a condition; takes no step. A plain lock is owned if anyone holds it."""
     def _release_save(self) -> object:
@@ -151,12 +150,18 @@ class atomic:  # noqa: N801
 def unobserved[**P, R](function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     """Call it as during an import: for filling a cache that outlives the run."""
 
-def compile_steps(source: str, filename: str, mode: str, /) -> object:
-    """Compile instrumented code, as `compile`, `exec` and `eval` do for the script."""
-
 @final
 class Stream:
     """`sys.stdout` or `sys.stderr`."""
 
     def write(self, text: str, /) -> int: ...
     def flush(self) -> None: ...
+
+stdout: Stream
+stderr: Stream
+
+def source() -> str:
+    """The text of the script that is loaded."""
+
+def steps_taken() -> int:
+    """A count that grows with each step of the running thread."""

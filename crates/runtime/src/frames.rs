@@ -1,0 +1,59 @@
+//! The running thread's Python frames, read without making frame objects.
+#![allow(unsafe_code)]
+
+use rustpython_vm::builtins::PyCode;
+use rustpython_vm::frame::{InterpreterFrame, current_thread_iframe};
+
+pub const SCRIPT: &str = "script.py";
+
+/// Tells apart the frames that are running now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FrameKey(usize);
+
+#[inline]
+pub fn current() -> FrameKey {
+    FrameKey(current_thread_iframe() as usize)
+}
+
+pub fn caller() -> Option<FrameKey> {
+    find(|frame| Some(FrameKey(frame.previous() as usize)))
+}
+
+/// Visits from the innermost, until `visit` gives something.
+#[inline]
+pub fn find<R>(mut visit: impl FnMut(&InterpreterFrame) -> Option<R>) -> Option<R> {
+    let mut next = current_thread_iframe();
+    // SAFETY: the chain holds only frames that are running beneath this call.
+    while let Some(frame) = unsafe { next.as_ref() } {
+        if let Some(found) = visit(frame) {
+            return Some(found);
+        }
+        next = frame.previous();
+    }
+    None
+}
+
+pub fn path(code: &PyCode) -> &'static str {
+    code.code.source_path.to_str().unwrap_or_default()
+}
+
+pub fn in_script(code: &PyCode) -> bool {
+    path(code) == SCRIPT
+}
+
+/// The instruction that a frame is carrying out.
+pub fn instruction(frame: &InterpreterFrame) -> usize {
+    (frame.get_lasti() as usize).saturating_sub(1)
+}
+
+pub fn line(code: &PyCode, instruction: usize) -> u32 {
+    code.code
+        .locations
+        .get(instruction)
+        .map_or(0, |(start, _)| start.line.get() as u32)
+}
+
+/// The line of the script that the running thread is on.
+pub fn script_line() -> Option<u32> {
+    find(|frame| in_script(frame.code()).then(|| line(frame.code(), instruction(frame))))
+}

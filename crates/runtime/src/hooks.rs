@@ -1,0 +1,250 @@
+//! What instrumented code calls. Each hook takes its step, then does what the code would have.
+
+mod attributes;
+mod calls;
+mod control;
+mod footprint;
+mod items;
+mod operation;
+mod operators;
+mod rules;
+mod turns;
+mod variables;
+
+use photofinish_search::{Part, Position};
+use photofinish_syntax::site::{self, Hook};
+use rustpython_vm::builtins::{PyStrInterned, PyTuple};
+use rustpython_vm::class::PyClassImpl;
+use rustpython_vm::protocol::{PyMapping, PyMappingMethods};
+use rustpython_vm::types::AsMapping;
+use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+
+pub use footprint::Use;
+pub use operation::{Operation, announce};
+
+use crate::{mode, objects, run};
+
+#[pyclass(module = "_photofinish", name = "site")]
+#[derive(Debug, PyPayload)]
+pub struct Site {
+    hook: Hook,
+    name: Name,
+    position: Position,
+    tested: bool,
+}
+
+/// A variable or an attribute.
+#[derive(Debug, Clone, Copy)]
+struct Name {
+    text: &'static PyStrInterned,
+    part: Part,
+}
+
+/// What is done to a variable, an attribute or an item.
+#[derive(Debug, Clone, Copy)]
+enum Action<'a> {
+    Load,
+    Store(&'a PyObjectRef),
+    Delete,
+}
+
+/// How a story describes an operation.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Telling<'a> {
+    pub call: Option<&'a str>,
+    pub tested: bool,
+}
+
+pub fn make_classes() {
+    let _ = Site::make_static_type();
+    let _ = calls::NativeCall::make_static_type();
+    let _ = turns::Turns::make_static_type();
+}
+
+impl Name {
+    fn new(text: &'static PyStrInterned) -> Self {
+        Self {
+            text,
+            part: objects::part_of_name(text.as_bytes()),
+        }
+    }
+
+    fn as_str(self) -> &'static str {
+        self.text.to_str().unwrap_or_default()
+    }
+}
+
+impl Action<'_> {
+    fn writes(self) -> bool {
+        !matches!(self, Self::Load)
+    }
+}
+
+#[pyclass(with(AsMapping), flags(DISALLOW_INSTANTIATION))]
+impl Site {
+    pub fn new(site: &site::Site, vm: &VirtualMachine) -> Self {
+        Self {
+            hook: site.hook,
+            name: Name::new(vm.ctx.intern_str(site.name.as_str())),
+            position: Position {
+                line: site.line,
+                column: site.column,
+            },
+            tested: site.tested,
+        }
+    }
+
+    fn telling<'a>(&self, call: Option<&'a str>) -> Telling<'a> {
+        Telling {
+            call,
+            tested: self.tested,
+        }
+    }
+}
+
+#[inline]
+fn reach(position: Position) {
+    if position.line != 0 && mode::observed() {
+        run::with(|run| run.thread().position = position);
+    }
+}
+
+/// The parts of a key that the instrumenter wrote as a tuple.
+#[inline]
+fn parts<const N: usize>(key: &PyObject) -> &[PyObjectRef; N] {
+    let tuple = key
+        .downcast_ref::<PyTuple>()
+        .and_then(|tuple| tuple.as_slice().try_into().ok());
+    tuple.expect("the key that this hook is compiled with")
+}
+
+fn access(site: &Site, key: &PyObject, action: Action<'_>, vm: &VirtualMachine) -> PyResult {
+    let telling = site.telling(matches!(action, Action::Delete).then_some("del"));
+    match site.hook {
+        Hook::Global => variables::global(site.name, action, telling, vm),
+        Hook::Name => variables::name(site.name, action, telling, vm),
+        Hook::Cell { own } => variables::cell(site.name, own, key, action, telling, vm),
+        Hook::Attribute => attributes::access(key, site.name, action, telling, vm),
+        _ => {
+            let [container, index] = parts(key);
+            items::access(container, index, action, telling, vm)
+        }
+    }
+}
+
+fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
+    // These stand for no code of their own.
+    if !matches!(
+        site.hook,
+        Hook::Leave { .. } | Hook::Return | Hook::Born | Hook::CellOf
+    ) {
+        reach(site.position);
+    }
+    let same = |()| key.to_owned();
+    match site.hook {
+        Hook::Global | Hook::Name | Hook::Cell { .. } | Hook::Attribute | Hook::Item => {
+            access(site, key, Action::Load, vm)
+        }
+        Hook::BeginAttribute => {
+            let value = attributes::access(key, site.name, Action::Load, site.telling(None), vm)?;
+            Ok(vm.new_tuple((key.to_owned(), vm.ctx.none(), value)).into())
+        }
+        Hook::BeginItem => {
+            let [container, index] = parts(key);
+            let value = items::access(container, index, Action::Load, site.telling(None), vm)?;
+            Ok(vm
+                .new_tuple((container.clone(), index.clone(), value))
+                .into())
+        }
+        Hook::FinishAttribute(operator) | Hook::FinishItem(operator) => {
+            let [begun, operand] = parts(key);
+            let [owner, index, old] = parts(begun);
+            let new = operators::in_place(operator, old, operand, site.tested, vm)?;
+            reach(site.position);
+            match site.hook {
+                Hook::FinishItem(_) => {
+                    items::access(owner, index, Action::Store(&new), site.telling(None), vm)
+                }
+                _ => attributes::access(
+                    owner,
+                    site.name,
+                    Action::Store(&new),
+                    site.telling(None),
+                    vm,
+                ),
+            }
+        }
+        Hook::Binding(when) => {
+            let [value, cell] = parts(key);
+            variables::binding(site.name, when, cell, vm).map(|()| value.clone())
+        }
+        Hook::Binary(operator) => {
+            let [left, right] = parts(key);
+            operators::binary(operator, left, right, site.tested, vm)
+        }
+        Hook::InPlace(operator) => {
+            let [left, right] = parts(key);
+            operators::in_place(operator, left, right, site.tested, vm)
+        }
+        Hook::Compare(comparison) => {
+            let [left, right] = parts(key);
+            operators::compare(comparison, left, right, site.tested, vm)
+        }
+        Hook::Call => Ok(calls::prepare(key, site.position, site.tested, vm)),
+        Hook::Read => announce(&[(key, Use::Look)], site.telling(None), vm).map(|_| key.to_owned()),
+        Hook::Loose => operators::loose(key, Use::Deep, site.telling(None), vm).map(same),
+        Hook::Spread => turns::spread(key, site.position, site.tested, vm),
+        Hook::Format(conversion) => operators::format(key, conversion, site.name.text, vm),
+        Hook::Turns { unpacks } => turns::iterate(key, unpacks, site.position, vm),
+        Hook::Born => {
+            objects::born(key);
+            Ok(key.to_owned())
+        }
+        Hook::Position | Hook::CellOf => Ok(key.to_owned()),
+        Hook::Enter => control::enter(key, vm).map(|()| vm.ctx.none()),
+        Hook::Return => {
+            operation::hand_back(key, vm);
+            Ok(key.to_owned())
+        }
+        Hook::Leave { yields } => control::leave(key, yields, vm).map(same),
+        Hook::Resume => control::resume(vm).map(same),
+        Hook::Loop { suspends } => control::while_head(site, suspends, !vm.is_none(key), vm)
+            .map(|()| vm.ctx.new_bool(true).into()),
+        Hook::Subject => {
+            control::subject(key);
+            Ok(key.to_owned())
+        }
+        Hook::Case => control::case(key, vm).map(|()| vm.ctx.new_bool(false).into()),
+        Hook::Peek => attributes::peek(key, site.name, vm).map(same),
+    }
+}
+
+impl AsMapping for Site {
+    fn as_mapping() -> &'static PyMappingMethods {
+        fn subscript(site: PyMapping<'_>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
+            load(Site::mapping_downcast(site), key, vm)
+        }
+        fn assign(
+            site: PyMapping<'_>,
+            key: &PyObject,
+            value: Option<PyObjectRef>,
+            vm: &VirtualMachine,
+        ) -> PyResult<()> {
+            let site = Site::mapping_downcast(site);
+            reach(site.position);
+            access(
+                site,
+                key,
+                value.as_ref().map_or(Action::Delete, Action::Store),
+                vm,
+            )
+            .map(drop)
+        }
+        static METHODS: PyMappingMethods = PyMappingMethods {
+            length: None,
+            subscript: Some(subscript),
+            ass_subscript: Some(assign),
+        };
+        &METHODS
+    }
+}

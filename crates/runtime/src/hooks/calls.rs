@@ -1,0 +1,339 @@
+//! Calls of built-in code. Python code needs nothing here, as it has hooks of its own.
+
+use photofinish_search::Position;
+use rustpython_vm::builtins::descriptor::PyMethodDescriptor;
+use rustpython_vm::builtins::{PyBoundMethod, PyFunction, PyStr, PyStrRef, PyTuple, PyType};
+use rustpython_vm::function::FuncArgs;
+use rustpython_vm::types::{Callable, GetAttr, Representable};
+use rustpython_vm::{
+    AsObject, Py, PyObject, PyObjectRef, PyPayload, PyResult, Traverse, VirtualMachine, pyclass,
+};
+use smallvec::SmallVec;
+
+use super::footprint::Use;
+use super::items::{self, Keyed};
+use super::rules::{self, Effects, Fresh, Rule, Verb};
+use super::{Action, Name, Telling, attributes, operation, reach};
+use crate::module::Stream;
+use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
+use crate::{mode, run, switching};
+
+/// Stands in for a built-in callable, so that its arguments are seen before it is called.
+#[pyclass(module = "_photofinish", name = "builtin_function_or_method", traverse)]
+#[derive(Debug, PyPayload)]
+pub struct NativeCall {
+    callee: PyObjectRef,
+    #[pytraverse(skip)]
+    position: Position,
+    #[pytraverse(skip)]
+    tested: bool,
+}
+
+#[pyclass(with(Callable, GetAttr, Representable), flags(DISALLOW_INSTANTIATION))]
+impl NativeCall {}
+
+impl GetAttr for NativeCall {
+    fn getattro(zelf: &Py<Self>, name: &Py<PyStr>, vm: &VirtualMachine) -> PyResult {
+        zelf.callee.get_attr(name, vm)
+    }
+}
+
+impl Representable for NativeCall {
+    fn repr_str(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<String> {
+        Ok(zelf.callee.repr(vm)?.to_string_lossy().into_owned())
+    }
+}
+
+impl Callable for NativeCall {
+    type Args = FuncArgs;
+
+    fn call(zelf: &Py<Self>, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        if !mode::observed() {
+            return zelf.callee.call(arguments, vm);
+        }
+        reach(zelf.position);
+        let result = call(zelf, arguments, vm);
+        run::with(|run| run.thread().gil_window = true);
+        result
+    }
+}
+
+/// What to call in place of `callee`.
+#[inline]
+pub(super) fn prepare(
+    callee: &PyObject,
+    position: Position,
+    tested: bool,
+    vm: &VirtualMachine,
+) -> PyObjectRef {
+    if !mode::observed() || !is_native(callee, vm) {
+        return callee.to_owned();
+    }
+    NativeCall {
+        callee: callee.to_owned(),
+        position,
+        tested,
+    }
+    .into_pyobject(vm)
+}
+
+fn is_native(callee: &PyObject, vm: &VirtualMachine) -> bool {
+    if callee.downcastable::<PyFunction>() || callee.downcastable::<NativeCall>() {
+        false
+    } else if callee.downcastable::<PyBoundMethod>() {
+        !member(callee, "__func__", vm)
+            .is_some_and(|function| function.downcastable::<PyFunction>())
+    } else if let Some(class) = callee.downcast_ref::<PyType>() {
+        !is_heap(class) || !native_base(class).is(vm.ctx.types.object_type)
+    } else {
+        callee.is_callable() && !native_base(callee.class()).is(vm.ctx.types.object_type)
+    }
+}
+
+#[inline]
+fn member(object: &PyObject, name: &'static str, vm: &VirtualMachine) -> Option<PyObjectRef> {
+    object
+        .get_attr(vm.ctx.intern_str(name), vm)
+        .ok()
+        .filter(|value| !vm.is_none(value))
+}
+
+fn text_member(object: &PyObject, name: &'static str, vm: &VirtualMachine) -> Option<PyStrRef> {
+    member(object, name, vm)?.downcast().ok()
+}
+
+fn text_of(text: Option<&PyStrRef>) -> &str {
+    text.and_then(|text| text.to_str()).unwrap_or_default()
+}
+
+struct Callee {
+    rule: Rule,
+    name: Option<PyStrRef>,
+    /// The object that a method is bound to.
+    receiver: Option<PyObjectRef>,
+}
+
+fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Callee {
+    let (class, types) = (callee.class(), &vm.ctx.types);
+    if let Some(made) = callee.downcast_ref::<PyType>() {
+        let base = native_base(made);
+        let rule = if base.fast_issubclass(vm.ctx.exceptions.base_exception_type) {
+            rules::of_function("builtins", "object")
+        } else {
+            let module = base
+                .__module__(vm)
+                .ok()
+                .and_then(|module| module.downcast().ok());
+            rules::of_function(text_of(module.as_ref()), &base.name())
+        };
+        return Callee {
+            rule,
+            name: Some(made.__name__(vm)),
+            receiver: None,
+        };
+    }
+    let unbound =
+        callee.downcastable::<PyMethodDescriptor>() || class.is(types.wrapper_descriptor_type);
+    let bound = class.fast_issubclass(types.builtin_function_or_method_type)
+        || class.is(types.method_wrapper_type)
+        || class.is(types.bound_method_type);
+    if !unbound && !bound {
+        let rule = rules::of_callable(&native_base(class).name());
+        return Callee {
+            rule,
+            name: None,
+            receiver: Some(callee.to_owned()),
+        };
+    }
+    let name = text_member(callee, "__name__", vm);
+    let receiver = bound.then(|| member(callee, "__self__", vm)).flatten();
+    let receiver = receiver.filter(|receiver| !receiver.class().is(types.module_type));
+    let rule = match receiver
+        .as_ref()
+        .or(arguments.args.first().filter(|_| unbound))
+    {
+        Some(subject) => rules::of_method(
+            kind_of(subject, vm),
+            &native_base(subject.class()).name(),
+            text_of(name.as_ref()),
+        ),
+        None => match text_of(name.as_ref()) {
+            name @ ("__new__" | "maketrans") => rules::of_method(Kind::Instance, "type", name),
+            name => rules::of_function(
+                text_of(text_member(callee, "__module__", vm).as_ref()),
+                name,
+            ),
+        },
+    };
+    Callee {
+        rule,
+        name,
+        receiver,
+    }
+}
+
+fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+    let Callee {
+        rule,
+        name,
+        receiver,
+    } = examine(&site.callee, &arguments, vm);
+    let telling = Telling {
+        call: name.as_ref().and_then(|name| name.to_str()),
+        tested: site.tested,
+    };
+    if matches!(rule, Rule::General(Effects { calls: true, .. })) {
+        // Built-in code would call these with no hook.
+        for given in arguments
+            .args
+            .iter_mut()
+            .chain(arguments.kwargs.values_mut())
+        {
+            *given = prepare(given, site.position, site.tested, vm);
+        }
+    }
+    let positional: SmallVec<[PyObjectRef; 4]> = receiver
+        .into_iter()
+        .chain(arguments.args.iter().cloned())
+        .collect();
+    let keywords: SmallVec<[PyObjectRef; 2]> = arguments.kwargs.values().cloned().collect();
+    let file = arguments.kwargs.get("file").cloned();
+    let work = || site.callee.call(arguments, vm);
+    match (rule, &positional[..]) {
+        (Rule::General(effects), _) => general(effects, &positional, &keywords, telling, vm, work),
+        (Rule::Print, _) => print(&positional, file, telling, vm, work),
+        (Rule::Attribute(verb), [owner, name, rest @ ..]) if name.downcastable::<PyStr>() => {
+            let action = match (verb, rest.first()) {
+                (Verb::Store, Some(value)) => Action::Store(value),
+                (Verb::Remove, _) => Action::Delete,
+                _ => Action::Load,
+            };
+            let name = name
+                .downcast_ref::<PyStr>()
+                .map(|name| vm.ctx.intern_str(name.as_wtf8()));
+            attributes::around(
+                owner,
+                Name::new(name.expect("a string")),
+                action,
+                telling,
+                vm,
+                work,
+            )
+        }
+        (Rule::Item(verb), [container, key, rest @ ..]) => {
+            let keyed = match (verb, rest.first()) {
+                (Verb::Store, Some(value)) => Keyed::Store(value),
+                (Verb::Insert, _) => Keyed::Insert,
+                (Verb::Remove, _) => Keyed::Remove,
+                (Verb::Test, _) => Keyed::Test,
+                (Verb::Load, _) => Keyed::Load,
+                _ => Keyed::Get,
+            };
+            items::around(container, key, keyed, telling, vm, work)
+        }
+        // The key is a keyword, or the call is a mistake.
+        (_, all) => {
+            let uses: Vec<_> = all.iter().map(|given| (&**given, Use::Change)).collect();
+            operation::perform(&uses, Use::Nothing, telling, vm, work).result
+        }
+    }
+}
+
+fn general(
+    effects: Effects,
+    positional: &[PyObjectRef],
+    keywords: &[PyObjectRef],
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+    work: impl FnOnce() -> PyResult,
+) -> PyResult {
+    // A daemon's output conflicts with the script's end.
+    if positional
+        .first()
+        .is_some_and(|first| first.downcastable::<Stream>())
+        && run::with(|run| run.thread().daemon)
+    {
+        switching::step(vm)?;
+    }
+    let usage = |index: usize| {
+        if index == 0 && !positional.is_empty() {
+            effects.first
+        } else {
+            effects.others
+        }
+    };
+    let all = positional.iter().chain(keywords);
+    let uses: SmallVec<[_; 4]> = all
+        .clone()
+        .enumerate()
+        .map(|(index, given)| (&**given, usage(index)))
+        .collect();
+    let done = operation::perform(&uses, effects.callbacks, telling, vm, work);
+    let result = done.result?;
+    if effects.result != Fresh::No {
+        let sources = || {
+            all.filter(|given| !given.downcastable::<PyType>())
+                .cloned()
+                .chain(done.given)
+                .collect()
+        };
+        adopt(&result, sources, effects.result == Fresh::Deep, vm);
+    }
+    Ok(result)
+}
+
+/// Numbers a result that built-in code has just made, and notes what it reads from.
+pub(super) fn adopt(
+    result: &PyObject,
+    sources: impl FnOnce() -> Vec<PyObjectRef>,
+    deep: bool,
+    vm: &VirtualMachine,
+) {
+    let kind = kind_of(result, vm);
+    if !mode::observed() || kind == Kind::Atom || result.strong_count() > 1 {
+        return;
+    }
+    let reads = matches!(kind, Kind::Iterator | Kind::Opaque) || deep;
+    let sources = reads.then(|| Sources {
+        objects: sources(),
+        deep,
+    });
+    let number = |made: &PyObject| {
+        objects::born_whole(made);
+        sources
+            .iter()
+            .for_each(|sources| objects::set_sources(made, sources.clone()));
+    };
+    match result.downcast_ref::<PyTuple>() {
+        // `tee` gives its iterators in a tuple.
+        Some(copies) if deep => copies.as_slice().iter().for_each(|copy| number(copy)),
+        Some(_) => {}
+        None => number(result),
+    }
+}
+
+fn print(
+    values: &[PyObjectRef],
+    file: Option<PyObjectRef>,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+    work: impl FnOnce() -> PyResult,
+) -> PyResult {
+    operation::begin(vm)?;
+    let file = file.filter(|file| !vm.is_none(file)).or_else(|| {
+        let (namespace, name) = (vm.sys_module.dict(), Name::new(vm.ctx.intern_str("stdout")));
+        super::variables::touch_namespace(&namespace, name, Action::Load, vm);
+        items::peek_dict(&namespace, name.text.as_object(), vm)
+    });
+    let mut footprint = super::footprint::Footprint::default();
+    values
+        .iter()
+        .for_each(|value| footprint.add(value, Use::Deep, vm));
+    file.iter()
+        .for_each(|file| footprint.add(file, Use::Change, vm));
+    let notes = operation::tell(&footprint, None, telling, vm);
+    let done = operation::carry_out(footprint, Use::Nothing, work);
+    run::with(|run| done.footprint.mark_changed(run));
+    operation::conclude(&notes, &done.result, vm);
+    done.result
+}

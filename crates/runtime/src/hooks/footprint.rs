@@ -1,0 +1,257 @@
+//! What built-in code touches. Too wide only costs runs; too narrow gives a false `safe`.
+
+use photofinish_search::Part;
+use rustc_hash::FxHashSet;
+use rustpython_vm::builtins::{PyDict, PyList, PyTuple, PyType};
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
+use smallvec::SmallVec;
+
+use crate::objects::{self, Kind, Known, kind_of};
+use crate::run::{self, Run};
+
+/// What built-in code does with an object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Use {
+    /// Keeps it, or hands it on.
+    Nothing,
+    /// Reads its length.
+    Size,
+    /// Reads it, but does not advance an iterator.
+    Look,
+    /// Reads its items, or runs through it.
+    Items,
+    /// As `Items` for a dict, and as `Deep` for anything else.
+    Pairs,
+    /// Reads its items, and theirs.
+    Deep,
+    /// As `Deep`, and their attributes too.
+    Attributes,
+    Change,
+    /// Changes it, and reads all that it holds.
+    Rearrange,
+    /// May change anything that it leads to.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Touch {
+    pub known: Known,
+    pub part: Part,
+    pub write: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Footprint {
+    pub touches: SmallVec<[Touch; 3]>,
+    pub follows_values: bool,
+    /// The built-in holds a lock while it calls Python, which therefore must not be paused.
+    pub locks: bool,
+}
+
+/// Iterators that call Python with a lock held.
+const LOCKING: [&str; 4] = ["iterator", "reversed", "count", "TextIOWrapper"];
+
+/// Whether a use could touch anything. No other thread can change the answer.
+#[inline]
+pub fn matters(object: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
+    usage != Use::Nothing
+        && match kind_of(object, vm) {
+            Kind::Atom => false,
+            Kind::Instance => matches!(usage, Use::Attributes | Use::Unknown),
+            Kind::Tuple => reaches_inside(usage) && tuple_matters(object, usage, vm),
+            Kind::Generator => usage > Use::Look,
+            _ => true,
+        }
+}
+
+fn reaches_inside(usage: Use) -> bool {
+    usage >= Use::Pairs && usage != Use::Change
+}
+
+fn tuple_matters(tuple: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
+    let items = tuple
+        .downcast_ref::<PyTuple>()
+        .map_or(&[][..], |tuple| tuple.as_slice());
+    // A nested tuple is taken to matter, to keep this from recursing.
+    items
+        .iter()
+        .any(|item| kind_of(item, vm) == Kind::Tuple || matters(item, usage, vm))
+}
+
+impl Footprint {
+    #[inline]
+    pub fn push(&mut self, known: Known, part: Part, write: bool) {
+        self.touches.push(Touch { known, part, write });
+    }
+
+    pub fn writes(&self) -> bool {
+        self.touches.iter().any(|touch| touch.write)
+    }
+
+    /// Adds it to the current step.
+    pub fn report(&self, run: &mut Run) {
+        run.step.follows_values |= self.follows_values;
+        for touch in &self.touches {
+            match touch.known.cover {
+                None => run.touch(touch.known.id, touch.part, touch.write),
+                Some(gate) => {
+                    run.touch_gate(gate, touch.write);
+                    if touch.write {
+                        run.untracked_if_concurrent(
+                            "changes the inside of a synchronisation object",
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn mark_changed(&self, run: &mut Run) {
+        for touch in self.touches.iter().filter(|touch| touch.write) {
+            run.changed(touch.known.birth());
+        }
+    }
+
+    pub fn add(&mut self, object: &PyObject, usage: Use, vm: &VirtualMachine) {
+        if !matters(object, usage, vm) {
+            return;
+        }
+        let mut pending = Vec::new();
+        self.visit(object, usage, &mut pending, vm);
+        let mut seen = FxHashSet::default();
+        while let Some((inner, usage)) = pending.pop() {
+            if seen.insert((inner.get_id(), usage)) {
+                self.visit(&inner, usage, &mut pending, vm);
+            }
+        }
+    }
+
+    fn whole(&mut self, object: &PyObject, write: bool, vm: &VirtualMachine) {
+        let known = objects::identify(object);
+        if write {
+            objects::keep_contents(object, known, vm);
+        }
+        self.push(known, Part::Whole, write);
+    }
+
+    fn visit(
+        &mut self,
+        object: &PyObject,
+        usage: Use,
+        pending: &mut Vec<(PyObjectRef, Use)>,
+        vm: &VirtualMachine,
+    ) {
+        let kind = kind_of(object, vm);
+        let usage = match usage {
+            Use::Pairs if kind == Kind::Dict => Use::Items,
+            Use::Pairs => Use::Deep,
+            other => other,
+        };
+        let inner = match usage {
+            Use::Rearrange => Use::Deep,
+            Use::Deep | Use::Attributes | Use::Unknown => usage,
+            _ => Use::Nothing,
+        };
+        let mut follow = |item: &PyObject, usage: Use| {
+            if matters(item, usage, vm) {
+                pending.push((item.to_owned(), usage));
+            }
+        };
+        let changes = usage >= Use::Change;
+        if kind.is_container() {
+            // A lookup in a `defaultdict` can insert.
+            let inserts = usage == Use::Attributes
+                && &*objects::native_base(object.class()).name() == "defaultdict";
+            match usage {
+                Use::Size => self.push(objects::identify(object), Part::Shape, false),
+                _ => self.whole(object, changes || inserts, vm),
+            }
+            self.follows_values |= inner != Use::Nothing && kind != Kind::Set;
+        }
+        match kind {
+            Kind::Atom | Kind::Set => {}
+            Kind::Tuple | Kind::List | Kind::Dict | Kind::Deque => {
+                if inner != Use::Nothing {
+                    for_each_item(object, vm, |item| follow(item, inner));
+                }
+            }
+            Kind::Generator => self.whole(object, true, vm),
+            Kind::Instance => {
+                self.follows_values = true;
+                let class = object.downcast_ref::<PyType>();
+                let classes = class.unwrap_or(object.class()).mro_collect();
+                for class in classes.iter().filter(|class| objects::is_heap(class)) {
+                    self.whole(class.as_object(), false, vm);
+                }
+                match object.dict().filter(|_| class.is_none()) {
+                    // A module or a function leads to everything.
+                    Some(attributes) if !objects::is_heap(object.class()) => {
+                        self.whole(attributes.as_object(), false, vm);
+                    }
+                    Some(attributes) => follow(attributes.as_object(), inner),
+                    None => self.whole(object, changes && class.is_none(), vm),
+                }
+            }
+            Kind::Iterator | Kind::Opaque => {
+                let advances = kind == Kind::Iterator && usage > Use::Look;
+                self.whole(object, changes || advances, vm);
+                let name = objects::native_base(object.class()).name();
+                self.locks |= LOCKING.contains(&&*name);
+                let sources = sources_of(object, &name);
+                let reading = match inner {
+                    _ if kind == Kind::Iterator && !advances => Use::Look,
+                    // A memoryview writes through.
+                    _ if changes && &*name == "memoryview" => Use::Change,
+                    Use::Nothing if !sources.deep => Use::Items,
+                    Use::Attributes => Use::Attributes,
+                    _ => Use::Deep,
+                };
+                for source in &sources.objects {
+                    follow(
+                        source,
+                        if source.downcastable::<PyType>() {
+                            Use::Attributes
+                        } else {
+                            reading
+                        },
+                    );
+                }
+                if let Some(attributes) = object.dict() {
+                    follow(attributes.as_object(), reading);
+                }
+            }
+        }
+    }
+}
+
+fn sources_of(object: &PyObject, class: &str) -> objects::Sources {
+    objects::sources(object).unwrap_or_else(|| {
+        let objects = object.gc_get_referents();
+        let hides_container = ["dict_", "set_", "odict_"]
+            .iter()
+            .any(|prefix| class.starts_with(prefix));
+        if hides_container && objects.is_empty() {
+            run::with(|run| {
+                run.untracked_if_concurrent("uses a view or an iterator that the library made")
+            });
+        }
+        objects::Sources {
+            objects,
+            deep: false,
+        }
+    })
+}
+
+fn for_each_item(container: &PyObject, vm: &VirtualMachine, mut visit: impl FnMut(&PyObject)) {
+    if let Some(tuple) = container.downcast_ref::<PyTuple>() {
+        tuple.as_slice().iter().for_each(|item| visit(item));
+    } else if let Some(list) = container.downcast_ref::<PyList>() {
+        list.borrow_vec().iter().for_each(|item| visit(item));
+    } else if let Some(dict) = container.downcast_ref::<PyDict>() {
+        dict.values_vec().iter().for_each(|value| visit(value));
+    } else if kind_of(container, vm) == Kind::Deque {
+        objects::deque_items(container, vm)
+            .iter()
+            .for_each(|item| visit(item));
+    }
+}

@@ -1,0 +1,270 @@
+//! What each built-in function and method does with its arguments.
+
+use super::footprint::Use;
+use crate::objects::Kind;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rule {
+    General(Effects),
+    /// Its first argument has the attribute that its second names.
+    Attribute(Verb),
+    /// Its first argument holds the item that its second is the key of.
+    Item(Verb),
+    Print,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verb {
+    Test,
+    Get,
+    Load,
+    Store,
+    Insert,
+    Remove,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Effects {
+    /// The object whose method it is, or else the first argument.
+    pub first: Use,
+    pub others: Use,
+    /// What it does with the values that Python code gives back to it.
+    pub callbacks: Use,
+    /// It calls the functions that it is given, now or later.
+    pub calls: bool,
+    pub result: Fresh,
+}
+
+/// Whether a result that nothing else holds is sure to be new.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fresh {
+    No,
+    Yes,
+    /// It is an iterator that may look inside the items of the arguments.
+    Deep,
+}
+
+const fn effects(first: Use, others: Use) -> Effects {
+    let widest = if first as u8 > others as u8 {
+        first
+    } else {
+        others
+    };
+    let callbacks = match widest {
+        Use::Change if matches!(others, Use::Change) => Use::Nothing,
+        Use::Change => others,
+        Use::Rearrange | Use::Unknown | Use::Attributes => Use::Deep,
+        reading => reading,
+    };
+    Effects {
+        first,
+        others,
+        callbacks,
+        calls: false,
+        result: Fresh::Yes,
+    }
+}
+
+const fn all(usage: Use) -> Effects {
+    effects(usage, usage)
+}
+
+const fn calling(effects: Effects) -> Effects {
+    Effects {
+        calls: true,
+        ..effects
+    }
+}
+
+/// Its result may be an object that already was.
+const fn fetching(effects: Effects) -> Effects {
+    Effects {
+        result: Fresh::No,
+        ..effects
+    }
+}
+
+const UNKNOWN: Effects = calling(fetching(all(Use::Unknown)));
+/// Makes an iterator over its arguments, and at most notes their lengths.
+const LAZY: Effects = Effects {
+    callbacks: Use::Look,
+    ..calling(all(Use::Size))
+};
+
+/// A function, or a class being called.
+pub(super) fn of_function(module: &str, name: &str) -> Rule {
+    Rule::General(match (module, name) {
+        ("builtins", _) => return of_builtin(name),
+        ("_operator" | "operator", _) => return of_operator(name),
+        (
+            "_photofinish" | "_abc" | "_weakref" | "weakref" | "_typing" | "typing" | "_warnings"
+            | "sys",
+            _,
+        ) => fetching(all(Use::Nothing)),
+        (
+            "itertools",
+            "product" | "permutations" | "combinations" | "combinations_with_replacement",
+        ) => all(Use::Items),
+        ("itertools", _) => Effects {
+            result: Fresh::Deep,
+            ..LAZY
+        },
+        ("_functools" | "functools", "reduce") => calling(fetching(all(Use::Deep))),
+        ("_functools" | "functools", _) => calling(all(Use::Nothing)),
+        ("_collections" | "collections", "deque") => all(Use::Items),
+        ("_collections" | "collections", "defaultdict" | "OrderedDict") => all(Use::Pairs),
+        ("_collections" | "collections", "_count_elements") => effects(Use::Change, Use::Items),
+        ("types", "SimpleNamespace") => effects(Use::Pairs, Use::Nothing),
+        ("types", _) => all(Use::Nothing),
+        ("math" | "_sre" | "_string" | "_codecs" | "_io" | "_mersenne", _) => all(Use::Deep),
+        _ => UNKNOWN,
+    })
+}
+
+fn of_builtin(name: &str) -> Rule {
+    Rule::General(match name {
+        "getattr" | "hasattr" => return Rule::Attribute(Verb::Load),
+        "setattr" => return Rule::Attribute(Verb::Store),
+        "delattr" => return Rule::Attribute(Verb::Remove),
+        "print" => return Rule::Print,
+        "__import__" | "aiter" | "anext" | "callable" | "compile" | "eval" | "exec" | "globals"
+        | "hash" | "id" | "isinstance" | "issubclass" | "locals" | "super" | "vars" => {
+            fetching(all(Use::Nothing))
+        }
+        "classmethod" | "mappingproxy" | "memoryview" | "object" | "range" | "slice"
+        | "staticmethod" => all(Use::Nothing),
+        "type" => effects(Use::Nothing, Use::Items),
+        "property" => calling(all(Use::Nothing)),
+        "len" | "bool" => all(Use::Size),
+        "enumerate" | "filter" | "iter" | "map" | "reversed" | "zip" => LAZY,
+        "next" => Effects {
+            callbacks: Use::Nothing,
+            ..fetching(effects(Use::Items, Use::Nothing))
+        },
+        "bytearray" | "bytes" | "frozenset" | "list" | "set" | "tuple" => all(Use::Items),
+        "dict" => effects(Use::Pairs, Use::Nothing),
+        "max" | "min" => calling(fetching(all(Use::Deep))),
+        "sorted" => calling(all(Use::Deep)),
+        "abs" | "all" | "any" | "ascii" | "bin" | "chr" | "complex" | "divmod" | "float"
+        | "format" | "hex" | "int" | "oct" | "ord" | "pow" | "repr" | "round" | "str" | "sum" => {
+            all(Use::Deep)
+        }
+        "dir" => all(Use::Attributes),
+        _ => UNKNOWN,
+    })
+}
+
+fn of_operator(name: &str) -> Rule {
+    Rule::General(match name {
+        "getitem" => return Rule::Item(Verb::Load),
+        "setitem" => return Rule::Item(Verb::Store),
+        "delitem" => return Rule::Item(Verb::Remove),
+        "contains" => return Rule::Item(Verb::Test),
+        "attrgetter" | "itemgetter" | "methodcaller" | "is_" | "is_not" | "is_none"
+        | "is_not_none" => all(Use::Nothing),
+        "call" => UNKNOWN,
+        "index" | "indexOf" | "inv" | "invert" => all(Use::Deep),
+        _ if name.starts_with('i') => effects(Use::Change, Use::Deep),
+        _ => all(Use::Deep),
+    })
+}
+
+/// An object that is called: `itemgetter(1)(pair)`.
+pub(super) fn of_callable(class: &str) -> Rule {
+    Rule::General(match class {
+        "partial" | "ReferenceType" | "staticmethod" | "GenericAlias" => {
+            fetching(all(Use::Nothing))
+        }
+        "itemgetter" | "attrgetter" => fetching(all(Use::Attributes)),
+        _ => UNKNOWN,
+    })
+}
+
+/// A method of an object whose built-in class is `class`.
+pub(super) fn of_method(kind: Kind, class: &str, name: &str) -> Rule {
+    use Use::{Attributes, Change, Deep, Items, Look, Nothing, Pairs, Rearrange, Size};
+    let keyed = kind.is_container();
+    Rule::General(match (kind, name) {
+        (_, "__getattribute__") => return Rule::Attribute(Verb::Load),
+        (_, "__setattr__") => return Rule::Attribute(Verb::Store),
+        (_, "__delattr__") => return Rule::Attribute(Verb::Remove),
+        (_, "__getitem__") if keyed => return Rule::Item(Verb::Load),
+        (_, "__setitem__") if keyed => return Rule::Item(Verb::Store),
+        (_, "__delitem__") if keyed => return Rule::Item(Verb::Remove),
+        (_, "__contains__") if keyed => return Rule::Item(Verb::Test),
+        (Kind::Dict, "get") => return Rule::Item(Verb::Get),
+        (Kind::Dict, "setdefault") => return Rule::Item(Verb::Insert),
+        (Kind::Dict, "pop") => return Rule::Item(Verb::Remove),
+        (
+            _,
+            "__new__" | "__init_subclass__" | "__class_getitem__" | "__hash__" | "__subclasshook__",
+        ) => effects(Nothing, if name == "__new__" { Items } else { Nothing }),
+        (_, "__len__" | "__bool__") => all(Size),
+        (_, "__iter__" | "__reversed__") => LAZY,
+        (
+            _,
+            "__repr__" | "__str__" | "__format__" | "__eq__" | "__ne__" | "__lt__" | "__le__"
+            | "__gt__" | "__ge__",
+        ) => all(Deep),
+        (_, "__reduce__" | "__reduce_ex__" | "__getstate__" | "__dir__") => all(Attributes),
+
+        (Kind::Atom, "format" | "format_map") => all(Attributes),
+        (Kind::Atom, "__get__") => fetching(all(Attributes)),
+        (Kind::Atom, "__set__" | "__delete__" | "__call__") => UNKNOWN,
+        (Kind::Atom, "sub" | "subn") => calling(all(Deep)),
+        (Kind::Atom, "__exit__") => all(Nothing),
+        (Kind::Atom | Kind::Tuple, _) => all(Deep),
+        (Kind::Instance, "fromkeys" | "from_bytes" | "fromhex" | "maketrans") => {
+            effects(Nothing, Items)
+        }
+        (Kind::Instance, "from_iterable") => Effects {
+            result: Fresh::Deep,
+            ..LAZY
+        },
+        (
+            Kind::Instance,
+            "__init__" | "__subclasses__" | "mro" | "with_traceback" | "__instancecheck__"
+            | "__subclasscheck__",
+        ) => all(Nothing),
+        (Kind::Instance, "__call__") => fetching(effects(Nothing, Deep)),
+        (Kind::Generator, _) => Effects {
+            callbacks: Nothing,
+            ..fetching(effects(Change, Nothing))
+        },
+        (Kind::Iterator, "__next__") => Effects {
+            callbacks: Nothing,
+            ..fetching(all(Items))
+        },
+
+        (Kind::Dict, "keys" | "values" | "items") => all(Nothing),
+        (Kind::Dict, "update" | "__init__" | "__ior__") => effects(Change, Pairs),
+        (_, "copy" | "__copy__" | "getvalue" | "tell" | "keys" | "values" | "items") => all(Look),
+        (Kind::Opaque, "get" | "__getitem__") => fetching(all(Look)),
+        (
+            _,
+            "append" | "appendleft" | "insert" | "add" | "discard" | "clear" | "reverse" | "rotate"
+            | "move_to_end" | "write",
+        ) => effects(Change, if name == "write" { Look } else { Nothing }),
+        (_, "pop" | "popleft" | "popitem" | "__missing__") => fetching(effects(Change, Nothing)),
+        (Kind::List, "sort") => calling(effects(Rearrange, Nothing)),
+        (Kind::Set, "remove") => effects(Change, Look),
+        (_, "remove") => effects(Rearrange, Deep),
+        (_, "count" | "index") => all(Deep),
+        (
+            _,
+            "union"
+            | "intersection"
+            | "difference"
+            | "symmetric_difference"
+            | "issubset"
+            | "issuperset"
+            | "isdisjoint",
+        ) => all(Items),
+        (_, "__add__" | "__mul__" | "__rmul__" | "__or__" | "__and__" | "__sub__" | "__xor__") => {
+            all(Items)
+        }
+        _ if keyed => fetching(effects(Change, Items)),
+        _ if class == "StringIO" || class == "bytearray" => effects(Change, Deep),
+        _ => UNKNOWN,
+    })
+}

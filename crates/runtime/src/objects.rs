@@ -1,0 +1,272 @@
+//! Numbers the objects that a run touches. Each is kept alive, so that no address means two.
+
+mod journal;
+mod keys;
+mod kind;
+mod labels;
+
+use photofinish_search::ObjectId;
+use rustc_hash::FxHashMap;
+use rustpython_vm::{AsObject, PyObject, PyObjectRef};
+
+pub use journal::{keep_attribute, keep_contents, keep_item, restore};
+pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
+pub use kind::{Kind, deque_items, is_heap, kind_of, native_base};
+pub use labels::{born_label, label};
+
+use crate::digest;
+use crate::mode::{self, Mode};
+use crate::run::{self, GateIndex};
+
+/// The fewest objects that are worth a sweep.
+const FIRST_SWEEP: usize = 20_000;
+/// With more objects than this, a sweep before every step costs too much.
+const PROMPT_SWEEP_LIMIT: usize = 2_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Known {
+    pub id: ObjectId,
+    pub address: usize,
+    /// Made in this run, so nothing about it needs undoing.
+    pub born: bool,
+    /// The synchronisation object that it is the inside of.
+    pub cover: Option<GateIndex>,
+}
+
+/// What an iterator or a view reads from.
+#[derive(Clone)]
+pub struct Sources {
+    pub objects: Vec<PyObjectRef>,
+    /// It may look inside their items too.
+    pub deep: bool,
+}
+
+struct Entry {
+    object: PyObjectRef,
+    known: Known,
+    label: u64,
+    sources: Option<Box<Sources>>,
+}
+
+#[derive(Default)]
+pub struct Table {
+    entries: FxHashMap<usize, Entry>,
+    found: u32,
+    /// The entries that have a finaliser.
+    mortal: Vec<usize>,
+    next_sweep: usize,
+    /// The script can tell when any object dies.
+    prompt: bool,
+    labels: labels::Assigned,
+}
+
+state!(fn table -> Table);
+
+impl Known {
+    #[inline]
+    pub fn birth(self) -> Option<ObjectId> {
+        self.born.then_some(self.id)
+    }
+}
+
+/// The result holds the last run's objects.
+pub fn reset(prompt: bool) -> Table {
+    table(|table| {
+        let mut fresh = Table {
+            prompt,
+            next_sweep: FIRST_SWEEP,
+            ..Table::default()
+        };
+        fresh.entries.reserve(table.entries.len().min(FIRST_SWEEP));
+        std::mem::replace(table, fresh)
+    })
+}
+
+#[inline]
+pub fn lookup(object: &PyObject) -> Option<Known> {
+    table(|table| table.entries.get(&object.get_id()).map(|entry| entry.known))
+}
+
+pub fn object_at(address: usize) -> Option<PyObjectRef> {
+    table(|table| {
+        table
+            .entries
+            .get(&address)
+            .map(|entry| entry.object.clone())
+    })
+}
+
+#[inline]
+pub fn identify(object: &PyObject) -> Known {
+    lookup(object).unwrap_or_else(|| discover(object))
+}
+
+fn discover(object: &PyObject) -> Known {
+    // Every run is the same until a second thread starts.
+    let made = run::with(|run| (!run.concurrent()).then(|| run.thread().next_id()));
+    table(|table| {
+        let id = made.unwrap_or_else(|| {
+            table.found += 1;
+            let kind = digest::of_bytes(native_base(object.class()).slot_name().as_bytes()) as u32;
+            ObjectId::Found {
+                kind,
+                serial: table.found,
+            }
+        });
+        table.insert(
+            object,
+            Known {
+                id,
+                address: object.get_id(),
+                born: false,
+                cover: None,
+            },
+            0,
+        )
+    })
+}
+
+/// Numbers an object that the running thread has just made.
+pub fn born(object: &PyObject) {
+    if !mode::observed() {
+        return;
+    }
+    let (id, label) = run::with(|run| {
+        let thread = run.thread();
+        (
+            thread.next_id(),
+            digest::mix(thread.signature, thread.serial.into()),
+        )
+    });
+    table(|table| {
+        table.insert(
+            object,
+            Known {
+                id,
+                address: object.get_id(),
+                born: true,
+                cover: None,
+            },
+            label,
+        )
+    });
+}
+
+/// As `born`, with the dict that holds its attributes.
+pub fn born_whole(object: &PyObject) {
+    born(object);
+    if let Some(attributes) = object.dict() {
+        born(attributes.as_object());
+    }
+}
+
+pub fn set_sources(object: &PyObject, sources: Sources) {
+    identify(object);
+    let _old = table(|table| {
+        table
+            .entries
+            .get_mut(&object.get_id())?
+            .sources
+            .replace(sources.into())
+    });
+}
+
+pub fn sources(object: &PyObject) -> Option<Sources> {
+    table(|table| {
+        table
+            .entries
+            .get(&object.get_id())?
+            .sources
+            .as_deref()
+            .cloned()
+    })
+}
+
+pub fn cover(object: &PyObject, gate: GateIndex) {
+    identify(object);
+    table(|table| {
+        table
+            .entries
+            .entry(object.get_id())
+            .and_modify(|entry| entry.known.cover = Some(gate));
+    });
+}
+
+/// Lets go of the objects that nothing else holds. Only here do their finalisers run, where the
+/// interpreter holds no lock.
+#[inline]
+pub fn sweep() {
+    let due = |table: &mut Table| table.prompt || !table.mortal.is_empty() || table.is_full();
+    if !table(due) || mode::get() != Mode::Stepping {
+        return;
+    }
+    loop {
+        let dead = table(Table::take_dead);
+        if dead.is_empty() {
+            return;
+        }
+        if dead
+            .iter()
+            .any(|entry| entry.object.weak_count().is_some_and(|count| count > 0))
+        {
+            run::with(|run| run.untracked_if_concurrent("lets a weakly referenced object die"));
+        }
+        mode::within(Mode::Finalising, || drop(dead));
+    }
+}
+
+impl Table {
+    fn insert(&mut self, object: &PyObject, known: Known, label: u64) -> Known {
+        let entry = self.entries.entry(object.get_id()).or_insert_with(|| {
+            if object.class().slots.del.load().is_some() {
+                self.mortal.push(object.get_id());
+            }
+            Entry {
+                object: object.to_owned(),
+                known,
+                label,
+                sources: None,
+            }
+        });
+        entry.known
+    }
+
+    fn is_full(&self) -> bool {
+        self.entries.len() > self.next_sweep
+    }
+
+    fn take_dead(&mut self) -> Vec<Entry> {
+        let prompt = self.prompt;
+        let is_dead = |entry: &Entry| {
+            entry.object.strong_count() == 1
+                && (prompt || entry.object.weak_count().unwrap_or(0) == 0)
+        };
+        let mut dead = Vec::new();
+        if self.is_full() || (prompt && self.entries.len() <= PROMPT_SWEEP_LIMIT) {
+            dead.extend(
+                self.entries
+                    .extract_if(|_, entry| is_dead(entry))
+                    .map(|(_, entry)| entry),
+            );
+            self.mortal
+                .retain(|address| self.entries.contains_key(address));
+            self.next_sweep = FIRST_SWEEP.max(2 * self.entries.len());
+            // Finalisers must not run in the order of addresses.
+            dead.sort_unstable_by_key(|entry| entry.known.id);
+        } else {
+            if prompt {
+                run::with(|run| run.untracked("keeps too many objects to tell when each one dies"));
+            }
+            let recent = self.mortal.len().saturating_sub(PROMPT_SWEEP_LIMIT / 10);
+            let gone = self
+                .mortal
+                .extract_if(recent.., |address| is_dead(&self.entries[address]));
+            let gone: Vec<usize> = gone.collect();
+            dead.extend(
+                gone.iter()
+                    .filter_map(|address| self.entries.remove(address)),
+            );
+        }
+        dead
+    }
+}

@@ -1,0 +1,342 @@
+//! Keeps the events of one run, with names and values. Recording must not change the run: it runs
+//! none of the script's code, numbers no object, and keeps none alive.
+
+mod actors;
+mod exceptions;
+mod names;
+mod show;
+mod stacks;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use photofinish_report::recording::{Event, Op, OutputLine, PlaceIndex, Recording, ThreadIndex};
+use photofinish_search::ObjectId;
+use rustc_hash::FxHashMap;
+use rustpython_vm::builtins::PyDictRef;
+use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
+
+pub use actors::*;
+pub use exceptions::{failure, script_lines};
+pub use names::Label;
+
+use crate::hooks::Telling;
+use crate::run::{self, GateIndex};
+use crate::{interpreter, mode};
+
+/// Events at the start of a run that always have values and stacks.
+const OPENING: usize = 1_000;
+/// Steps on either side of a step of interest that have them too.
+const NEAR: u32 = 200;
+
+/// Which events get values and stacks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Detail {
+    Everywhere,
+    /// Around these steps.
+    Near(Vec<u32>),
+}
+
+struct Recorder {
+    detail: Detail,
+    recording: Recording,
+    actors: Vec<actors::Actor>,
+    names: names::Names,
+    gate_kinds: FxHashMap<GateIndex, Rc<str>>,
+    words: FxHashMap<String, Rc<str>>,
+    no_stack: photofinish_report::recording::Stack,
+    globals: PyDictRef,
+}
+
+state!(fn recorder -> Option<Recorder>);
+
+thread_local! {
+    static ON: Cell<bool> = const { Cell::new(false) };
+}
+
+#[inline]
+pub fn is_on() -> bool {
+    ON.get()
+}
+
+#[inline]
+fn with<R>(using: impl FnOnce(&mut Recorder) -> R) -> Option<R> {
+    if is_on() {
+        recorder(|recorder| recorder.as_mut().map(using))
+    } else {
+        None
+    }
+}
+
+/// An event whose values are yet to come.
+#[derive(Debug, Clone, Copy)]
+pub struct Note {
+    index: usize,
+    detailed: bool,
+}
+
+pub fn start(mut detail: Detail, globals: PyDictRef) {
+    if let Detail::Near(steps) = &mut detail {
+        steps.sort_unstable();
+    }
+    stacks::use_source(&interpreter::source());
+    let mut fresh = Recorder {
+        detail,
+        recording: Recording::default(),
+        actors: Vec::new(),
+        names: names::Names::new(globals.as_object()),
+        gate_kinds: FxHashMap::default(),
+        words: FxHashMap::default(),
+        no_stack: Rc::new([]),
+        globals,
+    };
+    fresh.add_main();
+    recorder(|recorder| *recorder = Some(fresh));
+    ON.set(true);
+}
+
+pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
+    survey_globals(vm);
+    ON.set(false);
+    let mut recorder = recorder(Option::take)?;
+    recorder.close_actors(vm);
+    recorder.recording.places = recorder.names.places(&mut recorder.recording);
+    Some(recorder.recording)
+}
+
+/// Notes how the script's globals lead to its objects just now.
+fn survey_globals(vm: &VirtualMachine) {
+    if let Some(globals) = with(|recorder| recorder.globals.clone()) {
+        let edges = names::survey(globals.as_object(), vm);
+        with(|recorder| recorder.names.learn(edges));
+    }
+}
+
+/// How many events there have been.
+pub fn mark() -> usize {
+    with(|recorder| recorder.recording.events.len()).unwrap_or(0)
+}
+
+impl Recorder {
+    fn word(&mut self, word: &str) -> Rc<str> {
+        match self.words.get(word) {
+            Some(known) => known.clone(),
+            None => self
+                .words
+                .entry(word.to_owned())
+                .or_insert(word.into())
+                .clone(),
+        }
+    }
+
+    fn is_detailed(&self, step: u32) -> bool {
+        let Detail::Near(steps) = &self.detail else {
+            return true;
+        };
+        let next = steps.partition_point(|&near| near < step.saturating_sub(NEAR));
+        self.recording.events.len() < OPENING
+            || steps.get(next).is_some_and(|&near| near <= step + NEAR)
+    }
+
+    fn gate_place(&mut self, gate: GateIndex) -> PlaceIndex {
+        let kind = self
+            .gate_kinds
+            .get(&gate)
+            .cloned()
+            .unwrap_or_else(|| "Lock".into());
+        self.names
+            .place(run::with(|run| run.gate(gate).owner), Label::Sync(kind))
+    }
+}
+
+fn add(
+    op: Op,
+    place: Option<PlaceIndex>,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+) -> Option<Note> {
+    if !mode::observed() || run::with(|run| run.ending.is_some()) {
+        return None;
+    }
+    add_always(op, place, telling, vm)
+}
+
+fn add_always(
+    op: Op,
+    place: Option<PlaceIndex>,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+) -> Option<Note> {
+    let (speaker, step, time, preempted) = run::with(|run| {
+        let preempted = run
+            .step
+            .preempted
+            .take()
+            .filter(|&index| index != run.current);
+        (
+            run.thread().speaker(),
+            run.steps,
+            run::seconds(run.clock),
+            preempted.map(|index| run.threads[index].speaker()),
+        )
+    });
+    let detailed = with(|recorder| recorder.is_detailed(step))?;
+    let stack = detailed.then(|| stacks::current(vm));
+    let (span, library) = stacks::script_span();
+    with(|recorder| {
+        let event = Event {
+            thread: ThreadIndex(speaker as u32),
+            step,
+            op,
+            place,
+            span,
+            library,
+            tested: telling.tested,
+            call: telling.call.map(|call| recorder.word(call)),
+            value: None,
+            result: None,
+            raised: false,
+            stack: stack.unwrap_or_else(|| recorder.no_stack.clone()),
+            time,
+            preempted: preempted
+                .map(|actor| (ThreadIndex(actor as u32), recorder.actors[actor].parked_at)),
+        };
+        recorder.recording.events.push(event);
+        Note {
+            index: recorder.recording.events.len() - 1,
+            detailed,
+        }
+    })
+}
+
+#[inline]
+pub fn event(
+    op: Op,
+    object: ObjectId,
+    label: impl FnOnce() -> Label,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+) -> Option<Note> {
+    if !is_on() {
+        return None;
+    }
+    let label = label();
+    add(
+        op,
+        with(|recorder| recorder.names.place(object, label)),
+        telling,
+        vm,
+    )
+}
+
+#[inline]
+pub fn gate_event(
+    op: Op,
+    gate: GateIndex,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+) -> Option<Note> {
+    add(
+        op,
+        Some(with(|recorder| recorder.gate_place(gate))?),
+        telling,
+        vm,
+    )
+}
+
+#[inline]
+pub fn gate_made(gate: GateIndex, kind: &str) {
+    with(|recorder| {
+        let kind = recorder.word(kind);
+        recorder.gate_kinds.insert(gate, kind)
+    });
+}
+
+/// Says that `attributes` is the dict of `owner`.
+pub fn holds_attributes(owner: &PyObject, attributes: ObjectId) {
+    with(|recorder| recorder.names.holds_attributes(owner, attributes));
+}
+
+pub fn class_named(class: &PyObject, id: ObjectId) {
+    with(|recorder| recorder.names.describe(class, id));
+}
+
+pub fn printed(text: String, standard_error: bool, vm: &VirtualMachine) {
+    let speaker = run::with(|run| run.thread().speaker());
+    let note = (!standard_error)
+        .then(|| add(Op::Print, None, Telling::default(), vm))
+        .flatten();
+    note.inspect(|note| note.edit(|event| event.value = Some(show::cut(&text).into())));
+    unfinished_line(speaker, standard_error, &text);
+}
+
+pub fn unfinished_line(actor: usize, standard_error: bool, text: &str) {
+    with(|Recorder { recording, .. }| {
+        let (thread, after) = (ThreadIndex(actor as u32), recording.events.len());
+        recording.output.push(OutputLine {
+            thread,
+            after,
+            standard_error,
+            text: text.to_owned(),
+        });
+    });
+}
+
+pub fn sleeping(seconds: f64, vm: &VirtualMachine) {
+    let note = is_on()
+        .then(|| {
+            add(
+                Op::Sleep,
+                None,
+                Telling {
+                    call: Some("sleep"),
+                    tested: false,
+                },
+                vm,
+            )
+        })
+        .flatten();
+    note.inspect(|note| {
+        note.edit(|event| event.value = Some(((seconds * 1e6).round() / 1e6).to_string().into()))
+    });
+}
+
+impl Note {
+    fn edit(self, edit: impl FnOnce(&mut Event)) {
+        with(|recorder| edit(&mut recorder.recording.events[self.index]));
+    }
+
+    /// What was read or written. An ellipsis stands for nothing.
+    pub fn value(self, value: &PyObject, vm: &VirtualMachine) {
+        if self.detailed && !value.is(&vm.ctx.ellipsis) {
+            let shown = show::value(value, vm);
+            self.edit(|event| event.value = Some(shown.into()));
+            with(|recorder| {
+                let place = recorder.recording.events[self.index].place;
+                place.inspect(|&place| recorder.names.saw(place, value, vm));
+            });
+        }
+    }
+
+    /// What a call gave, where that is not its value.
+    pub fn result(self, result: &PyResult, vm: &VirtualMachine) {
+        match result {
+            Err(_) => self.edit(|event| event.raised = true),
+            Ok(result) if self.detailed && !vm.is_none(result) && !result.is(&vm.ctx.ellipsis) => {
+                let shown = show::value(result, vm);
+                self.edit(|event| {
+                    event.result = (event.value.as_deref() != Some(&shown)).then(|| shown.into());
+                });
+            }
+            Ok(_) => {}
+        }
+    }
+
+    /// How a read or a write went, which gives its value.
+    pub fn outcome(self, result: &PyResult, vm: &VirtualMachine) {
+        match result {
+            Ok(value) => self.value(value, vm),
+            Err(_) => self.result(result, vm),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The uncaught exception of a recording.
+
+use photofinish_report::recording::{Exception, Failure, Op, ThreadIndex};
+use rustpython_vm::builtins::{PyBaseExceptionRef, PyTuple};
+use rustpython_vm::frame::FrameObjectRef;
+use rustpython_vm::{AsObject, VirtualMachine};
+
+use super::{is_on, names, stacks, survey_globals, with};
+use crate::mode::{self, Mode};
+use crate::{frames, run};
+
+/// Causes and contexts that are followed from one exception.
+const LONGEST_CHAIN: usize = 10;
+/// Exceptions of one failure, with its groups and chains.
+const MOST_EXCEPTIONS: usize = 100;
+const LONGEST_MESSAGE: usize = 2_000;
+
+/// Outermost first, each with its instruction.
+fn traceback(error: &PyBaseExceptionRef) -> Vec<(FrameObjectRef, usize)> {
+    let entries = std::iter::successors(error.__traceback__(), |entry| entry.next.lock().clone());
+    entries
+        .map(|entry| (entry.frame.clone(), entry.lasti.max(0) as usize / 2))
+        .collect()
+}
+
+/// The lines of the script that an exception passed through, outermost first.
+pub fn script_lines(error: &PyBaseExceptionRef) -> Vec<u32> {
+    let entries = traceback(error)
+        .into_iter()
+        .filter(|(frame, _)| frames::in_script(frame.iframe().code()));
+    entries
+        .map(|(frame, instruction)| frames::line(frame.iframe().code(), instruction))
+        .collect()
+}
+
+pub fn failure(
+    error: &PyBaseExceptionRef,
+    unread: bool,
+    actor: Option<usize>,
+    vm: &VirtualMachine,
+) {
+    if !is_on() {
+        return;
+    }
+    let actor = actor.unwrap_or_else(|| run::with(|run| run.thread().speaker()));
+    survey_globals(vm);
+    let mut innermost_first = traceback(error);
+    innermost_first.reverse();
+    let edges = names::survey_locals(stacks::variables_of(&innermost_first, vm), actor, vm);
+    let exception = describe(error, 0, &mut Vec::new(), vm);
+    with(|recorder| {
+        recorder.names.learn(edges);
+        let thread = ThreadIndex(actor as u32);
+        // What comes after the raise is the unwinding of `with` blocks, and a future being told.
+        let before = |event: &photofinish_report::recording::Event| {
+            event.thread == thread
+                && event.span.line != 0
+                && (event.raised || !matches!(event.op, Op::Release | Op::End))
+        };
+        let after = recorder
+            .recording
+            .events
+            .iter()
+            .rposition(before)
+            .map_or(recorder.recording.events.len(), |at| at + 1);
+        recorder.recording.failure = Some(Failure {
+            thread,
+            after,
+            unread,
+            exception,
+        });
+    });
+}
+
+fn describe(
+    error: &PyBaseExceptionRef,
+    depth: usize,
+    seen: &mut Vec<usize>,
+    vm: &VirtualMachine,
+) -> Exception {
+    seen.push(error.get_id());
+    let mut follow = |next: Option<PyBaseExceptionRef>, depth: usize| {
+        let next = next.filter(|next| {
+            depth <= LONGEST_CHAIN && seen.len() < MOST_EXCEPTIONS && !seen.contains(&next.get_id())
+        })?;
+        Some(describe(&next, depth, seen, vm))
+    };
+    let member = |name: &'static str| {
+        error
+            .as_object()
+            .generic_getattr(vm.ctx.intern_str(name), vm)
+            .ok()
+    };
+    let hidden = member("__suppress_context__").is_some_and(|hidden| hidden.is(&vm.ctx.true_value));
+    let cause = follow(error.__cause__(), depth + 1).map(Box::new);
+    let context = follow(error.__context__().filter(|_| !hidden), depth + 1).map(Box::new);
+    let group = error
+        .fast_isinstance(vm.ctx.exceptions.base_exception_group)
+        .then(|| member("exceptions"))
+        .flatten();
+    let group = group
+        .as_ref()
+        .and_then(|group| group.downcast_ref::<PyTuple>())
+        .map_or(&[][..], |group| group.as_slice());
+    let members = group
+        .iter()
+        .filter_map(|each| follow(each.clone().downcast().ok(), depth + 1))
+        .collect();
+    let mut stack = traceback(error);
+    stack.reverse();
+    // The run is over by now, or this one exception decides it, so its `__str__` can do no harm.
+    let message = mode::within(Mode::Unobserved, || error.as_object().str(vm));
+    let message = message.map_or("<exception str() failed>".into(), |text| {
+        text.to_string_lossy()
+            .chars()
+            .take(LONGEST_MESSAGE)
+            .collect()
+    });
+    Exception {
+        class: error.class().name().to_owned(),
+        message,
+        stack: stacks::describe(&stack, vm),
+        cause,
+        context,
+        members,
+    }
+}

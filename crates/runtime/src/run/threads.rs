@@ -1,0 +1,201 @@
+//! Threads: what each waits for, and how one starts and ends.
+
+use photofinish_search::{Ending, Limit, ObjectId, Part, Point, Position, ThreadId};
+use rustc_hash::FxHashMap;
+use rustpython_vm::PyObjectRef;
+use rustpython_vm::builtins::PyDictRef;
+
+use super::loops::Habits;
+use super::{GateIndex, NOT_RUNNING, REGISTRY, Run, STARTED, THREAD_LIMIT, Time};
+use crate::digest;
+use crate::fibers::Fiber;
+use crate::frames::FrameKey;
+use crate::hooks::Operation;
+
+pub const MAIN: usize = 0;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Wait {
+    #[default]
+    Nothing,
+    Gate {
+        gate: GateIndex,
+        bit: u8,
+        deadline: Option<Time>,
+    },
+    Until(Time),
+    /// For anything to change.
+    Spin,
+    Ended,
+}
+
+pub struct Thread {
+    pub id: ThreadId,
+    /// Depends on the thread's path alone, unlike `id`.
+    pub signature: u64,
+    /// Its number in a story, and that of the task that it is running, if any.
+    pub actor: usize,
+    pub task: Option<usize>,
+    pub daemon: bool,
+    pub children: Vec<usize>,
+    pub handle: Option<GateIndex>,
+    pub owner: Option<PyObjectRef>,
+    /// Taken when it first runs.
+    pub body: Option<(PyObjectRef, Vec<PyObjectRef>)>,
+    pub fiber: Option<Fiber>,
+    pub wait: Wait,
+    /// The script's last operation.
+    pub position: Position,
+    /// The step that it takes next.
+    pub(super) point: Point,
+    pub(super) occurrences: FxHashMap<Position, u32>,
+    /// How many times it has reached a step.
+    pub steps: u64,
+    /// How many objects it has numbered.
+    pub serial: u32,
+    /// Since its last step, it has passed a place where the GIL can change hands.
+    pub gil_window: bool,
+    pub operations: Vec<Operation>,
+    /// The subject of each frame's latest `match`.
+    pub subjects: Vec<(FrameKey, PyObjectRef)>,
+    pub(super) habits: Habits,
+    /// What it has written to standard output and standard error since its last line break.
+    pub(super) unfinished: [String; 2],
+    pub timers: u32,
+    pub state: Option<PyDictRef>,
+}
+
+impl Thread {
+    pub(super) fn main() -> Self {
+        Self::new(ThreadId::MAIN, 0, 0)
+    }
+
+    fn new(id: ThreadId, signature: u64, actor: usize) -> Self {
+        Self {
+            id,
+            signature,
+            actor,
+            task: None,
+            daemon: false,
+            children: Vec::new(),
+            handle: None,
+            owner: None,
+            body: None,
+            fiber: None,
+            wait: Wait::Nothing,
+            position: Position::default(),
+            point: Point::default(),
+            occurrences: FxHashMap::default(),
+            steps: 0,
+            serial: 0,
+            gil_window: true,
+            operations: Vec::new(),
+            subjects: Vec::new(),
+            habits: Habits::default(),
+            unfinished: Default::default(),
+            timers: 0,
+            state: None,
+        }
+    }
+
+    pub fn speaker(&self) -> usize {
+        self.task.unwrap_or(self.actor)
+    }
+
+    /// What `get_ident` gives.
+    pub fn ident(&self) -> u64 {
+        0x7f00_0000_0000 | (digest::mix(self.signature, 0) & 0xff_ffff_f000) | 0x6c0
+    }
+
+    #[inline]
+    pub fn next_id(&mut self) -> ObjectId {
+        self.serial += 1;
+        ObjectId::Made {
+            thread: self.id.0,
+            serial: self.serial - 1,
+        }
+    }
+}
+
+impl Run {
+    /// Numbers a new thread or task. `None` ends the run, which has too many.
+    pub fn new_actor(&mut self) -> Option<usize> {
+        if self.actors > THREAD_LIMIT {
+            self.end(Ending::Limit(Limit::Threads));
+            return None;
+        }
+        self.actors += 1;
+        Some(self.actors - 1)
+    }
+
+    /// Starts a thread, within the current step.
+    pub fn spawn(
+        &mut self,
+        actor: usize,
+        handle: GateIndex,
+        (owner, body): (PyObjectRef, PyObjectRef),
+        daemon: bool,
+    ) -> usize {
+        let index = self.threads.len();
+        let parent = &mut self.threads[self.current];
+        parent.children.push(index);
+        let nth = parent.children.len() as u32;
+        let id = self.paths.child(parent.id, nth);
+        self.threads.push(Thread {
+            daemon,
+            handle: Some(handle),
+            owner: Some(owner),
+            body: Some((body, Vec::new())),
+            ..Thread::new(
+                id,
+                digest::mix(self.threads[self.current].signature, nth.into()),
+                actor,
+            )
+        });
+        self.come_to_step(
+            index,
+            Wait::Gate {
+                gate: handle,
+                bit: STARTED,
+                deadline: None,
+            },
+        );
+        self.gate(handle).thread = Some(index);
+        self.set_gates(handle, STARTED);
+        self.touch(REGISTRY, Part::Key(self.threads[index].signature), true);
+        self.changed(None);
+        index
+    }
+
+    /// Takes the threads of a run that is over, with all that they hold.
+    pub fn take_threads(&mut self) -> Vec<Thread> {
+        self.current = MAIN;
+        std::mem::replace(&mut self.threads, vec![Thread::main()])
+    }
+
+    /// Lets the running thread be joined.
+    pub fn mark_ended(&mut self) {
+        if let Some(handle) = self.thread().handle {
+            self.set_gates(handle, STARTED | NOT_RUNNING);
+        }
+        if self.current != MAIN {
+            self.touch(
+                REGISTRY,
+                Part::Key(self.threads[self.current].signature),
+                true,
+            );
+        }
+        self.thread().habits.turns.clear();
+        self.changed(None);
+    }
+
+    /// The threads that are alive, and the main thread, in an order that no schedule changes.
+    pub fn living(&self) -> Vec<usize> {
+        let (mut found, mut pending) = (Vec::new(), vec![MAIN]);
+        while let Some(index) = pending.pop() {
+            found.extend((self.threads[index].wait != Wait::Ended).then_some(index));
+            pending.extend(self.threads[index].children.iter().rev());
+        }
+        found
+    }
+}

@@ -1,0 +1,102 @@
+//! From source to bytecode.
+
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Stmt};
+use ruff_python_parser::ParseOptions;
+use ruff_source_file::SourceFileBuilder;
+use rustpython_codegen::compile::{CompileOpts, compile_top};
+use rustpython_compiler_core::Mode;
+use rustpython_compiler_core::bytecode::CodeObject;
+
+use crate::SourceError;
+use crate::instrument::{instrument, pass_cells};
+use crate::site::Site;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Script,
+    /// A module of the standard library.
+    Library,
+    /// Text given to `exec` or `eval`, whose locals need not be its globals.
+    Dynamic,
+    /// Code that takes no steps.
+    Plain,
+}
+
+pub struct Compiled {
+    pub code: CodeObject,
+    pub sites: Vec<Site>,
+    /// The modules that it imports, anywhere.
+    pub imports: Vec<String>,
+}
+
+/// Instrumenting can hide a mistake such as `nonlocal` with no such variable, so compile text that
+/// may be wrong as [`Origin::Plain`] first.
+pub fn compile(
+    source: &str,
+    path: &str,
+    mode: Mode,
+    origin: Origin,
+) -> Result<Compiled, SourceError> {
+    let file = SourceFileBuilder::new(path, source).finish();
+    let grammar = match mode {
+        Mode::Eval => ruff_python_parser::Mode::Expression,
+        _ => ruff_python_parser::Mode::Module,
+    };
+    let parsed =
+        ruff_python_parser::parse(source, ParseOptions::from(grammar)).map_err(|error| {
+            let place = file.to_source_code().line_column(error.location.start());
+            SourceError {
+                message: error.error.to_string(),
+                line: Some(place.line.get() as u32),
+                column: Some(place.column.to_zero_indexed() as u32),
+            }
+        })?;
+    let mut module = parsed.into_syntax();
+    let mut imports = Imports::default();
+    if let ast::Mod::Module(module) = &module {
+        imports.visit_body(&module.body);
+    }
+    let sites = match origin {
+        Origin::Plain => Vec::new(),
+        _ => instrument(&mut module, &file.to_source_code(), origin),
+    };
+    let mut code =
+        compile_top(module, file, mode, CompileOpts::default()).map_err(|error| SourceError {
+            message: error.error.to_string(),
+            line: error.location.map(|place| place.line.get() as u32),
+            column: None,
+        })?;
+    pass_cells(&mut code, &sites).map_err(|name| SourceError {
+        message: format!("Photofinish cannot follow the variable {name}. That is its own fault."),
+        line: None,
+        column: None,
+    })?;
+    Ok(Compiled {
+        code,
+        sites,
+        imports: imports.0,
+    })
+}
+
+#[derive(Default)]
+struct Imports(Vec<String>);
+
+impl<'a> Visitor<'a> for Imports {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        match statement {
+            Stmt::Import(import) => {
+                self.0
+                    .extend(import.names.iter().map(|alias| alias.name.to_string()));
+            }
+            Stmt::ImportFrom(ast::StmtImportFrom {
+                module: Some(module),
+                level: 0,
+                ..
+            }) => {
+                self.0.push(module.to_string());
+            }
+            _ => visitor::walk_stmt(self, statement),
+        }
+    }
+}

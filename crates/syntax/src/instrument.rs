@@ -1,0 +1,125 @@
+//! Rewrites a module so that every access to state that could be shared passes through a hook.
+
+mod cells;
+mod expressions;
+mod nodes;
+mod operators;
+mod patterns;
+mod statements;
+mod survey;
+mod variables;
+
+use ruff_python_ast::{self as ast, Expr, ExprContext};
+use ruff_source_file::SourceCode;
+use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHashMap;
+
+pub use cells::pass_cells;
+
+use crate::Origin;
+use crate::scopes::{ScopeId, Scopes};
+use crate::site::{Hook, PLACEHOLDER, Site};
+
+pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Origin) -> Vec<Site> {
+    let scopes = Scopes::of(module);
+    let mut rewriter = Rewriter {
+        source,
+        origin,
+        scopes: &scopes,
+        scope: Scopes::MODULE,
+        class: None,
+        tested: false,
+        sites: Vec::new(),
+        numbers: FxHashMap::default(),
+    };
+    match module {
+        ast::Mod::Module(module) => rewriter.suite(&mut module.body),
+        ast::Mod::Expression(expression) => rewriter.expression(&mut expression.body),
+    }
+    rewriter.sites
+}
+
+struct Rewriter<'a> {
+    source: &'a SourceCode<'a, 'a>,
+    origin: Origin,
+    scopes: &'a Scopes,
+    scope: ScopeId,
+    /// The innermost class, which mangles private names.
+    class: Option<String>,
+    tested: bool,
+    sites: Vec<Site>,
+    numbers: FxHashMap<Site, usize>,
+}
+
+impl Rewriter<'_> {
+    /// `SITE[key]`, standing for the code at `range`.
+    fn hook_as(
+        &mut self,
+        hook: Hook,
+        name: &str,
+        key: Expr,
+        ctx: ExprContext,
+        range: TextRange,
+    ) -> Expr {
+        let (line, column) = if self.origin == Origin::Script {
+            let place = self.source.line_column(range.start());
+            (
+                place.line.get() as u32,
+                place.column.to_zero_indexed() as u32,
+            )
+        } else if matches!(hook, Hook::Loop { .. }) {
+            // A loop is known by its site, so no two may share one.
+            (0, range.start().to_u32())
+        } else {
+            (0, 0)
+        };
+        let site = Site {
+            hook,
+            name: name.to_owned(),
+            line,
+            column,
+            tested: self.tested,
+        };
+        let number = *self.numbers.entry(site).or_insert_with_key(|site| {
+            self.sites.push(site.clone());
+            self.sites.len() - 1
+        });
+        nodes::subscript(
+            nodes::complex(PLACEHOLDER, number as f64, range),
+            key,
+            ctx,
+            range,
+        )
+    }
+
+    fn hook(&mut self, hook: Hook, name: &str, key: Expr, range: TextRange) -> Expr {
+        self.hook_as(hook, name, key, ExprContext::Load, range)
+    }
+
+    /// Passes the value of an expression through a hook.
+    fn wrap(&mut self, hook: Hook, expression: &mut Expr) {
+        let range = expression.range();
+        *expression = self.hook(hook, "", nodes::take(expression), range);
+    }
+
+    /// Rewrites inside the scope that `node` opens.
+    fn inside<R>(&mut self, node: TextRange, rewrite: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.scope, self.scopes.opened_by(node));
+        let result = rewrite(self);
+        self.scope = outer;
+        result
+    }
+
+    fn mangle(&self, name: &str) -> String {
+        let class = self
+            .class
+            .as_deref()
+            .unwrap_or_default()
+            .trim_start_matches('_');
+        if name.starts_with("__") && !name.ends_with("__") && !class.is_empty() {
+            format!("_{class}{name}")
+        } else {
+            name.to_owned()
+        }
+    }
+}

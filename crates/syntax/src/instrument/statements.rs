@@ -1,0 +1,282 @@
+//! Statements.
+
+use ruff_python_ast::visitor::Visitor;
+use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, Stmt, Suite};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::expressions::unpacks;
+use super::operators::operator;
+use super::survey::Survey;
+use super::{Rewriter, nodes};
+use crate::site::{Hook, When};
+
+impl Rewriter<'_> {
+    pub(super) fn suite(&mut self, suite: &mut Suite) {
+        for mut statement in std::mem::take(suite) {
+            let (bound, range) = (bound_by(&statement), statement.range());
+            suite.extend(
+                self.bindings(&bound, When::Before, range)
+                    .into_iter()
+                    .map(nodes::evaluate),
+            );
+            if let Stmt::AnnAssign(annotated) = &mut statement {
+                suite.extend(self.split_annotated(annotated));
+            } else if let Stmt::While(repeat) = &mut statement {
+                suite.push(self.while_loop(repeat));
+            } else {
+                self.statement(&mut statement);
+            }
+            suite.push(statement);
+            suite.extend(
+                self.bindings(&bound, When::Again, range)
+                    .into_iter()
+                    .map(nodes::evaluate),
+            );
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::FunctionDef(def) => self.function(def),
+            Stmt::ClassDef(def) => self.class(def),
+            Stmt::Return(ast::StmtReturn {
+                value: Some(value), ..
+            }) => {
+                self.expression(value);
+                if !value.is_literal_expr() {
+                    self.wrap(Hook::Return, value);
+                }
+            }
+            Stmt::Delete(delete) => delete
+                .targets
+                .iter_mut()
+                .for_each(|each| self.expression(each)),
+            Stmt::Assign(assign) => self.assignment(assign),
+            Stmt::AugAssign(augmented) => {
+                if let Some(replacement) = self.augmented(augmented) {
+                    *statement = replacement;
+                }
+            }
+            Stmt::For(each) => {
+                self.iterable(&mut each.iter, &each.target, each.is_async);
+                self.expression(&mut each.target);
+                self.suite(&mut each.body);
+                self.suite(&mut each.orelse);
+            }
+            Stmt::If(choice) => {
+                self.condition(&mut choice.test);
+                self.suite(&mut choice.body);
+                for clause in &mut choice.elif_else_clauses {
+                    clause.test.iter_mut().for_each(|test| self.condition(test));
+                    self.suite(&mut clause.body);
+                }
+            }
+            Stmt::With(with) => {
+                for item in &mut with.items {
+                    self.expression(&mut item.context_expr);
+                    self.wrap(Hook::Position, &mut item.context_expr);
+                    self.optional(&mut item.optional_vars);
+                }
+                self.suite(&mut with.body);
+            }
+            Stmt::Match(cases) => self.match_statement(cases),
+            Stmt::Raise(raise) => {
+                self.optional(&mut raise.exc);
+                self.optional(&mut raise.cause);
+            }
+            Stmt::Try(attempt) => self.try_statement(attempt),
+            Stmt::Assert(assertion) => {
+                self.truth(&mut assertion.test);
+                self.optional(&mut assertion.msg);
+            }
+            Stmt::Expr(evaluated) => self.expression(&mut evaluated.value),
+            _ => {}
+        }
+    }
+
+    fn optional(&mut self, expression: &mut Option<Box<Expr>>) {
+        expression
+            .iter_mut()
+            .for_each(|expression| self.expression(expression));
+    }
+
+    fn decorators(&mut self, decorators: &mut [ast::Decorator]) {
+        for decorator in decorators {
+            self.expression(&mut decorator.expression);
+            self.wrap(Hook::Call, &mut decorator.expression);
+        }
+    }
+
+    fn function(&mut self, def: &mut ast::StmtFunctionDef) {
+        self.decorators(&mut def.decorator_list);
+        self.defaults(&mut def.parameters);
+        self.inside(def.range, |this| {
+            let mut body = std::mem::take(&mut def.body);
+            let (start, end) = (def.name.range, body.last().map_or(def.range, Ranged::range));
+            if body.first().is_some_and(is_docstring) {
+                def.body.push(body.remove(0));
+            }
+            let cells = this.scopes.get(this.scope).shared();
+            if !cells.is_empty() {
+                def.body.push(nodes::declare(&cells, start));
+            }
+            this.suite(&mut body);
+            body.insert(0, nodes::evaluate(this.entry(start)));
+            let leave = this.hook(Hook::Leave { yields: false }, "", nodes::none(end), end);
+            def.body
+                .push(nodes::finally(body, nodes::evaluate(leave), start));
+        });
+    }
+
+    fn class(&mut self, def: &mut ast::StmtClassDef) {
+        self.decorators(&mut def.decorator_list);
+        match (&def.type_params, &mut def.arguments) {
+            (Some(generic), Some(bases)) => {
+                self.inside(generic.range, |this| this.arguments(bases))
+            }
+            (None, Some(bases)) => self.arguments(bases),
+            (_, None) => {}
+        }
+        let outer = self.class.replace(def.name.to_string());
+        self.inside(def.range, |this| this.suite(&mut def.body));
+        self.class = outer;
+    }
+
+    fn assignment(&mut self, assign: &mut ast::StmtAssign) {
+        let nests = |target: &Expr| match target {
+            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
+                elts.iter().any(unpacks)
+            }
+            _ => false,
+        };
+        let unpacked = assign.targets.iter().any(unpacks);
+        let fresh = assign.value.is_tuple_expr();
+        self.expression(&mut assign.value);
+        if unpacked && (assign.targets.len() > 1 || nests(&assign.targets[0])) {
+            self.wrap(Hook::Loose, &mut assign.value);
+        } else if unpacked && !fresh {
+            self.wrap(Hook::Spread, &mut assign.value);
+        }
+        assign
+            .targets
+            .iter_mut()
+            .for_each(|target| self.expression(target));
+    }
+
+    /// An annotation needs its bare name, so a hooked name gets an assignment of its own.
+    fn split_annotated(&mut self, annotated: &mut ast::StmtAnnAssign) -> Option<Stmt> {
+        self.expression(annotated.value.as_deref_mut()?);
+        let Expr::Name(name) = &*annotated.target else {
+            self.expression(&mut annotated.target);
+            return None;
+        };
+        self.variable_hook(&name.id, ExprContext::Store)?;
+        let target = self.variable(&name.id, ExprContext::Store, name.range);
+        Some(nodes::assign(
+            vec![target],
+            *annotated.value.take()?,
+            annotated.range,
+        ))
+    }
+
+    fn augmented(&mut self, augmented: &mut ast::StmtAugAssign) -> Option<Stmt> {
+        let (op, range) = (operator(augmented.op), augmented.range);
+        let numeric =
+            augmented.value.is_number_literal_expr() && augmented.op != ast::Operator::Mult;
+        self.expression(&mut augmented.value);
+        let (finish, name, begun) = match &mut *augmented.target {
+            Expr::Name(_) if numeric => {
+                self.expression(&mut augmented.target);
+                return None;
+            }
+            Expr::Name(name) => {
+                let old = self.variable(&name.id, ExprContext::Load, name.range);
+                let key = nodes::tuple(vec![old, nodes::take(&mut augmented.value)], range);
+                let new = self.hook(Hook::InPlace(op), "", key, range);
+                let target = self.variable(&name.id, ExprContext::Store, name.range);
+                return Some(nodes::assign(vec![target], new, range));
+            }
+            Expr::Attribute(attribute) => {
+                let begun = self.attribute(Hook::BeginAttribute, attribute, ExprContext::Load);
+                (
+                    Hook::FinishAttribute(op),
+                    self.mangle(&attribute.attr),
+                    begun,
+                )
+            }
+            Expr::Subscript(item) => {
+                let begun = self.item(Hook::BeginItem, item, ExprContext::Load);
+                (Hook::FinishItem(op), String::new(), begun)
+            }
+            _ => return None,
+        };
+        let key = nodes::tuple(vec![begun, nodes::take(&mut augmented.value)], range);
+        Some(nodes::evaluate(self.hook(finish, &name, key, range)))
+    }
+
+    /// Gives the statement that goes before the loop.
+    fn while_loop(&mut self, repeat: &mut ast::StmtWhile) -> Stmt {
+        let Survey {
+            bound, suspends, ..
+        } = Survey::of(|survey| {
+            survey.visit_expr(&repeat.test);
+            survey.visit_body(&repeat.body);
+        });
+        let unhooked = bound
+            .iter()
+            .filter(|name| self.variable_hook(name, ExprContext::Store).is_none());
+        let locals = unhooked
+            .map(|name| self.mangle(name))
+            .collect::<Vec<_>>()
+            .join(" ");
+        let head = TextRange::new(repeat.range.start(), repeat.test.end());
+        let turn = self.hook(Hook::Loop { suspends }, &locals, nodes::none(head), head);
+        self.condition(&mut repeat.test);
+        *repeat.test = nodes::either(BoolOp::And, vec![turn, nodes::take(&mut repeat.test)], head);
+        self.suite(&mut repeat.body);
+        self.suite(&mut repeat.orelse);
+        nodes::evaluate(self.hook(
+            Hook::Loop { suspends },
+            &locals,
+            nodes::boolean(true, head),
+            head,
+        ))
+    }
+
+    fn try_statement(&mut self, attempt: &mut ast::StmtTry) {
+        self.suite(&mut attempt.body);
+        for ast::ExceptHandler::ExceptHandler(handler) in &mut attempt.handlers {
+            self.optional(&mut handler.type_);
+            self.suite(&mut handler.body);
+            if let Some(name) = &handler.name {
+                for binding in self.bindings(&[name.to_string()], When::After, name.range) {
+                    handler.body.insert(0, nodes::evaluate(binding));
+                }
+            }
+        }
+        self.suite(&mut attempt.orelse);
+        self.suite(&mut attempt.finalbody);
+    }
+}
+
+/// The names that a statement binds with no target to rewrite.
+fn bound_by(statement: &Stmt) -> Vec<String> {
+    let mut names = match statement {
+        // Nothing may come before it.
+        Stmt::ImportFrom(import) if import.module.as_deref() == Some("__future__") => Vec::new(),
+        Stmt::FunctionDef(_)
+        | Stmt::ClassDef(_)
+        | Stmt::Import(_)
+        | Stmt::ImportFrom(_)
+        | Stmt::TypeAlias(_) => Survey::of(|survey| survey.visit_stmt(statement)).bound,
+        _ => Vec::new(),
+    };
+    names.retain(|name| name != "*");
+    names
+}
+
+fn is_docstring(statement: &Stmt) -> bool {
+    statement
+        .as_expr_stmt()
+        .is_some_and(|evaluated| evaluated.value.is_string_literal_expr())
+}

@@ -1,0 +1,147 @@
+//! The hooks that instrumented code calls.
+//!
+//! A hook is a constant of the code object, used by subscripting: `SITE[key]`. That adds no frame
+//! and no name. The compiler is given a complex number in its place, which the runtime replaces.
+
+use serde::{Deserialize, Serialize};
+
+/// The real part of a placeholder. The imaginary part is the index of its site.
+pub const PLACEHOLDER: f64 = 7.301_964_285_173_9e-291;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Site {
+    pub hook: Hook,
+    /// A variable, an attribute or a format specification, as the hook needs.
+    pub name: String,
+    /// 0 outside the script.
+    pub line: u32,
+    pub column: u32,
+    /// Part of a condition.
+    pub tested: bool,
+}
+
+/// Each is described by its key. The first five also take `=` and `del`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Hook {
+    /// `None`.
+    Global,
+    /// `None`. Looked up in the frame's own namespace first, as in a class body.
+    Name,
+    /// The variable's cell. `own` if the running function is the one that made it.
+    Cell {
+        own: bool,
+    },
+    /// `owner`.
+    Attribute,
+    /// `container, index`.
+    Item,
+    /// A variable's cell, which it gives.
+    CellOf,
+    /// As `Attribute` and `Item`, for `+=`. Gives `(owner, index, value)`.
+    BeginAttribute,
+    BeginItem,
+    /// `begun, operand`.
+    FinishAttribute(Operator),
+    FinishItem(Operator),
+    /// `value, cell` or `value, None`, beside a binding that Python makes. Gives `value`.
+    Binding(When),
+    /// `left, right`.
+    Binary(Operator),
+    InPlace(Operator),
+    Compare(Comparison),
+    /// `callee`. Gives what to call in its place.
+    Call,
+    /// A value whose own contents Python is about to read: for its truth, or for `**`.
+    Read,
+    /// A value that Python will soon read all through, in ways that have no hooks.
+    Loose,
+    /// A value to unpack. Gives what to unpack in its place.
+    Spread,
+    /// A value in an f-string. Gives the text.
+    Format(Conversion),
+    /// An iterable. Gives an iterator whose turns are steps.
+    Turns {
+        unpacks: bool,
+    },
+    /// An object that was just made.
+    Born,
+    /// Any value. Only notes where the thread is.
+    Position,
+    /// `None`, or the function's own cells. Gives `None`.
+    Enter,
+    /// The value of a `return`, which a `Leave` follows.
+    Return,
+    /// `None` as a function ends, or the value of a lambda or a `yield`.
+    Leave {
+        yields: bool,
+    },
+    /// The value sent into a generator.
+    Resume,
+    /// `True` before a `while`, and `None` before each of its tests. `name` lists the locals that
+    /// the loop assigns.
+    Loop {
+        suspends: bool,
+    },
+    /// The subject of a `match`.
+    Subject,
+    /// Anything, before a case that looks inside the subject. Gives `False`.
+    Case,
+    /// `owner`, whose attribute a pattern is about to read.
+    Peek,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum When {
+    Before,
+    /// The binding was announced before, but steps may have come between.
+    Again,
+    /// There was no place to pause before it.
+    After,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    MatrixMultiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    Or,
+    Xor,
+    And,
+    FloorDivide,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Conversion {
+    None,
+    Str,
+    Repr,
+    Ascii,
+}
+
+/// Built-ins that are read without a step, in a module that never binds their names.
+pub fn is_settled_builtin(name: &str) -> bool {
+    const NAMES: &str = "abs all any bool bytes callable chr classmethod dict divmod enumerate \
+        filter float format frozenset getattr hasattr hash id int isinstance issubclass iter len \
+        list map max min next object ord print property range repr reversed round set setattr \
+        sorted staticmethod str sum super tuple type zip AttributeError BaseException Exception \
+        IndexError KeyError NotImplemented RuntimeError StopIteration TypeError ValueError";
+    NAMES.split(' ').any(|settled| settled == name)
+}
