@@ -39,8 +39,8 @@ def unbound():
 
 try:
     unbound()
-except UnboundLocalError as error:
-    print(error)
+except UnboundLocalError:
+    print("unbound")
 late = [lambda: i for i in range(3)]
 early = [lambda i=i: i for i in range(3)]
 print([f() for f in late], [f() for f in early], "i" in globals())

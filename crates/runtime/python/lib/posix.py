@@ -15,6 +15,7 @@ error = OSError
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 64, 128, 512, 1024
 EX_OK = 0
+_have_functions: list[str] = []
 
 for _reason, _names in {
     FILES: """chdir chmod close dup dup2 fstat fsync link listdir lseek mkdir open pipe read

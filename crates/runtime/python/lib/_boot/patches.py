@@ -35,6 +35,7 @@ _DEFERRED: dict[str, dict[str, dict[str, object]]] = {
         "dis": {"COMPILER_FLAG_NAMES": _CODE_FLAGS, "Positions": lambda *numbers: numbers},
         "tokenize": {},
     },
+    "locale": {"encodings": {}, "encodings.aliases": {}},
     "logging": {"traceback": {}},
     "traceback": {"_colorize": {}, "codeop": {}, "textwrap": {}, "tokenize": {}},
 }

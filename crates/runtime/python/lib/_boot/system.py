@@ -9,7 +9,7 @@ import _run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 _DEFAULT_SWITCH_INTERVAL = 0.005
 _switch_interval = _DEFAULT_SWITCH_INTERVAL
@@ -44,6 +44,17 @@ def set_int_max_str_digits(maxdigits: int) -> None:
     _photofinish.after_run(lambda: _set_digit_limit(sys.int_info.default_max_str_digits))
 
 
+def unraisablehook(unraisable: Any, /) -> None:
+    """Must not raise, or the interpreter writes to the host's own output."""
+    try:
+        if issubclass(unraisable.exc_type, Exception):
+            message = _photofinish.unobserved(str, unraisable.exc_value)
+            kind = unraisable.exc_type.__name__
+            _photofinish.stderr.write(f"Exception ignored in a finaliser: {kind}: {message}\n")
+    except BaseException:
+        return
+
+
 def _is_gil_enabled() -> bool:
     return False
 
@@ -59,6 +70,7 @@ def install() -> None:
         _stdlib_dir=None,
         __stderr__=_photofinish.stderr,
         __stdout__=_photofinish.stdout,
+        __unraisablehook__=unraisablehook,
         argv=["script.py"],
         base_exec_prefix="",
         base_prefix="",
@@ -73,5 +85,6 @@ def install() -> None:
         setswitchinterval=setswitchinterval,
         stderr=_photofinish.stderr,
         stdout=_photofinish.stdout,
+        unraisablehook=unraisablehook,
     )
     vars(builtins).update(exit=_exit, quit=_exit)
