@@ -11,6 +11,7 @@ Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless giv
                                page: the site, quickly, with the engine as last built
        ./do test [PART...]     lint, rust, browser; all unless given
        ./do test browser ARGS  the browser tests that Playwright selects by ARGS
+       ./do test soak          300 checks in one tab, and the edge cases (slow; not in CI)
        ./do bench [ARGS]       the benchmark beside its baseline
 TEXT
 }
@@ -102,6 +103,7 @@ run_tests() {
         case $1 in
         lint) lint ;;
         rust) test_rust ;;
+        soak) SOAK=1 test_browser soak ;;
         browser)
             shift
             test_browser "$@"

@@ -1,4 +1,4 @@
-# Two jobs need the same two devices, and take them in opposite orders.
+# Two jobs take the same two devices, in opposite orders.
 import threading
 
 printer = threading.Lock()
@@ -17,7 +17,7 @@ def calibrate():
             print("calibrated")
 
 
-jobs = [threading.Thread(target=job) for job in (copy, calibrate)]
+jobs = [threading.Thread(target=f) for f in (copy, calibrate)]
 for job in jobs:
     job.start()
 for job in jobs:

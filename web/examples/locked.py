@@ -1,4 +1,4 @@
-# The lock covers both the test and the sale, so no seat is sold twice.
+# The lock covers the test and the sale together.
 import threading
 
 seats = 2
@@ -14,7 +14,8 @@ def buy(name):
             sold.append(name)
 
 
-buyers = [threading.Thread(target=buy, args=(name,)) for name in ("Ada", "Bo", "Cy")]
+names = ["Ada", "Bo", "Cy"]
+buyers = [threading.Thread(target=buy, args=(n,)) for n in names]
 for buyer in buyers:
     buyer.start()
 for buyer in buyers:

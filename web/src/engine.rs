@@ -30,6 +30,7 @@ struct Inner {
 
 struct Live {
     worker: Worker,
+    bloated: bool,
     _listeners: [EventListener; 2],
 }
 
@@ -115,7 +116,7 @@ impl Engine {
             }),
             listen("error", |_| Reply::Lost(Loss::Download("its worker did not start".into()))),
         ];
-        Live { worker, _listeners }
+        Live { worker, bloated: false, _listeners }
     }
 
     fn lose_after(&self, milliseconds: u32, loss: Loss) -> Timeout {
@@ -128,9 +129,10 @@ fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
     let Some(engine) = engine.upgrade().map(Engine) else { return };
     let on_reply = {
         let inner = &mut *engine.0.borrow_mut();
-        if matches!(reply, Reply::Lost(_)) {
-            inner.worker = None;
-        }
+        inner.worker.take_if(|live| {
+            live.bloated |= matches!(reply, Reply::Bloated);
+            matches!(reply, Reply::Lost(_)) || (live.bloated && reply.is_last())
+        });
         let Some(current) = &mut inner.current else { return };
         if matches!(reply, Reply::Started) && !current.stopping {
             let limit = (current.seconds + OVERRUN_SECONDS) * 1000.0;

@@ -10,9 +10,9 @@ const MOST_ACCESSES: usize = 6;
 const MOST_VARIABLES: usize = 40;
 const MOST_OUTPUT: usize = 200;
 
-/// `ready` has the threads that can be chosen, and the latest move is every step after `since`.
+/// The latest move is every step after `since`.
 /// The caller fills in `choices` and `report`.
-pub fn moment(source: &str, recording: &Recording, ready: &[u32], since: usize) -> Moment {
+pub fn moment(source: &str, recording: &Recording, since: usize) -> Moment {
     let run = &Run::new(source, recording);
     let is_latest = |at: usize| run.events[at].step as usize > since;
     let telling = |&at: &usize| !run.is_data(at) || holds_data(run, at);
@@ -34,7 +34,7 @@ pub fn moment(source: &str, recording: &Recording, ready: &[u32], since: usize) 
     }
     let output = &recording.output[recording.output.len().saturating_sub(MOST_OUTPUT)..];
     Moment {
-        threads: run.threads().map(|thread| runner(run, thread, ready.contains(&thread.0))).collect(),
+        threads: run.threads().map(|thread| runner(run, thread)).collect(),
         latest,
         variables,
         output: output.iter().map(|line| words::clip(&line.text, 2000)).collect(),
@@ -51,16 +51,17 @@ fn holds_data(run: &Run<'_>, at: usize) -> bool {
         && (run.contended(at) || !run.events[at].value.as_deref().is_some_and(opaque))
 }
 
-fn runner(run: &Run<'_>, thread: ThreadIndex, ready: bool) -> Runner {
+fn runner(run: &Run<'_>, thread: ThreadIndex) -> Runner {
     let recorded = run.thread(thread);
     let span = recorded.stack.iter().find(|frame| frame.library.is_none()).map(|frame| frame.span);
     let (status, state) = match &recorded.state {
-        _ if ready && recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
-        _ if ready => (Status::Ready, "can go on".into()),
+        State::Ready if recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
+        State::Spinning { .. } => (Status::Ready, "loops, waiting for a change".into()),
+State::Ready => (Status::Ready, "can go on".into()),
         State::Ended => (Status::Done, "has ended".into()),
         State::Exiting => (Status::Waiting, "waits for the other threads to end".into()),
         State::Sleeping => (Status::Waiting, "sleeps".into()),
-        State::Ready => (Status::Waiting, "waits for its turn".into()),
+        
         _ => (Status::Waiting, stuck::waiting(run, thread).map_or_else(String::new, |one| one.text(run))),
     };
     let held = run.locks.still_held().filter(|section| section.thread == thread);

@@ -30,6 +30,8 @@ pub enum Reply {
     Started,
     Progress(Progress),
     Partial(Box<Report>),
+    /// The worker has grown large, and only ending it gives the memory back. Its last reply follows.
+    Bloated,
     Report(Box<Report>),
     Choices(Vec<u32>),
     Moment(Box<Moment>),
@@ -43,7 +45,7 @@ pub enum Reply {
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Started | Self::Progress(_) | Self::Partial(_))
+        !matches!(self, Self::Started | Self::Progress(_) | Self::Partial(_) | Self::Bloated)
     }
 }
 

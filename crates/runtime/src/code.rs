@@ -50,7 +50,7 @@ pub fn bundled(name: &str, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
         .ok()?];
     let sites: Vec<site::Site> =
         postcard::from_bytes(&BYTES[module.sites.clone()]).expect("sites as built");
-    let code = PyCode::new_ref_with_bag(vm, module.frozen().decode(&*vm.ctx));
+    let code = PyCode::new_ref_from_frozen(vm, module.frozen());
     Some(arm(&code, &sites, vm))
 }
 

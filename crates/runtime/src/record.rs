@@ -221,6 +221,10 @@ pub fn event(
         return None;
     }
     let label = label();
+    // The variables that lead to an object may be gone by the time anything else is looked at.
+    if with(|recorder| recorder.names.is_stranger(object))? {
+        actors::survey_locals(vm);
+    }
     add(
         op,
         with(|recorder| recorder.names.place(object, label)),
@@ -321,7 +325,8 @@ impl Note {
     /// What a call gave, where that is not its value.
     pub fn result(self, result: &PyResult, vm: &VirtualMachine) {
         match result {
-            Err(_) => self.edit(|event| event.raised = true),
+            // What unwinds a run that is over is no exception of the script's.
+            Err(_) => self.edit(|event| event.raised = run::with(|run| run.ending.is_none())),
             Ok(result) if self.detailed && !vm.is_none(result) && !result.is(&vm.ctx.ellipsis) => {
                 let shown = show::value(result, vm);
                 self.edit(|event| {

@@ -36,6 +36,12 @@ impl Enumeration {
         Some(runner.witness(setup, run))
     }
 
+    /// The product of the choices on the way to the next run.
+    pub(crate) fn breadth(&self) -> usize {
+        let counts = self.path.iter().map(|&(_, count)| count);
+        counts.fold(1, usize::saturating_mul)
+    }
+
     pub(crate) fn is_done(&self) -> bool {
         self.done
     }

@@ -7,7 +7,7 @@ use crate::runner::Runner;
 use crate::sample::{Method, Sampler};
 
 /// Sampling gets as much work as DPOR until it has had this much, and a quarter as much afterwards.
-const EAGER_SAMPLING: u64 = 100_000;
+const EAGER_SAMPLING: u64 = 300_000;
 /// How much more sampling follows a DPOR search that ended but proved nothing.
 const LAST_SAMPLING: u64 = 2_000_000;
 
@@ -28,6 +28,7 @@ pub(crate) struct Explorer {
     sampling_work: u64,
     /// The sampling work at which the search ends.
     sampling_ends: Option<u64>,
+    dpor_runs: u64,
     samples: u64,
     had_choice: bool,
     untracked: Option<String>,
@@ -42,6 +43,7 @@ impl Explorer {
             dpor_work: 0,
             sampling_work: 0,
             sampling_ends: None,
+            dpor_runs: 0,
             samples: 0,
             had_choice: false,
             untracked: None,
@@ -60,10 +62,11 @@ impl Explorer {
             }
             None => {
                 let run = self.dpor.run(runner, program, setup);
-                if self.strategy == Strategy::Auto && self.dpor_work == 0 {
+                if self.strategy == Strategy::Auto && self.dpor_runs == 0 {
                     self.sampler.learn(&runner.trace, &self.dpor.order);
                 }
                 self.dpor_work += runner.work - before;
+                self.dpor_runs += 1;
                 run
             }
         };
@@ -95,6 +98,8 @@ impl Explorer {
             Strategy::Dpor => None,
             Strategy::Pct => Some(Method::Pct),
             Strategy::Random => Some(Method::Walk),
+            // The first reversal shows most lost updates, however long the loops around them.
+            Strategy::Auto if !self.dpor.done && self.dpor_runs < 2 => None,
             Strategy::Auto if !self.dpor.done && self.sampling_work >= share => None,
             Strategy::Auto if self.samples % 5 == 4 => Some(Method::Walk),
             Strategy::Auto => Some(Method::Pct),
@@ -102,7 +107,7 @@ impl Explorer {
     }
 
     pub fn is_done(&self) -> bool {
-        let forced = self.dpor_work + self.sampling_work > 0 && !self.had_choice;
+        let forced = self.dpor_runs + self.samples > 0 && !self.had_choice;
         match self.strategy {
             Strategy::Dpor => self.dpor.done,
             Strategy::Pct | Strategy::Random => forced,

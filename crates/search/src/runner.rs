@@ -11,6 +11,8 @@ use crate::trace::{Switch, Trace, Turn};
 
 /// What starting a run costs, in steps.
 const RUN_OVERHEAD: u64 = 100;
+/// What a switch costs, with its share of making and ending threads.
+const TURN_OVERHEAD: u64 = 20;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Deadline {
@@ -46,8 +48,12 @@ impl Witness {
 
     /// What it takes to run it once more, in steps.
     pub fn work(&self) -> u64 {
-        self.run.length + RUN_OVERHEAD
+        work(&self.run, &self.turns)
     }
+}
+
+fn work(run: &Run, turns: &[Turn]) -> u64 {
+    run.length + RUN_OVERHEAD + TURN_OVERHEAD * turns.len() as u64
 }
 
 /// What lasts from one run to the next. Budgets are counted in work, so they repeat exactly.
@@ -117,7 +123,7 @@ impl Runner {
         let run = program.run(setup, driver.clone());
         let mut driver = driver.borrow_mut();
         self.trace = mem::take(&mut driver.trace);
-        self.work += run.length + RUN_OVERHEAD;
+        self.work += work(&run, &self.trace.turns);
         if run.ending == Ending::Finished {
             self.shortest = self.shortest.min(run.length);
         }

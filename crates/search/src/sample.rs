@@ -14,6 +14,10 @@ use crate::trace::Trace;
 
 /// The most switches that a random walk aims for, however long the run.
 const WALK_SWITCHES: u32 = 200;
+/// How many steps tell what a thread does.
+const OPENING: usize = 3;
+/// The first runs try only the commonest bug: one preemption, at a step that races.
+const EARLY_RUNS: u64 = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -35,6 +39,8 @@ struct Plan {
     one_in: Option<u32>,
     /// Threads are ranked as they were started, which gives runs close to the serial one.
     in_order: bool,
+    /// Nine threads that do the same get as much of a chance, between them, as one that differs.
+    by_role: bool,
     /// A thread goes on until it blocks or is demoted, even if a better one becomes ready.
     sticky: bool,
     /// How many more steps of each sort pass before the running thread is demoted.
@@ -51,6 +57,8 @@ pub(crate) struct Sampler {
     sites: FxHashMap<Position, usize>,
     /// How many steps the last run that was looked at took at each site.
     visits: Vec<u32>,
+    /// How many threads share each one's role, itself included.
+    peers: Vec<u32>,
     length: u32,
     runs: u64,
     order: Order,
@@ -63,6 +71,7 @@ impl Sampler {
             rng: Rng::with_seed(seed),
             sites: FxHashMap::default(),
             visits: Vec::new(),
+            peers: Vec::new(),
             length: 0,
             runs: 0,
             order: Order::default(),
@@ -102,6 +111,7 @@ impl Sampler {
                 self.sites.entry(point.position).or_insert(next);
             }
         }
+        self.learn_roles(trace);
         self.length = trace.len();
         self.visits.clear();
         self.visits.resize(self.sites.len(), 0);
@@ -122,7 +132,7 @@ impl Sampler {
                 ..Plan::default()
             };
         }
-        let early = self.runs < 8;
+        let early = self.runs < EARLY_RUNS;
         let changes = match self.rng.u32(0..8) {
             _ if serial => 0,
             _ if early => 1,
@@ -135,7 +145,8 @@ impl Sampler {
         let in_order = serial || self.rng.u32(0..if early { 2 } else { 6 }) == 0;
         Plan {
             in_order,
-            sticky: in_order || self.rng.bool(),
+            by_role: self.rng.u32(0..3) != 0,
+            sticky: in_order || self.rng.u32(0..3) != 0,
             changes: (0..changes).map(|_| self.draw_change()).collect(),
             ..Plan::default()
         }
@@ -144,8 +155,8 @@ impl Sampler {
     fn draw_change(&mut self) -> (Among, u32) {
         let (among, count) = match self.rng.u32(0..8) {
             _ if self.visits.is_empty() => (Among::All, self.length),
-            0 => (Among::All, self.length),
-            1..=4 => (Among::Contended, self.visits.iter().sum()),
+            0 if self.runs >= EARLY_RUNS => (Among::All, self.length),
+            0..=3 => (Among::Contended, self.visits.iter().sum()),
             _ => {
                 // A long loop must not crowd out a line that runs once, nor its own first turns.
                 let site = self.rng.u32(0..self.visits.len() as u32) as usize;
@@ -182,12 +193,38 @@ impl Sampler {
     }
 
     fn best(&mut self, ready: &[ThreadId]) -> Option<ThreadId> {
-        let (plan, rng) = (&mut self.plan, &mut self.rng);
+        let (plan, rng, peers) = (&mut self.plan, &mut self.rng, &self.peers);
         ready.iter().copied().min_by_key(|&thread| {
-            let draw = || if plan.in_order { 0 } else { rng.u32(..).into() };
+            let draw = || match peers.get(thread.index()) {
+                _ if plan.in_order => 0,
+                Some(&peers) if plan.by_role => shared_priority(rng, peers),
+                _ => rng.u32(..).into(),
+            };
             -*slot(&mut plan.priorities, thread).get_or_insert_with(draw)
         })
     }
+
+    /// Threads have the same role if their first few steps are at the same places.
+    fn learn_roles(&mut self, trace: &Trace) {
+        let mut openings: Vec<Vec<Position>> = Vec::new();
+        for step in &trace.steps {
+            let opening = slot(&mut openings, step.thread);
+            if opening.len() < OPENING {
+                opening.push(step.point.position);
+            }
+        }
+        let mut sizes: FxHashMap<_, u32> = FxHashMap::default();
+        for opening in &openings {
+            *sizes.entry(opening).or_default() += 1;
+        }
+        self.peers = openings.iter().map(|opening| sizes[opening]).collect();
+    }
+}
+
+/// Low enough that the best of `peers` such priorities is like one ordinary priority.
+fn shared_priority(rng: &mut Rng, peers: u32) -> i64 {
+    let fraction = u64::from(rng.u32(..));
+    (1..peers.min(64)).fold(fraction, |power, _| (power * fraction) >> 32) as i64
 }
 
 impl Policy for Box<Sampler> {

@@ -15,9 +15,9 @@ pub const HARD_STEP_LIMIT: u64 = 5_000_000;
 /// A shorter run is never suspected of being endless.
 const SUSPICION_FLOOR: u64 = 1_000_000;
 /// How many runs may pass a limit, with none finishing, before the search gives up.
-const ENDLESS_RUNS: u64 = 8;
+const ENDLESS_RUNS: u64 = 4;
 /// The work after which hold-ups are sampled, though ordinary schedules are left.
-const HOLD_UPS_WAIT: u64 = 200_000;
+const HOLD_UPS_WAIT: u64 = 300_000;
 const MAX_DISMISSED_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Clone, Copy)]

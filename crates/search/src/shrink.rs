@@ -10,11 +10,13 @@ use crate::threads::ThreadId;
 use crate::trace::{Trace, Turn};
 
 /// The work allowed for editing a schedule.
-const EDITING: u64 = 200_000;
+const EDITING: u64 = 50_000;
 /// The same, while the schedule is still hard to follow.
 const URGENT_EDITING: u64 = 4_000_000;
 /// The work allowed for trying every schedule with fewer preemptions.
-const ENUMERATING: u64 = 80_000;
+const ENUMERATING: u64 = 60_000;
+/// With more orders of whole threads than this, that work would be spent in vain.
+const HOPELESS_BREADTH: usize = 5_000;
 
 #[derive(Debug, Clone)]
 pub struct Shrunk {
@@ -159,6 +161,9 @@ impl Shrinker<'_> {
                 let run = schedules.run(self.runner, self.program, &self.setup);
                 complete &= !matches!(run.ending, Ending::Limit(_) | Ending::Stopped);
                 self.adopt(run);
+                if bound == 0 && schedules.breadth() > HOPELESS_BREADTH {
+                    return self.best.preemptions == 0;
+                }
             }
             bound += 1;
         }

@@ -61,8 +61,13 @@ pub fn compile(
         Origin::Plain => Vec::new(),
         _ => instrument(&mut module, &file.to_source_code(), origin),
     };
+    // Each hook is a level or two more for the compiler.
+    let options = CompileOpts {
+        recursion_limit: 4_000,
+        ..CompileOpts::default()
+    };
     let mut code =
-        compile_top(module, file, mode, CompileOpts::default()).map_err(|error| SourceError {
+        compile_top(module, file, mode, options).map_err(|error| SourceError {
             message: error.error.to_string(),
             line: error.location.map(|place| place.line.get() as u32),
             column: None,

@@ -8,6 +8,9 @@ use photofinish_report::options::Progress;
 use photofinish_report::worker::{Reply, Request};
 use wasm_bindgen::prelude::*;
 
+/// 256 MiB, in WebAssembly's pages.
+const MOST_PAGES_KEPT: usize = 4096;
+
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {
     fn take_request() -> String;
@@ -33,7 +36,11 @@ fn main() {
 pub fn answer() {
     let request = serde_json::from_str(&take_request()).expect("the page sends only requests");
     send(&Reply::Started);
-    send(&reply_to(request));
+    let reply = reply_to(request);
+    if core::arch::wasm32::memory_size::<0>() > MOST_PAGES_KEPT {
+        send(&Reply::Bloated);
+    }
+    send(&reply);
 }
 
 fn reply_to(request: Request) -> Reply {

@@ -8,7 +8,7 @@ use crate::state::Dispatch;
 
 pub fn view(finding: &Finding, chosen: Option<u32>, dispatch: &Dispatch) -> Html {
     let (story, chapters) = (&finding.story, &finding.chapters);
-    let tab_stop = tab_stop(story, chosen);
+    let tab_stop = tab_stop(&story.steps, chosen);
     let threads = chapters.chapters.chunk_by(|a, b| a.thread == b.thread).map(|together| {
         let parts = together.iter().map(|chapter| {
             let steps = story.steps.iter().filter(|step| chapter.steps.contains(&step.number));
@@ -26,7 +26,7 @@ pub fn view(finding: &Finding, chosen: Option<u32>, dispatch: &Dispatch) -> Html
     });
     html! {
         <>
-            <div class="chapters" onkeydown={arrow_keys(story, tab_stop, dispatch)}>{ for threads }</div>
+            <div class="chapters" onkeydown={arrow_keys(&story.steps, tab_stop, dispatch)}>{ for threads }</div>
             <p class="sequence">{ "They ran in the order " }{ for order }</p>
             { for chapters.conflict.iter().map(|conflict| html! { <p>{ crate::words::capitalised(conflict) }</p> }) }
         </>

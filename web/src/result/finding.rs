@@ -9,7 +9,7 @@ use crate::state::{Action, Dispatch, Level, Reading, Shown, View, on};
 use crate::words::{capitalised, count};
 
 /// The least room, in rem, in which a thread's column reads well.
-const COLUMN_WIDTH: u32 = 12;
+const COLUMN_WIDTH: u32 = 14;
 
 pub fn view(finding: &Finding, shown: &Shown, reading: &Reading, width: u32, dispatch: &Dispatch) -> Html {
     let story = if reading.counts_every_step() { &finding.trace } else { &finding.story };
@@ -70,7 +70,7 @@ pub fn brief(finding: &Finding, width: u32, dispatch: &Dispatch) -> Html {
 }
 
 fn usual_view(story: &Story, width: u32) -> View {
-    let fits = (story.threads.len() as u32).saturating_mul(COLUMN_WIDTH) + 4 <= width;
+    let fits = (story::in_columns(story).1 as u32).saturating_mul(COLUMN_WIDTH) + 4 <= width;
     if fits { View::Columns } else { View::Lines }
 }
 

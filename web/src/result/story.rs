@@ -19,11 +19,11 @@ pub enum Layout {
 
 pub fn table(story: &Story, layout: Layout, chosen: Option<u32>, dispatch: &Dispatch) -> Html {
     let columns = layout == Layout::Columns;
-    let lanes = if columns { story.threads.len() } else { 1 };
+    let (steps, lanes) = if columns { in_columns(story) } else { (&story.steps[..], 1) };
     let lane = |step: &Step| if columns { step.column } else { 0 };
     let arrow = Arrow::of(story, lane);
-    let tab_stop = tab_stop(story, chosen);
-    let rows = story.steps.iter().enumerate().map(|(row, step)| {
+    let tab_stop = tab_stop(steps, chosen);
+    let rows = steps.iter().enumerate().map(|(row, step)| {
         let cells = (0..lanes).map(|cell| {
             html! {
                 <td class="lane">
@@ -32,7 +32,7 @@ pub fn table(story: &Story, layout: Layout, chosen: Option<u32>, dispatch: &Disp
                 </td>
             }
         });
-        let turn_begins = row == 0 || story.steps[row - 1].column != step.column;
+        let turn_begins = row == 0 || steps[row - 1].column != step.column;
         html! {
             <tr class={classes!((turn_begins && !columns).then_some("turn"))}>
                 <th scope="row" class="order">{ step.number }</th>
@@ -46,7 +46,7 @@ pub fn table(story: &Story, layout: Layout, chosen: Option<u32>, dispatch: &Disp
         }
     });
     html! {
-        <div class="track" onkeydown={arrow_keys(story, tab_stop, dispatch)}>
+        <div class="track" onkeydown={arrow_keys(steps, tab_stop, dispatch)}>
             <table class={classes!("story", if columns { "columns" } else { "lines" })}>
                 <thead class={classes!((!columns).then_some("unseen"))}><tr>
                     <th scope="col" class="order"><span class="unseen">{ "Step" }</span></th>
@@ -63,19 +63,38 @@ pub fn table(story: &Story, layout: Layout, chosen: Option<u32>, dispatch: &Disp
     }
 }
 
+/// The steps to lay out, and how many columns they need. A thread that only raises the exception at
+/// the end gets no column, as that is shown below the story anyway.
+pub fn in_columns(story: &Story) -> (&[Step], usize) {
+    let all = story.threads.len();
+    match story.steps.split_last() {
+        Some((last, rest))
+            if last.op == Op::Raise
+                && last.note.is_none()
+                && last.accesses.iter().all(|access| !access.marked)
+                && last.column + 1 == all
+                && rest.iter().all(|step| step.column != last.column)
+                && !rest.is_empty() =>
+        {
+            (rest, all - 1)
+        }
+        _ => (&story.steps, all),
+    }
+}
+
 fn runner(story: &Story, column: usize, short: bool) -> Html {
     let Some(thread) = story.threads.get(column) else { return Html::default() };
     html! { <span class="runner">{ if short { &thread.short_name } else { &thread.name } }</span> }
 }
 
 /// The one step that Tab reaches. The arrow keys reach the others.
-pub fn tab_stop(story: &Story, chosen: Option<u32>) -> Option<u32> {
-    let numbers = || story.steps.iter().map(|step| step.number);
+pub fn tab_stop(steps: &[Step], chosen: Option<u32>) -> Option<u32> {
+    let numbers = || steps.iter().map(|step| step.number);
     numbers().find(|&number| Some(number) == chosen).or_else(|| numbers().next())
 }
 
-pub fn arrow_keys(story: &Story, from: Option<u32>, dispatch: &Dispatch) -> Callback<KeyboardEvent> {
-    let (dispatch, last) = (dispatch.clone(), story.steps.last().map_or(1, |step| step.number));
+pub fn arrow_keys(steps: &[Step], from: Option<u32>, dispatch: &Dispatch) -> Callback<KeyboardEvent> {
+    let (dispatch, last) = (dispatch.clone(), steps.last().map_or(1, |step| step.number));
     Callback::from(move |event: KeyboardEvent| {
         let from = from.unwrap_or(1);
         let to = match event.key().as_str() {

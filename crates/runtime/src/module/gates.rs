@@ -51,7 +51,7 @@ impl Gates {
         let gate = self.index(vm)?;
         run::with(|run| run.thread().gil_window = true);
         switching::step(vm)?;
-        finish_access(gate, write);
+        finish_library_step(gate, write);
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Gates {
         run::with(|run| run.thread().gil_window = true);
         record::about_to_wait(call);
         let open = switching::wait_for(gate, bit, duration(timeout), vm)?;
-        finish_access(gate, write);
+        finish_library_step(gate, write);
         Ok(open)
     }
 
@@ -156,6 +156,12 @@ impl Gates {
         }
         Ok(())
     }
+}
+
+/// What the library goes on to touch in such a step depends on the state that it finds.
+fn finish_library_step(gate: GateIndex, write: bool) {
+    finish_access(gate, write);
+    run::with(|run| run.step.follows_values = true);
 }
 
 pub(super) fn finish_access(gate: GateIndex, write: bool) {

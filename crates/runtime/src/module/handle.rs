@@ -76,6 +76,8 @@ impl Handle {
     ) -> PyResult<bool> {
         let (gate, open) = zelf.look(vm)?;
         if open & STARTED != 0 {
+            // Had it come first, it would have started the thread.
+            run::with(|run| run.step.follows_values = true);
             record::thread_asked(gate, "start", true, vm);
             return Ok(false);
         }

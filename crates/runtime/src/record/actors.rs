@@ -195,7 +195,7 @@ pub fn started(owner: &PyObject, id: ObjectId, thread: Option<usize>, vm: &Virtu
     }
 }
 
-fn survey_locals(vm: &VirtualMachine) {
+pub(super) fn survey_locals(vm: &VirtualMachine) {
     let edges = names::survey_locals(stacks::script_variables(vm), speaker(), vm);
     with(|recorder| recorder.names.learn(edges));
 }

@@ -73,7 +73,10 @@ pub struct Names {
     link_indices: FxHashMap<(Node, Link), usize>,
     /// For an object that no variable leads to.
     descriptions: FxHashMap<Node, String>,
+    /// The same, for the dict of an object's attributes.
+    owners: FxHashMap<Node, String>,
     namespaces: FxHashSet<Node>,
+    strangers: FxHashSet<ObjectId>,
 }
 
 impl Label {
@@ -219,6 +222,9 @@ fn explore(survey: &mut Survey, mut pending: VecDeque<(PyObjectRef, bool)>, vm: 
                     pending.push_back((inner.clone(), link == Link::Inside));
                 }
             }
+            if link == Link::Inside {
+                survey.descriptions.push((node(&inner), description(&object)));
+            }
             survey.edges.push(Edge(from, link, node(&inner)));
         }
     }
@@ -260,6 +266,8 @@ impl Names {
             link_indices: FxHashMap::default(),
             descriptions: FxHashMap::default(),
             namespaces: [globals].into_iter().collect(),
+            owners: FxHashMap::default(),
+            strangers: FxHashSet::default(),
         }
     }
 
@@ -271,6 +279,13 @@ impl Names {
                 self.places.push(key.clone());
                 PlaceIndex(self.places.len() as u32 - 1)
             })
+    }
+
+    /// Whether no survey has met this object, and it has not been asked about before.
+    pub fn is_stranger(&mut self, object: ObjectId) -> bool {
+        let at = Node::Known(object);
+        let met = self.descriptions.contains_key(&at) || at == self.globals;
+        !met && self.strangers.len() < MOST_ITEMS && self.strangers.insert(object)
     }
 
     fn link(&mut self, Edge(from, link, to): Edge) {
@@ -302,7 +317,7 @@ impl Names {
     }
 
     pub fn holds_attributes(&mut self, owner: &PyObject, attributes: ObjectId) {
-        self.describe(owner, attributes);
+        self.owners.entry(Node::Known(attributes)).or_insert_with(|| description(owner));
         self.link(Edge(node(owner), Link::Inside, Node::Known(attributes)));
     }
 
@@ -424,8 +439,9 @@ impl Names {
             Label::Sync(kind) => format!("<{kind}>"),
             Label::Variable(_) => String::new(),
             _ => self
-                .descriptions
+                .owners
                 .get(&at)
+                .or(self.descriptions.get(&at))
                 .cloned()
                 .unwrap_or_else(|| "<object>".to_owned()),
         };

@@ -1,0 +1,76 @@
+import { ENDLESS_SEARCH, codeLink, corpus, example, expect, test } from "./support.js";
+
+test("the page opens on an example, and explains it", async ({ app }) => {
+  const report = await app.visit();
+  expect(report.verdict).toBe("fails");
+  await expect(app.result.getByRole("heading", { name: "Lost update" })).toBeVisible();
+  await expect(app.result.locator(".headline")).toContainText("alice.balance");
+  await expect(app.result.locator(".columns .chip.read").first()).toContainText("100");
+  await expect(app.result.locator(".wire.end")).toHaveCount(1);
+  await expect(app.result.locator(".ending")).toContainText("AssertionError");
+  await expect(app.result.locator(".failure .frames")).toContainText("<module>");
+  await expect(app.result.getByRole("status")).toContainText(report.findings[0]!.summary);
+});
+
+const CLASSICS = {
+  counter_unlocked: "fails",
+  bank_withdraw: "fails",
+  bank_transfer: "deadlock",
+  philosophers_3: "deadlock",
+  counter_three_each: "varies",
+  counter_locked: "safe",
+  bank_transfer_ordered: "safe",
+};
+
+for (const [name, verdict] of Object.entries(CLASSICS)) {
+  test(`${name} is ${verdict}`, async ({ app }) => {
+    const report = await app.open(corpus(`classic/${name}`));
+    expect(report.verdict).toBe(verdict);
+    await expect(app.verdict).toHaveText(verdict);
+    await expect(app.result.locator(".headline")).toContainText(report.findings[0]?.summary ?? /checked/);
+  });
+}
+
+test("Ctrl-Enter checks, and a result that no longer fits says so", async ({ app, page }) => {
+  await app.visit();
+  await app.button("Settings").click();
+  await page.getByLabel("Check as I type").uncheck();
+  await page.keyboard.press("Escape");
+  await app.type(example("locked"));
+  await expect(app.verdict).toHaveText("out of date");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  expect((await app.report()).verdict).toBe("safe");
+  await expect(app.result.locator(".guards")).toContainText("lock");
+});
+
+test("typing checks again, even during a search", async ({ app, page }) => {
+  await page.goto(app.url + codeLink(ENDLESS_SEARCH));
+  await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* runs/);
+  await app.type(example("deadlock"));
+  expect((await app.report()).verdict).toBe("deadlock");
+});
+
+test("a syntax error is marked on its line", async ({ app, page }) => {
+  const report = await app.open("x = 1\ny = = 2\nz = 3\n");
+  expect(report.error?.line).toBe(2);
+  await expect(page.locator(".error-line")).toContainText("y = = 2");
+  await expect(app.result).toContainText(report.error!.message);
+});
+
+test("a search shows its progress, stops, and can go on", async ({ app, page }) => {
+  await page.goto(app.url + codeLink(ENDLESS_SEARCH));
+  await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* runs/);
+  await app.button("Stop").click();
+  const report = await app.report();
+  expect(report).toMatchObject({ verdict: "inconclusive", search: { exhaustive: false, stopped: "you stopped it" } });
+  expect(report.search.executions).toBeGreaterThan(0);
+  await app.button("Keep searching").click();
+  await expect(app.verdict).toHaveText("searching");
+});
+
+test("a browser without JSPI is told which ones work", async ({ app, page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(WebAssembly, "Suspending"));
+  await page.goto(app.url);
+  await expect(app.result).toContainText(/Chrome and Edge 137, Firefox 153 and Safari 27/);
+  await expect(app.editor).toContainText("class Account");
+});

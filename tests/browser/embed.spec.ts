@@ -1,0 +1,74 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { serve } from "../../web/tools/serve.js";
+import { codeLink, example, expect, test } from "./support.js";
+
+const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const race = (name: string, attributes = ""): string =>
+  `<photofinish-race ${attributes}><pre>${escaped(example(name)).replace(/^/gm, "    ")}</pre></photofinish-race>`;
+const frame = (page: Page, index = 0) => page.locator("iframe").nth(index).contentFrame();
+
+let host: Awaited<ReturnType<typeof serve>> | undefined;
+test.afterEach(() => host?.close());
+
+/** Opens a page on an origin of its own. */
+async function visitHost(page: Page, body: string): Promise<void> {
+  const folder = test.info().outputPath("host");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/index.html`, `<!doctype html><meta charset="utf-8"><title>Host</title>${body}`);
+  host = await serve({ folder });
+  await page.goto(host.url);
+}
+
+test("ten embeds on another origin share one download of the engine", async ({ page, site }) => {
+  site.requests.length = 0;
+  await visitHost(page, `<script src="${site.url}embed.js"></script>${race("bank", "readonly").repeat(10)}`);
+  for (let index = 0; index < 10; index++) {
+    await page.locator("iframe").nth(index).scrollIntoViewIfNeeded();
+    await expect(frame(page, index).locator(".verdict")).toHaveText("fails");
+  }
+  expect(site.requests.filter((path) => path.endsWith("engine.wasm"))).toHaveLength(1);
+  await expect(frame(page).getByRole("textbox")).toHaveAttribute("aria-readonly", "true");
+});
+
+test("as a module, an embed sizes itself, follows the host's theme and can be edited", async ({ page, site }) => {
+  await page.route("**/host.html", (route) =>
+    route.fulfill({
+      contentType: "text/html",
+      body: `<script type="module" src="${site.url}embed.js"></script>${race("bank", "view=diff")}`,
+    }),
+  );
+  await page.goto(new URL("/docs/host.html", site.url).href);
+  await expect(frame(page).locator(".diff")).toBeVisible();
+  const overflow = () =>
+    frame(page)
+      .locator("html")
+      .evaluate((root) => Math.abs(root.getBoundingClientRect().height - innerHeight));
+  await expect.poll(overflow).toBeLessThanOrEqual(1);
+
+  await expect(frame(page).locator("html")).toHaveAttribute("data-theme", "light");
+  await page.evaluate(() => (document.body.style.color = "oklch(0.9 0 0)"));
+  await expect(frame(page).locator("html")).toHaveAttribute("data-theme", "dark");
+
+  await frame(page).getByRole("textbox").fill("print(1)");
+  await expect(frame(page).locator(".verdict")).toHaveText("safe");
+});
+
+test("with a stored report, an embed downloads no engine", async ({ page, site }) => {
+  const report = execFileSync("bin/photofinish", ["check", "web/examples/bank.py", "--json", "--expect", "fails"]);
+  site.requests.length = 0;
+  await visitHost(
+    page,
+    `<script src="${site.url}embed.js"></script>${race("bank", `report="${escaped(`${report}`)}"`)}`,
+  );
+  await expect(frame(page).getByRole("heading", { name: "Lost update" })).toBeVisible();
+  expect(site.requests.filter((path) => path.endsWith("engine.wasm"))).toEqual([]);
+});
+
+test("a plain frame opens as the scheduler", async ({ page, site }) => {
+  const address = `${site.url}?embed&view=play${codeLink(example("bank"))}`;
+  await visitHost(page, `<iframe width="1000" height="700" src="${escaped(address)}"></iframe>`);
+  await frame(page).getByRole("button", { name: "Move MainThread" }).click();
+  await expect(frame(page).getByText("step 1 of 1")).toBeVisible();
+});

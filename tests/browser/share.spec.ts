@@ -1,0 +1,80 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import { Playground, example, expect, test } from "./support.js";
+
+const packed = (link: object): string => `#v1=${deflateSync(JSON.stringify(link)).toString("base64url")}z`;
+
+test("a link opens the same run, view and step in a fresh profile", async ({ app, browser }) => {
+  const { findings } = await app.visit();
+  await app.button("Lines").click();
+  await app.result.locator("[data-step='2']").click();
+  const link = await app.shareLink();
+  expect(link.length).toBeLessThan(1000);
+
+  const visitor = await Playground.on(await browser.newPage(), link);
+  const replayed = await visitor.visit();
+  expect(replayed.search.executions).toBe(1);
+  expect(replayed.findings[0]?.schedule).toBe(findings[0]!.schedule);
+  await expect(visitor.button("Lines")).toHaveAttribute("aria-pressed", "true");
+  await expect(visitor.result.locator("[data-step='2']")).toHaveAttribute("aria-pressed", "true");
+  await visitor.page.close();
+});
+
+test("the command prints the link that the page shares", async ({ app }) => {
+  await app.visit();
+  const printed = execFileSync("bin/photofinish", ["link", "web/examples/bank.py", "--base", app.url]);
+  expect(printed.toString().trim()).toBe(await app.shareLink());
+});
+
+test("a link of the first version still replays its run", async ({ app }) => {
+  const report = await app.visit(`#${readFileSync("tests/browser/links/v1.txt", "utf8").trim()}`);
+  expect(report).toMatchObject({ verdict: "fails", search: { executions: 1 } });
+  await expect(app.notice).toBeEmpty();
+});
+
+test("a schedule that no longer fits is searched again", async ({ app }) => {
+  const { findings } = await app.visit();
+  const report = await app.visit(packed({ source: example("locked"), schedule: findings[0]!.schedule }));
+  expect(report.verdict).toBe("safe");
+  await expect(app.notice).toContainText("no longer fits");
+});
+
+test("a link that is cut short, too large or too new says so", async ({ app, page }) => {
+  await app.visit(packed({ source: example("locked") }).slice(0, -20));
+  await expect(app.notice).toContainText("cut short");
+  await page.goto(app.url + packed({ source: " ".repeat(50_000_000) }));
+  await expect(app.notice).toContainText("more than 2 MB");
+  await page.goto(`${app.url}#v9=abc`);
+  await expect(app.notice).toContainText("later version");
+});
+
+test("a secret is warned of before it is shared", async ({ app, page }) => {
+  await app.open('api_key = "correct-horse-battery"\n');
+  await app.button("Share").click();
+  await expect(page.getByText("seems to hold a secret")).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveCount(0);
+  await app.button("Share it anyway").click();
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1=/);
+});
+
+test("the result is copied as Markdown, text, JSON and SVG", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const report = await app.visit();
+  await app.button("Share").click();
+  const copied = async (format: string) => {
+    await app.button(format).click();
+    await expect(page.locator(".said")).toContainText(new RegExp(format, "i"));
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  expect(await copied("Markdown")).toMatch(/^\*\*Lost update.*```python.*#v1=/s);
+  expect(await copied("Text")).toMatch(/^Lost update/);
+  expect(JSON.parse(await copied("JSON"))).toEqual(report);
+  const svg = await copied("SVG");
+  const root = await page.evaluate(
+    (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelector("parsererror") === null,
+    svg.replace(/<style>.*?<\/style>/s, ""),
+  );
+  expect(root).toBe(true);
+  expect(svg).toContain("alice.balance");
+});

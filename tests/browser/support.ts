@@ -1,0 +1,123 @@
+import { readFileSync } from "node:fs";
+import { type Locator, type Page, test as base, expect } from "@playwright/test";
+import { serve } from "../../web/tools/serve.js";
+
+export { expect };
+
+/** The fields that tests look at. */
+export interface Report {
+  verdict: string;
+  search: { exhaustive: boolean; executions: number; seconds: number; stopped: string | null };
+  outcomes: { output: string }[];
+  findings: { summary: string; schedule: string; steps: unknown[] }[];
+  error: { message: string; line: number | null; internal: boolean } | null;
+}
+
+declare global {
+  interface Window {
+    reports: Report[];
+  }
+}
+
+export const corpus = (name: string): string => readFileSync(`tests/corpus/${name}.py`, "utf8");
+export const example = (name: string): string => readFileSync(`web/examples/${name}.py`, "utf8");
+export const codeLink = (source: string): string => `#code=${encodeURIComponent(source)}`;
+
+/** A search that is far too large to finish, of a script with nothing wrong. */
+export const ENDLESS_SEARCH = `import threading
+lock = threading.Lock()
+order = []
+def work(name):
+    for turn in range(20):
+        with lock:
+            order.append(name)
+threads = [threading.Thread(target=work, args=(name,)) for name in "abcd"]
+for t in threads:
+    t.start()
+for t in threads:
+    t.join()
+`;
+
+/** The page, as a user works it. */
+export class Playground {
+  readonly editor: Locator;
+  readonly result: Locator;
+  readonly verdict: Locator;
+  readonly notice: Locator;
+
+  constructor(
+    readonly page: Page,
+    readonly url: string,
+  ) {
+    this.editor = page.getByRole("textbox", { name: "Python script" });
+    this.result = page.getByRole("region", { name: "Result" });
+    this.verdict = page.locator(".verdict");
+    this.notice = page.locator(".notices");
+  }
+
+  static async on(page: Page, url: string): Promise<Playground> {
+    await page.addInitScript(() => {
+      window.reports = [];
+      addEventListener("photofinish:report", (event) => window.reports.push((event as CustomEvent).detail));
+    });
+    return new Playground(page, url);
+  }
+
+  /** The next report that no test has read. */
+  async report(): Promise<Report> {
+    const next = await this.page.waitForFunction(() => window.reports.shift(), null, { polling: 10, timeout: 60_000 });
+    return (await next.jsonValue()) as Report;
+  }
+
+  async visit(fragment = ""): Promise<Report> {
+    await this.page.goto(this.url + fragment);
+    return this.report();
+  }
+
+  open(source: string): Promise<Report> {
+    return this.visit(codeLink(source));
+  }
+
+  async type(source: string): Promise<void> {
+    await this.editor.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(source);
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async shareLink(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+}
+
+type Site = Awaited<ReturnType<typeof serve>>;
+
+/** Every test runs under a sub-path, and fails on an uncaught error or a breach of the security policy. */
+export const test = base.extend<{ app: Playground }, { site: Site }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const site = await serve({ under: "/some/path/" });
+      await use(site);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  app: async ({ page, site }, use) => {
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(String(error)));
+    page.on("console", (message) => {
+      if (/Content Security Policy|panicked/.test(message.text())) problems.push(message.text());
+    });
+    page.on("request", (request) => {
+      if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) problems.push(`requested ${request.url()}`);
+    });
+    await use(await Playground.on(page, site.url));
+    expect(problems).toEqual([]);
+  },
+});
