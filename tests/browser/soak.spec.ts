@@ -16,7 +16,9 @@ const scripts = (folder: string): string[] =>
 async function megabytes(browser: Browser): Promise<number> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" }).trim().split(/\s+/);
+  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" })
+    .trim()
+    .split(/\s+/);
   return Math.round(sizes.reduce((sum, size) => sum + Number(size), 0) / 1024);
 }
 

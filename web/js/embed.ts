@@ -9,9 +9,10 @@ const page = new URL("index.html", ownAddress ?? document.baseURI);
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
-  :host { display: block; margin-block: 1em; border: 1px solid #8886; border-radius: 6px; overflow: hidden; }
-  :host([hidden]) { display: none; }
-  iframe { display: block; width: 100%; height: 480px; border: 0; }
+  :host { display: block; position: relative; min-height: 3em; margin-block: 1em; }
+  :host([hidden]), .drawn + slot { display: none; }
+  iframe { display: block; width: calc(100% - 2px); border: 1px solid #8886; border-radius: 6px; box-sizing: content-box; }
+  iframe:not(.drawn) { position: absolute; top: 0; height: 100%; opacity: 0; pointer-events: none; }
 `);
 
 /** Without the blank lines and the indentation that the surrounding HTML gave it. */
@@ -64,7 +65,8 @@ class Race extends HTMLElement {
     if (this.hasAttribute("report")) query.set("stored", "");
     if (this.hasAttribute("view")) query.set("view", this.getAttribute("view") ?? "");
     address.search = query.toString();
-    address.hash = `code=${encodeURIComponent(dedent(this.textContent ?? "").toWellFormed())}`;
+    const script = this.querySelector("pre") ?? this;
+    address.hash = `code=${encodeURIComponent(dedent(script.textContent ?? "").toWellFormed())}`;
 
     const frame = document.createElement("iframe");
     frame.title = "Photofinish: a script and its explanation";
@@ -73,7 +75,8 @@ class Race extends HTMLElement {
     frame.src = address.href;
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    root.append(frame);
+    // The element's own content shows until the frame has drawn itself, and stays if it never does.
+    root.append(frame, document.createElement("slot"));
     return frame;
   }
 
@@ -92,7 +95,10 @@ class Race extends HTMLElement {
   #hear({ source, origin, data }: MessageEvent<{ height?: unknown } | null>): void {
     const frame = this.#frame;
     if (!frame || source !== frame.contentWindow || origin !== page.origin) return;
-    if (typeof data?.height === "number" && data.height > 0) frame.style.height = `${Math.ceil(data.height)}px`;
+    if (typeof data?.height === "number" && data.height > 0) {
+      frame.style.height = `${Math.ceil(data.height)}px`;
+      frame.className = "drawn";
+    }
     if (this.#greeted) return;
     this.#greeted = true;
     this.#tell({ theme: this.#theme(), report: this.getAttribute("report") ?? undefined });

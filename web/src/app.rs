@@ -33,10 +33,12 @@ pub fn App() -> Html {
     let on_file = use_openings(dispatch.clone(), read_only);
     let lessons = use_lessons(embed.is_none());
     use_drafts(&store, embed.is_none());
-    use_host(embed.is_some(), &store, settings.setter());
+    use_host(embed, &store, settings.setter());
     use_shortcut(dispatch.clone());
 
-    let lesson = lessons.iter().position(|lesson| Some(&*lesson.name) == store.script.lesson.as_deref());
+    let lesson = lessons
+        .iter()
+        .position(|lesson| Some(&*lesson.name) == store.script.lesson.as_deref());
     html! {
         <div class={classes!("app", embed.map(|_| "embedded"))}>
             if embed.is_none() {
@@ -79,16 +81,28 @@ pub fn App() -> Html {
 }
 
 fn shortcut() -> &'static str {
-    let platform = gloo::utils::window().navigator().platform().unwrap_or_default();
-    if platform.starts_with("Mac") { "⌘ Enter" } else { "Ctrl Enter" }
+    let platform = gloo::utils::window()
+        .navigator()
+        .platform()
+        .unwrap_or_default();
+    if platform.starts_with("Mac") {
+        "⌘ Enter"
+    } else {
+        "Ctrl Enter"
+    }
 }
 
 #[hook]
 fn use_shortcut(dispatch: Dispatch) {
     use_effect_with((), move |()| {
-        let (window, options) = (gloo::utils::window(), EventListenerOptions::enable_prevent_default());
+        let (window, options) = (
+            gloo::utils::window(),
+            EventListenerOptions::enable_prevent_default(),
+        );
         let listener = EventListener::new_with_options(&window, "keydown", options, move |event| {
-            let Some(key) = event.dyn_ref::<KeyboardEvent>() else { return };
+            let Some(key) = event.dyn_ref::<KeyboardEvent>() else {
+                return;
+            };
             if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {
                 key.prevent_default();
                 dispatch.dispatch(Action::Check);

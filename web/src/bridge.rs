@@ -44,7 +44,10 @@ pub fn copy_text(text: &str, done: impl FnOnce(bool) + 'static) {
 
 pub fn read_file(file: &File, done: impl FnOnce(Result<Vec<u8>, String>) + 'static) {
     let done = move |read: JsValue| {
-        done(read.as_string().map_or_else(|| Ok(js_sys::Uint8Array::from(read).to_vec()), Err));
+        done(
+            read.as_string()
+                .map_or_else(|| Ok(js_sys::Uint8Array::from(read).to_vec()), Err),
+        );
     };
     readFile(file, Closure::once_into_js(done));
 }

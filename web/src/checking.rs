@@ -27,12 +27,18 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
             if let Some(job) = job.clone() {
                 let request = request(&job);
                 let listener = RefCell::new(Listener::new(job, dispatch));
-                engine.send(request, Callback::from(move |reply| listener.borrow_mut().hear(reply)));
+                engine.send(
+                    request,
+                    Callback::from(move |reply| listener.borrow_mut().hear(reply)),
+                );
             }
         }
     });
 
-    let checked = store.job.as_ref().is_some_and(|job| job.source == store.script.text);
+    let checked = store
+        .job
+        .as_ref()
+        .is_some_and(|job| job.source == store.script.text);
     let due = (as_you_type && store.script.edited && !checked).then(|| store.script.text.clone());
     let dispatch = store.dispatcher();
     use_effect_with(due, move |due| {
@@ -47,7 +53,11 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
 fn request(job: &Job) -> Request {
     let (source, options) = (job.source.to_string(), job.options.clone());
     match job.schedule.clone() {
-        Some(schedule) => Request::Replay { source, schedule, options },
+        Some(schedule) => Request::Replay {
+            source,
+            schedule,
+            options,
+        },
         None => Request::Check { source, options },
     }
 }
@@ -63,7 +73,13 @@ struct Listener {
 
 impl Listener {
     fn new(job: Job, dispatch: Dispatch) -> Self {
-        Self { job, dispatch, progress: Progress::default(), started: None, partial: None }
+        Self {
+            job,
+            dispatch,
+            progress: Progress::default(),
+            started: None,
+            partial: None,
+        }
     }
 
     fn hear(&mut self, reply: Reply) {
@@ -80,9 +96,7 @@ impl Listener {
                 self.partial = Some((*report).clone());
                 Action::Partial(self.shown(*report))
             }
-            Reply::Report(report) if self.job.linked && report.findings.is_empty() => {
-                Action::Stale
-            }
+            Reply::Report(report) if self.job.linked && report.findings.is_empty() => Action::Stale,
             Reply::Report(report) => return self.finish(*report),
             Reply::Lost(loss) => {
                 let report = self.salvage(&loss);
@@ -95,7 +109,11 @@ impl Listener {
 
     fn shown(&self, report: Report) -> Shown {
         let replayed = self.job.schedule.is_some();
-        Shown { source: self.job.source.clone(), report: Rc::new(report), replayed }
+        Shown {
+            source: self.job.source.clone(),
+            report: Rc::new(report),
+            replayed,
+        }
     }
 
     fn finish(&self, report: Report) {
@@ -108,13 +126,22 @@ impl Listener {
 
     /// The report to show when the engine gives none: what it had found, or why there is nothing.
     fn salvage(&mut self, loss: &Loss) -> Report {
-        let mut report = self.partial.take().unwrap_or_else(|| Report::new(self.job.options.seed));
+        let mut report = self
+            .partial
+            .take()
+            .unwrap_or_else(|| Report::new(self.job.options.seed));
         let search = &mut report.search;
         search.exhaustive = false;
         search.executions = search.executions.max(self.progress.executions);
         search.abandoned = search.abandoned.max(self.progress.abandoned);
-        search.seconds = self.started.map_or(0.0, |at| (js_sys::Date::now() - at) / 1000.0);
-        let error = |internal| Error { message: describe(loss), internal, ..Error::default() };
+        search.seconds = self
+            .started
+            .map_or(0.0, |at| (js_sys::Date::now() - at) / 1000.0);
+        let error = |internal| Error {
+            message: describe(loss),
+            internal,
+            ..Error::default()
+        };
         let cut = match loss {
             Loss::Overran => Cut::Time(self.job.options.seconds.unwrap_or_default()),
             Loss::Memory => Cut::Memory,

@@ -31,7 +31,9 @@ fn read(key: String) -> Result<Option<Draft>, Damaged> {
 
 /// The draft that this tab had before it was reloaded.
 pub fn own() -> Result<Option<Draft>, Damaged> {
-    storage::session().and_then(|session| session.get_item(OWN).ok()?).map_or(Ok(None), read)
+    storage::session()
+        .and_then(|session| session.get_item(OWN).ok()?)
+        .map_or(Ok(None), read)
 }
 
 /// Those that can be read, latest first.
@@ -43,7 +45,9 @@ pub fn all() -> Vec<Draft> {
 }
 
 pub fn any_damaged() -> bool {
-    storage::keys(PREFIX).into_iter().any(|key| read(key).is_err())
+    storage::keys(PREFIX)
+        .into_iter()
+        .any(|key| read(key).is_err())
 }
 
 /// Saves the script at every edit.
@@ -74,16 +78,23 @@ impl Writer {
             self.last = script.draft.clone().map(|key| (key, script.text.clone()));
             return Ok(());
         }
-        let untouched = |(key, text): &&(String, AttrValue)| {
-            matches!(read(key.clone()), Ok(Some(draft)) if draft.source == text.as_str())
-        };
+        let untouched = |(key, text): &&(String, AttrValue)| matches!(read(key.clone()), Ok(Some(draft)) if draft.source == text.as_str());
         let saved = js_sys::Date::now();
         let key = match self.last.as_ref().filter(untouched) {
             Some((key, _)) => key.clone(),
-            None => format!("{PREFIX}{}-{}", saved as u64, (js_sys::Math::random() * 1e9) as u32),
+            None => format!(
+                "{PREFIX}{}-{}",
+                saved as u64,
+                (js_sys::Math::random() * 1e9) as u32
+            ),
         };
         let lesson = script.lesson.as_ref().map(ToString::to_string);
-        let draft = Draft { source: script.text.to_string(), saved, lesson, key };
+        let draft = Draft {
+            source: script.text.to_string(),
+            saved,
+            lesson,
+            key,
+        };
         storage::write(&draft.key, &draft)?;
         self.warned = false;
         if self.last.as_ref().is_none_or(|(key, _)| *key != draft.key) {
@@ -106,6 +117,8 @@ pub fn leave_link() {
     let location = gloo::utils::window().location();
     if let (Ok(path), Ok(query)) = (location.pathname(), location.search()) {
         let address = path + &query;
-        gloo::utils::history().replace_state_with_url(&JsValue::NULL, "", Some(&address)).ok();
+        gloo::utils::history()
+            .replace_state_with_url(&JsValue::NULL, "", Some(&address))
+            .ok();
     }
 }

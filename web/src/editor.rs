@@ -77,8 +77,15 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
                     Err(_) => {}
                 }
             });
-            let host = host.cast::<HtmlElement>().expect("effects run after rendering");
-            editor.replace(Some(bridge::Editor::new(&host, &source, read_only, listener.as_ref())));
+            let host = host
+                .cast::<HtmlElement>()
+                .expect("effects run after rendering");
+            editor.replace(Some(bridge::Editor::new(
+                &host,
+                &source,
+                read_only,
+                listener.as_ref(),
+            )));
             move || {
                 editor.take().inspect(bridge::Editor::destroy);
                 drop(listener);
@@ -88,12 +95,17 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
     use_effect_with(store.script.opened, {
         let (editor, source) = (editor.clone(), store.script.text.clone());
         move |_| {
-            editor.borrow().as_ref().inspect(|editor| editor.load(&source));
+            editor
+                .borrow()
+                .as_ref()
+                .inspect(|editor| editor.load(&source));
         }
     });
     use_effect_with((store.script.opened, marks(store)), move |(_, marks)| {
         // The marks of a stale result stay where the edits have carried them.
-        let (Some(editor), Some(marks)) = (&*editor.borrow(), marks) else { return };
+        let (Some(editor), Some(marks)) = (&*editor.borrow(), marks) else {
+            return;
+        };
         editor.mark(serde_wasm_bindgen::to_value(marks).unwrap_or_default());
         if let Some(Chosen { span, .. }) = &marks.chosen {
             editor.reveal(serde_wasm_bindgen::to_value(span).unwrap_or_default());
@@ -128,22 +140,48 @@ fn follow(store: &Store, cursor: Cursor) {
 }
 
 fn marks(state: &State) -> Option<Marks> {
-    let chosen = |(span, tone): (Span, Tone)| Chosen { span, tone: tone_class(tone) };
+    let chosen = |(span, tone): (Span, Tone)| Chosen {
+        span,
+        tone: tone_class(tone),
+    };
     if state.playing.is_some() {
         let (labels, chosen) = (state.positions.to_vec(), state.reading.spot.map(chosen));
-        return Some(Marks { labels, chosen, ..Marks::default() });
+        return Some(Marks {
+            labels,
+            chosen,
+            ..Marks::default()
+        });
     }
     if state.is_stale() {
-        return state.reading.spot.map(|spot| Marks { chosen: Some(chosen(spot)), ..Marks::default() });
+        return state.reading.spot.map(|spot| Marks {
+            chosen: Some(chosen(spot)),
+            ..Marks::default()
+        });
     }
-    let step = steps(state).iter().find(|step| Some(step.number) == state.reading.step);
-    let spot = state.reading.spot.or(step.map(|step| (step.span, step.op.tone())));
-    let error = state.shown.as_ref().and_then(|shown| shown.report.error.as_ref());
+    let step = steps(state)
+        .iter()
+        .find(|step| Some(step.number) == state.reading.step);
+    let spot = state
+        .reading
+        .spot
+        .or(step.map(|step| (step.span, step.op.tone())));
+    let error = state
+        .shown
+        .as_ref()
+        .and_then(|shown| shown.report.error.as_ref());
     let label = error.and_then(|error| {
-        Some(Label { line: error.line?, span: None, text: shortened(&error.message, 48), kind: "error" })
+        Some(Label {
+            line: error.line?,
+            span: None,
+            text: shortened(&error.message, 48),
+            kind: "error",
+        })
     });
     Some(Marks {
-        lines: state.finding().map(|finding| finding.lines.clone()).unwrap_or_default(),
+        lines: state
+            .finding()
+            .map(|finding| finding.lines.clone())
+            .unwrap_or_default(),
         chosen: spot.map(chosen),
         labels: label.into_iter().collect(),
     })

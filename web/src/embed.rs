@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use gloo::events::EventListener;
+use photofinish_report::Report;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
-use web_sys::{MessageEvent, UrlSearchParams};
+use web_sys::{MessageEvent, UrlSearchParams, Window};
 use yew::prelude::*;
 
 use crate::bridge;
 use crate::settings::Settings;
-use crate::state::{Action, Shown, Store};
+use crate::state::{Action, Dispatch, Shown, Store};
 
 /// The query of `index.html?embed`.
 #[derive(Clone, PartialEq)]
@@ -47,43 +48,77 @@ impl Embed {
 
     pub fn settings(&self) -> Settings {
         let usual = Settings::default();
-        Settings { theme: self.theme.clone().unwrap_or(usual.theme), ..usual }
+        Settings {
+            theme: self.theme.clone().unwrap_or(usual.theme),
+            ..usual
+        }
     }
 }
 
 /// Tells the host how tall the page is, and takes the host's theme and report.
 #[hook]
-pub fn use_host(embedded: bool, store: &Store, settings: UseStateSetter<Settings>) {
+pub fn use_host(embed: Option<&Embed>, store: &Store, settings: UseStateSetter<Settings>) {
+    let parent = gloo::utils::window().parent().ok().flatten();
+    let host = parent.filter(|_| embed.is_some());
     let (dispatch, source) = (store.dispatcher(), store.script.text.clone());
-    use_effect_with((), move |()| {
-        let window = gloo::utils::window();
-        let Some(host) = window.parent().ok().flatten().filter(|_| embedded) else { return };
-        let sender = host.clone();
-        let hear = move |event: &Event| {
-            let event = event.unchecked_ref::<MessageEvent>();
-            if !event.source().is_some_and(|from| js_sys::Object::is(&from, &sender)) {
-                return;
-            }
-            let Ok(FromHost { theme, report }) = serde_wasm_bindgen::from_value(event.data()) else {
-                return;
-            };
-            if let Some(theme) = theme {
-                settings.set(Settings { theme, ..Settings::default() });
-            }
-            match report.map(|json| serde_json::from_str::<photofinish_report::Report>(&json)) {
-                Some(Ok(report)) if report.format == photofinish_report::FORMAT => {
-                    let (source, report) = (source.clone(), Rc::new(report));
-                    dispatch.dispatch(Action::Partial(Shown { source, report, replayed: false }));
+    use_effect_with(host.clone(), move |host| {
+        let listener = host.clone().map(|host| {
+            // No height yet: this only asks the host for its theme and its report.
+            tell(&host, 0.0);
+            EventListener::new(&gloo::utils::window(), "message", move |event| {
+                let event = event.unchecked_ref::<MessageEvent>();
+                if event
+                    .source()
+                    .is_some_and(|from| js_sys::Object::is(&from, &host))
+                    && let Ok(message) = serde_wasm_bindgen::from_value(event.data())
+                {
+                    hear(message, &source, &dispatch, &settings);
                 }
-                Some(_) => dispatch.dispatch(Action::Check),
-                None => {}
-            }
-        };
-        // Both last as long as the page does.
-        EventListener::new(&window, "message", hear).forget();
-        std::mem::forget(bridge::watch_size(&gloo::utils::body(), move |_, height| {
-            let message = serde_wasm_bindgen::to_value(&ToHost { height }).unwrap_or_default();
-            host.post_message(&message, "*").ok();
-        }));
+            })
+        });
+        move || drop(listener)
     });
+
+    let awaits_report =
+        embed.is_some_and(|embed| embed.stored) && store.job.is_none() && store.shown.is_none();
+    use_effect_with(host.filter(|_| !awaits_report), |host| {
+        let watch =
+            |host| bridge::watch_size(&gloo::utils::body(), move |_, height| tell(&host, height));
+        let stop = host.clone().map(watch);
+        move || stop.into_iter().for_each(|stop| stop())
+    });
+}
+
+fn tell(host: &Window, height: f64) {
+    let message = serde_wasm_bindgen::to_value(&ToHost { height }).unwrap_or_default();
+    host.post_message(&message, "*").ok();
+}
+
+fn hear(
+    message: FromHost,
+    source: &AttrValue,
+    dispatch: &Dispatch,
+    settings: &UseStateSetter<Settings>,
+) {
+    if let Some(theme) = message.theme {
+        settings.set(Settings {
+            theme,
+            ..Settings::default()
+        });
+    }
+    match message
+        .report
+        .map(|json| serde_json::from_str::<Report>(&json))
+    {
+        Some(Ok(report)) if report.format == photofinish_report::FORMAT => {
+            let (source, report) = (source.clone(), Rc::new(report));
+            dispatch.dispatch(Action::Partial(Shown {
+                source,
+                report,
+                replayed: false,
+            }));
+        }
+        Some(_) => dispatch.dispatch(Action::Check),
+        None => {}
+    }
 }

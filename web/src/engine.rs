@@ -71,7 +71,11 @@ impl Engine {
         if let Some((_, on_reply)) = next {
             on_reply.emit(Reply::Lost(Loss::Stopped));
         }
-        let Inner { worker: Some(live), current: Some(current), .. } = &mut *self.0.borrow_mut()
+        let Inner {
+            worker: Some(live),
+            current: Some(current),
+            ..
+        } = &mut *self.0.borrow_mut()
         else {
             return;
         };
@@ -86,7 +90,9 @@ impl Engine {
         if inner.current.is_some() {
             return;
         }
-        let Some((request, on_reply)) = inner.next.take() else { return };
+        let Some((request, on_reply)) = inner.next.take() else {
+            return;
+        };
         let seconds = match &request {
             Request::Check { options, .. } => options.seconds,
             _ => None,
@@ -114,9 +120,15 @@ impl Engine {
                 serde_json::from_str(&text.unwrap_or_default())
                     .unwrap_or_else(|error| Reply::Lost(Loss::Crash(error.to_string())))
             }),
-            listen("error", |_| Reply::Lost(Loss::Download("its worker did not start".into()))),
+            listen("error", |_| {
+                Reply::Lost(Loss::Download("its worker did not start".into()))
+            }),
         ];
-        Live { worker, bloated: false, _listeners }
+        Live {
+            worker,
+            bloated: false,
+            _listeners,
+        }
     }
 
     fn lose_after(&self, milliseconds: u32, loss: Loss) -> Timeout {
@@ -126,14 +138,18 @@ impl Engine {
 }
 
 fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
-    let Some(engine) = engine.upgrade().map(Engine) else { return };
+    let Some(engine) = engine.upgrade().map(Engine) else {
+        return;
+    };
     let on_reply = {
         let inner = &mut *engine.0.borrow_mut();
         inner.worker.take_if(|live| {
             live.bloated |= matches!(reply, Reply::Bloated);
             matches!(reply, Reply::Lost(_)) || (live.bloated && reply.is_last())
         });
-        let Some(current) = &mut inner.current else { return };
+        let Some(current) = &mut inner.current else {
+            return;
+        };
         if matches!(reply, Reply::Started) && !current.stopping {
             let limit = (current.seconds + OVERRUN_SECONDS) * 1000.0;
             current.deadline = Some(engine.lose_after(limit as u32, Loss::Overran));

@@ -21,7 +21,14 @@ pub struct Props {
 }
 
 #[component]
-pub fn Header(Props { store, settings, lessons, on_file }: &Props) -> Html {
+pub fn Header(
+    Props {
+        store,
+        settings,
+        lessons,
+        on_file,
+    }: &Props,
+) -> Html {
     // A menu's contents exist only while it is open, so they are fresh and cost nothing otherwise.
     let shown = use_state(|| None::<&'static str>);
     let menu = |id: &'static str, contents: &dyn Fn() -> Html| {
@@ -29,7 +36,9 @@ pub fn Header(Props { store, settings, lessons, on_file }: &Props) -> Html {
         let toggle = {
             let shown = shown.clone();
             move |event: Event| {
-                let opened = event.target_unchecked_into::<web_sys::Element>().matches(":popover-open");
+                let opened = event
+                    .target_unchecked_into::<web_sys::Element>()
+                    .matches(":popover-open");
                 if opened != Ok(true) && *shown == Some(id) {
                     shown.set(None);
                 }
@@ -86,7 +95,9 @@ fn Open(OpenProps { dispatch, on_file }: &OpenProps) -> Html {
             on_file.emit(file);
         }
         if let Ok(Some(menu)) = input.closest("[popover]") {
-            wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(menu).hide_popover().ok();
+            wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(menu)
+                .hide_popover()
+                .ok();
         }
     };
     let examples = EXAMPLES
@@ -127,5 +138,13 @@ fn Open(OpenProps { dispatch, on_file }: &OpenProps) -> Html {
 
 fn title(draft: &Draft) -> String {
     let telling = |line: &&str| !line.is_empty() && !line.starts_with("import ");
-    shortened(draft.source.lines().map(str::trim).find(telling).unwrap_or("(empty)"), 32)
+    shortened(
+        draft
+            .source
+            .lines()
+            .map(str::trim)
+            .find(telling)
+            .unwrap_or("(empty)"),
+        32,
+    )
 }

@@ -48,7 +48,11 @@ pub fn use_lessons(wanted: bool) -> Lessons {
 impl Lesson {
     fn opening(&self) -> Opening {
         let (lesson, playing) = (Some(self.name.clone().into()), Some(Playing::default()));
-        Opening { lesson, playing, ..Opening::of_source(self.broken.clone()) }
+        Opening {
+            lesson,
+            playing,
+            ..Opening::of_source(self.broken.clone())
+        }
     }
 
     /// A key for each goal, so that two tabs cannot undo each other's progress.
@@ -69,11 +73,19 @@ impl Lesson {
         let mut lines: Vec<_> = source.lines().collect();
         let gone = |kept: &&String| {
             let is_kept = |line: &&str| {
-                let line = if kept.starts_with(' ') { line.trim_start() } else { line };
+                let line = if kept.starts_with(' ') {
+                    line.trim_start()
+                } else {
+                    line
+                };
                 line.strip_prefix(kept.trim_start())
                     .is_some_and(|rest| rest.trim().is_empty() || rest.trim().starts_with('#'))
             };
-            lines.iter().position(is_kept).map(|at| lines.remove(at)).is_none()
+            lines
+                .iter()
+                .position(is_kept)
+                .map(|at| lines.remove(at))
+                .is_none()
         };
         self.keep.iter().find(gone).map(|kept| kept.trim())
     }
@@ -106,17 +118,31 @@ pub struct Props {
 }
 
 #[component]
-pub fn LessonPanel(Props { store, lessons, index }: &Props) -> Html {
+pub fn LessonPanel(
+    Props {
+        store,
+        lessons,
+        index,
+    }: &Props,
+) -> Html {
     let lesson = &lessons[*index];
     let source = store.script.text.as_str();
     let missing = lesson.missing_line(source).filter(|_| is_safe(store));
     let broken = use_goal(lesson, Goal::Broken, store.broke && source == lesson.broken);
-    let fixed = use_goal(lesson, Goal::Fixed, is_safe(store) && missing.is_none() && store.script.edited);
+    let fixed = use_goal(
+        lesson,
+        Goal::Fixed,
+        is_safe(store) && missing.is_none() && store.script.edited,
+    );
     let opener = |label: &'static str, opening: Opening| {
         let dispatch = store.dispatcher();
         html! { <button onclick={move |_| open(&dispatch, opening.clone())}>{ label }</button> }
     };
-    let answer = Opening { source: lesson.answer.clone().into(), playing: None, ..lesson.opening() };
+    let answer = Opening {
+        source: lesson.answer.clone().into(),
+        playing: None,
+        ..lesson.opening()
+    };
     html! {
         <>
             <details class="lesson" open=true>
@@ -145,7 +171,11 @@ pub fn LessonPanel(Props { store, lessons, index }: &Props) -> Html {
 }
 
 fn is_safe(state: &State) -> bool {
-    !state.is_stale() && state.shown.as_ref().is_some_and(|shown| shown.report.verdict == Verdict::Safe)
+    !state.is_stale()
+        && state
+            .shown
+            .as_ref()
+            .is_some_and(|shown| shown.report.verdict == Verdict::Safe)
 }
 
 /// Whether the goal is met now, or ever was.

@@ -18,8 +18,14 @@ pub const PLAY: &str = "play";
 pub const EXAMPLES: [(&str, &str); 4] = [
     ("A lost update", include_str!("../examples/bank.py")),
     ("A deadlock", include_str!("../examples/deadlock.py")),
-    ("Output that varies", include_str!("../examples/outcomes.py")),
-    ("A script that is safe", include_str!("../examples/locked.py")),
+    (
+        "Output that varies",
+        include_str!("../examples/outcomes.py"),
+    ),
+    (
+        "A script that is safe",
+        include_str!("../examples/locked.py"),
+    ),
 ];
 
 #[derive(Clone, Default)]
@@ -37,27 +43,50 @@ pub struct Opening {
 
 impl Opening {
     pub fn of_source(source: impl Into<AttrValue>) -> Self {
-        Self { source: source.into(), ..Self::default() }
+        Self {
+            source: source.into(),
+            ..Self::default()
+        }
     }
 
     /// Edits go to a new draft, as another tab may have this one open.
     pub fn of_draft(draft: Draft) -> Self {
-        Self { lesson: draft.lesson.map(Into::into), ..Self::of_source(draft.source) }
+        Self {
+            lesson: draft.lesson.map(Into::into),
+            ..Self::of_source(draft.source)
+        }
     }
 
     fn of_link(link: Link, embed: Option<&embed::Embed>) -> Self {
-        let view = link.view.or_else(|| embed?.view.clone()).unwrap_or_default();
+        let view = link
+            .view
+            .or_else(|| embed?.view.clone())
+            .unwrap_or_default();
         let (schedule, step) = (link.schedule.clone(), link.step.unwrap_or(0));
-        let playing = (view == PLAY).then_some(Playing { schedule, choices: link.choices, step });
+        let playing = (view == PLAY).then_some(Playing {
+            schedule,
+            choices: link.choices,
+            step,
+        });
         let reading = Reading {
             view: View::named(&view),
-            level: if link.verbose { Level::Everything } else { Level::Story },
+            level: if link.verbose {
+                Level::Everything
+            } else {
+                Level::Story
+            },
             step: link.step.filter(|_| playing.is_none()),
             ..Reading::default()
         };
         let awaits_report = embed.is_some_and(|embed| embed.stored);
         let schedule = link.schedule.filter(|_| playing.is_none());
-        Self { schedule, reading, playing, awaits_report, ..Self::of_source(link.source) }
+        Self {
+            schedule,
+            reading,
+            playing,
+            awaits_report,
+            ..Self::of_source(link.source)
+        }
     }
 
     /// What the page opens on: the link, else this tab's draft, the latest draft, or an example.
@@ -69,14 +98,24 @@ impl Opening {
         };
         let example = || Self::of_source(EXAMPLES[0].1);
         let opening = if embed.is_some() {
-            if notice.is_some() { Self::default() } else { example() }
+            if notice.is_some() {
+                Self::default()
+            } else {
+                example()
+            }
         } else if let Ok(Some(own)) = drafts::own() {
-            Self { draft: Some(own.key.clone()), ..Self::of_draft(own) }
+            Self {
+                draft: Some(own.key.clone()),
+                ..Self::of_draft(own)
+            }
         } else {
             if drafts::any_damaged() {
                 notice.get_or_insert("A saved draft is damaged, and could not be opened.".into());
             }
-            drafts::all().into_iter().next().map_or_else(example, Self::of_draft)
+            drafts::all()
+                .into_iter()
+                .next()
+                .map_or_else(example, Self::of_draft)
         };
         Self { notice, ..opening }
     }
@@ -116,9 +155,14 @@ pub fn use_openings(dispatch: Dispatch, read_only: bool) -> Callback<File> {
             Err(message) => notify(&dispatch, message),
         });
         let dropped = ["dragover", "drop"].map(|name| {
-            let (options, on_drop) = (EventListenerOptions::enable_prevent_default(), on_drop.clone());
+            let (options, on_drop) = (
+                EventListenerOptions::enable_prevent_default(),
+                on_drop.clone(),
+            );
             EventListener::new_with_options(&window, name, options, move |event| {
-                let Some(carried) = event.unchecked_ref::<DragEvent>().data_transfer() else { return };
+                let Some(carried) = event.unchecked_ref::<DragEvent>().data_transfer() else {
+                    return;
+                };
                 if carried.types().includes(&"Files".into(), 0) {
                     event.prevent_default();
                 }

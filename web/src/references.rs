@@ -37,7 +37,13 @@ pub fn References(Props { store, cursor }: &Props) -> Html {
     });
     let toggled = {
         let open = open.setter();
-        move |event: Event| open.set(event.target_unchecked_into::<web_sys::Element>().has_attribute("open"))
+        move |event: Event| {
+            open.set(
+                event
+                    .target_unchecked_into::<web_sys::Element>()
+                    .has_attribute("open"),
+            )
+        }
     };
     html! {
         <details class="references" ontoggle={toggled}>
@@ -77,7 +83,10 @@ fn use_xref(source: Option<AttrValue>) -> Option<Result<Rc<Xref>, String>> {
         let timer = source.clone().map(ask);
         move || drop(timer)
     });
-    (*read).clone().filter(|(of, _)| Some(of) == source.as_ref()).map(|(_, result)| result)
+    (*read)
+        .clone()
+        .filter(|(of, _)| Some(of) == source.as_ref())
+        .map(|(_, result)| result)
 }
 
 fn uses(xref: &Xref, cursor: Cursor, dispatch: &Dispatch) -> Html {
@@ -85,7 +94,10 @@ fn uses(xref: &Xref, cursor: Cursor, dispatch: &Dispatch) -> Html {
         None => html! {
             <p class="remark">{ "Put the cursor on a function, a shared variable or an attribute." }</p>
         },
-        Some(Uses::Accesses { variable, references }) => html! {
+        Some(Uses::Accesses {
+            variable,
+            references,
+        }) => html! {
             <>
                 <p>{ "Readers and writers of " }<code class="name">{ variable }</code></p>
                 <ul>{ for references.into_iter().map(|each| access(each, dispatch)) }</ul>

@@ -20,7 +20,11 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: "system".into(), size: "normal".into(), as_you_type: true }
+        Self {
+            theme: "system".into(),
+            size: "normal".into(),
+            as_you_type: true,
+        }
     }
 }
 
@@ -45,20 +49,24 @@ pub fn menu(settings: &UseStateHandle<Settings>) -> Html {
             settings.set(next.clone());
         })
     };
-    let group = |legend: &'static str, names: [&str; 3], field: fn(&mut Settings) -> &mut String| {
-        let choices = names.map(|name| {
-            let mut next = (**settings).clone();
-            let checked = std::mem::replace(field(&mut next), name.into()) == name;
-            html! {
-                <label>
-                    <input type="radio" name={legend} {checked} onchange={change(next)} />
-                    { capitalised(name) }
-                </label>
-            }
-        });
-        html! { <fieldset><legend>{ legend }</legend>{ for choices }</fieldset> }
+    let group =
+        |legend: &'static str, names: [&str; 3], field: fn(&mut Settings) -> &mut String| {
+            let choices = names.map(|name| {
+                let mut next = (**settings).clone();
+                let checked = std::mem::replace(field(&mut next), name.into()) == name;
+                html! {
+                    <label>
+                        <input type="radio" name={legend} {checked} onchange={change(next)} />
+                        { capitalised(name) }
+                    </label>
+                }
+            });
+            html! { <fieldset><legend>{ legend }</legend>{ for choices }</fieldset> }
+        };
+    let toggled = Settings {
+        as_you_type: !settings.as_you_type,
+        ..(**settings).clone()
     };
-    let toggled = Settings { as_you_type: !settings.as_you_type, ..(**settings).clone() };
     html! {
         <>
             { group("Theme", ["system", "light", "dark"], |settings| &mut settings.theme) }

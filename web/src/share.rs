@@ -30,12 +30,17 @@ pub fn Share(Props { store }: &Props) -> Html {
             </>
         };
     }
-    let copy = |class: &'static str, label: &'static str, done: &'static str, text: fn(&State) -> Option<String>| {
+    let copy = |class: &'static str,
+                label: &'static str,
+                done: &'static str,
+                text: fn(&State) -> Option<String>| {
         let (store, said) = (store.clone(), said.setter());
         let onclick = move |_| {
             let said = said.clone();
             if let Some(text) = text(&store) {
-                bridge::copy_text(&text, move |copied| said.set(if copied { done } else { NOT_COPIED }));
+                bridge::copy_text(&text, move |copied| {
+                    said.set(if copied { done } else { NOT_COPIED })
+                });
             }
         };
         html! { <button {class} {onclick}>{ label }</button> }
@@ -98,7 +103,9 @@ fn url(state: &State) -> Result<String, LinkError> {
 }
 
 fn markdown(state: &State) -> Option<String> {
-    laid_out(state, |report, layout| export::markdown(report, layout, url(state).ok().as_deref()))
+    laid_out(state, |report, layout| {
+        export::markdown(report, layout, url(state).ok().as_deref())
+    })
 }
 
 fn svg(state: &State) -> Option<String> {
@@ -106,9 +113,15 @@ fn svg(state: &State) -> Option<String> {
 }
 
 /// Exports the finding that is showing, in the view and at the level that are showing.
-fn laid_out(state: &State, export: impl Fn(&Report, &view::Layout<'_>) -> String) -> Option<String> {
+fn laid_out(
+    state: &State,
+    export: impl Fn(&Report, &view::Layout<'_>) -> String,
+) -> Option<String> {
     let shown = state.shown.as_ref()?;
-    let report = Report { findings: state.finding().cloned().into_iter().collect(), ..(*shown.report).clone() };
+    let report = Report {
+        findings: state.finding().cloned().into_iter().collect(),
+        ..(*shown.report).clone()
+    };
     let view = match state.reading.view.unwrap_or(View::Columns) {
         View::Columns => view::View::Columns,
         View::Lines => view::View::Lines,
@@ -122,5 +135,14 @@ fn laid_out(state: &State, export: impl Fn(&Report, &view::Layout<'_>) -> String
         Level::Everything => view::Level::Verbose,
     };
     let source = &mask_source(&shown.source);
-    Some(export(&report, &view::Layout { view, level, width: 100, source, file: "script.py" }))
+    Some(export(
+        &report,
+        &view::Layout {
+            view,
+            level,
+            width: 100,
+            source,
+            file: "script.py",
+        },
+    ))
 }

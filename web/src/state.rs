@@ -114,8 +114,13 @@ pub enum View {
 }
 
 impl View {
-    pub const ALL: [Self; 5] =
-        [Self::Columns, Self::Lines, Self::Chapters, Self::Diff, Self::Schedule];
+    pub const ALL: [Self; 5] = [
+        Self::Columns,
+        Self::Lines,
+        Self::Chapters,
+        Self::Diff,
+        Self::Schedule,
+    ];
 
     /// As in links.
     pub fn name(self) -> &'static str {
@@ -172,25 +177,50 @@ pub enum Action {
     ChooseStep(u32),
     ChooseSpot(Span, Tone),
     Play(Option<Playing>),
-    Moved { step: u32, choices: Option<Vec<u32>>, positions: Rc<[Label]>, broke: bool },
+    Moved {
+        step: u32,
+        choices: Option<Vec<u32>>,
+        positions: Rc<[Label]>,
+        broke: bool,
+    },
     Notify(Option<AttrValue>),
 }
 
 impl State {
     pub fn is_stale(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.source != self.script.text)
+        self.shown
+            .as_ref()
+            .is_some_and(|shown| shown.source != self.script.text)
     }
 
     pub fn finding(&self) -> Option<&Finding> {
-        self.shown.as_ref()?.report.findings.get(self.reading.finding)
+        self.shown
+            .as_ref()?
+            .report
+            .findings
+            .get(self.reading.finding)
     }
 
     pub fn open(&mut self, opening: Opening) {
-        let Opening { source, draft, lesson, schedule, reading, playing, notice, awaits_report } =
-            opening;
+        let Opening {
+            source,
+            draft,
+            lesson,
+            schedule,
+            reading,
+            playing,
+            notice,
+            awaits_report,
+        } = opening;
         let opened = self.script.opened + 1;
         self.stop_playing();
-        self.script = Script { text: source, opened, edited: false, draft, lesson };
+        self.script = Script {
+            text: source,
+            opened,
+            edited: false,
+            draft,
+            lesson,
+        };
         (self.shown, self.reading, self.playing, self.notice) = (None, reading, playing, notice);
         if !awaits_report {
             self.ask(schedule, Options::default());
@@ -203,28 +233,50 @@ impl State {
         }
         let number = self.job.as_ref().map_or(0, |job| job.number) + 1;
         let linked = schedule.is_some() && self.shown.is_none();
-        self.job = Some(Job { number, source: self.script.text.clone(), schedule, linked, options });
+        self.job = Some(Job {
+            number,
+            source: self.script.text.clone(),
+            schedule,
+            linked,
+            options,
+        });
         if self.phase != Phase::Loading {
             let warm = number > 1;
-            self.phase = if warm { Phase::Searching(Progress::default()) } else { Phase::Loading };
+            self.phase = if warm {
+                Phase::Searching(Progress::default())
+            } else {
+                Phase::Loading
+            };
         }
     }
 
     fn show(&mut self, shown: Shown) {
         let schedule = |shown: &Shown| {
-            shown.report.findings.get(self.reading.finding).map(|found| found.schedule.clone())
+            shown
+                .report
+                .findings
+                .get(self.reading.finding)
+                .map(|found| found.schedule.clone())
         };
         // What was chosen, perhaps by a link, stays chosen while it is the same run.
         let same = |old: &Shown| old.source == shown.source && schedule(old) == schedule(&shown);
         if !self.shown.as_ref().is_none_or(same) {
-            self.reading = Reading { finding: 0, step: None, spot: None, ..self.reading };
+            self.reading = Reading {
+                finding: 0,
+                step: None,
+                spot: None,
+                ..self.reading
+            };
         }
         self.shown = Some(shown);
     }
 
     fn relayout(&mut self, reading: Reading) {
         let renumbered = reading.counts_every_step() != self.reading.counts_every_step();
-        self.reading = Reading { step: reading.step.filter(|_| !renumbered), ..reading };
+        self.reading = Reading {
+            step: reading.step.filter(|_| !renumbered),
+            ..reading
+        };
     }
 
     fn stop_playing(&mut self) {
@@ -237,7 +289,11 @@ impl Reducible for State {
 
     fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut next = State::clone(&self);
-        let options = self.job.as_ref().map(|job| job.options.clone()).unwrap_or_default();
+        let options = self
+            .job
+            .as_ref()
+            .map(|job| job.options.clone())
+            .unwrap_or_default();
         let reading = self.reading;
         match action {
             Action::Open(opening) => next.open(opening),
@@ -251,7 +307,13 @@ impl Reducible for State {
                 let seconds = options.seconds.map(|seconds| (seconds * 6.0).min(3600.0));
                 next.ask(None, Options { seconds, ..options });
             }
-            Action::FindAll => next.ask(None, Options { all: true, ..options }),
+            Action::FindAll => next.ask(
+                None,
+                Options {
+                    all: true,
+                    ..options
+                },
+            ),
             Action::Replay(schedule) => next.ask(Some(schedule), Options::default()),
             Action::Advance(phase) => next.phase = phase,
             Action::Partial(shown) => next.show(shown),
@@ -260,26 +322,44 @@ impl Reducible for State {
                 next.phase = Phase::Idle;
             }
             Action::Stale => {
-                let notice = "The run in this link no longer fits the script, so it was searched again.";
+                let notice =
+                    "The run in this link no longer fits the script, so it was searched again.";
                 next.notice = Some(notice.into());
                 next.reading.step = None;
                 next.stop_playing();
                 next.ask(None, Options::default());
             }
             Action::ShowFinding(finding) => {
-                next.reading = Reading { finding, step: None, spot: None, ..reading };
+                next.reading = Reading {
+                    finding,
+                    step: None,
+                    spot: None,
+                    ..reading
+                };
             }
-            Action::ShowView(view) => next.relayout(Reading { view: Some(view), ..reading }),
+            Action::ShowView(view) => next.relayout(Reading {
+                view: Some(view),
+                ..reading
+            }),
             Action::ShowLevel(level) => next.relayout(Reading { level, ..reading }),
             Action::ChooseStep(step) => {
-                next.reading = Reading { step: Some(step), spot: None, ..reading };
+                next.reading = Reading {
+                    step: Some(step),
+                    spot: None,
+                    ..reading
+                };
             }
             Action::ChooseSpot(span, tone) => next.reading.spot = Some((span, tone)),
             Action::Play(playing) => {
                 next.stop_playing();
                 (next.playing, next.reading.spot) = (playing, None);
             }
-            Action::Moved { step, choices, positions, broke } => {
+            Action::Moved {
+                step,
+                choices,
+                positions,
+                broke,
+            } => {
                 if let Some(playing) = &mut next.playing {
                     (playing.step, playing.choices) = (step, choices.or(playing.choices.take()));
                     (next.positions, next.broke, next.reading.spot) = (positions, broke, None);

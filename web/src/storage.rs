@@ -29,8 +29,13 @@ pub fn read<T: DeserializeOwned>(key: &str) -> Result<Option<T>, Damaged> {
 }
 
 pub fn write(key: &str, value: &impl Serialize) -> Result<(), Refused> {
-    let text = serde_json::to_string(value).ok().filter(|text| text.len() <= MAX_BYTES);
-    local().ok_or(Refused)?.set_item(key, &text.ok_or(Refused)?).map_err(|_| Refused)
+    let text = serde_json::to_string(value)
+        .ok()
+        .filter(|text| text.len() <= MAX_BYTES);
+    local()
+        .ok_or(Refused)?
+        .set_item(key, &text.ok_or(Refused)?)
+        .map_err(|_| Refused)
 }
 
 pub fn remove(key: &str) {
@@ -40,7 +45,9 @@ pub fn remove(key: &str) {
 }
 
 pub fn keys(prefix: &str) -> Vec<String> {
-    let Some(storage) = local() else { return Vec::new() };
+    let Some(storage) = local() else {
+        return Vec::new();
+    };
     let all = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
     all.filter(|key| key.starts_with(prefix)).collect()
 }

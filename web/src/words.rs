@@ -23,7 +23,9 @@ pub fn duration(seconds: f64) -> String {
 }
 
 pub fn capitalised(word: &str) -> String {
-    word.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c }).collect()
+    word.char_indices()
+        .map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c })
+        .collect()
 }
 
 pub fn shortened(text: &str, most: usize) -> String {

@@ -49,7 +49,10 @@ pub enum LinkError {
 
 impl Link {
     pub fn of_source(source: impl Into<String>) -> Self {
-        Self { source: source.into(), ..Self::default() }
+        Self {
+            source: source.into(),
+            ..Self::default()
+        }
     }
 
     /// The address of this link on the page at `base`, whose own fragment is dropped.
@@ -64,20 +67,31 @@ impl Link {
         if json.len() > MAX_BYTES {
             return Err(LinkError::TooLarge);
         }
-        let fragment = format!("v1={}z", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9)));
-        if fragment.len() > MAX_BYTES { Err(LinkError::TooLarge) } else { Ok(fragment) }
+        let fragment = format!(
+            "v1={}z",
+            URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9))
+        );
+        if fragment.len() > MAX_BYTES {
+            Err(LinkError::TooLarge)
+        } else {
+            Ok(fragment)
+        }
     }
 
     /// Reads a fragment, with or without its `#`. `None` if it is not meant as a link.
     pub fn from_fragment(fragment: &str) -> Result<Option<Self>, LinkError> {
         let fragment = fragment.strip_prefix('#').unwrap_or(fragment);
-        let Some((key, body)) = fragment.split_once('=') else { return Ok(None) };
+        let Some((key, body)) = fragment.split_once('=') else {
+            return Ok(None);
+        };
         let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
         match key {
             "code" | "v1" if fragment.len() > MAX_BYTES => Err(LinkError::TooLarge),
             "code" => {
                 let source = percent_decode_str(body).decode_utf8();
-                Ok(Some(Self::of_source(source.map_err(|_| LinkError::Damaged)?)))
+                Ok(Some(Self::of_source(
+                    source.map_err(|_| LinkError::Damaged)?,
+                )))
             }
             "v1" => from_version_1(body).map(Some),
             _ if key.strip_prefix('v').is_some_and(is_number) => Err(LinkError::Newer),
@@ -90,7 +104,9 @@ fn from_version_1(body: &str) -> Result<Link, LinkError> {
     // The sentence around a link often lends it a full stop or a bracket.
     let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']']);
     let body = body.strip_suffix('z').ok_or(LinkError::Damaged)?;
-    let packed = URL_SAFE_NO_PAD.decode(body).map_err(|_| LinkError::Damaged)?;
+    let packed = URL_SAFE_NO_PAD
+        .decode(body)
+        .map_err(|_| LinkError::Damaged)?;
     let json =
         decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
             match error.status {

@@ -49,15 +49,23 @@ fn reply_to(request: Request) -> Reply {
         Request::Check { source, options } => {
             Reply::Report(photofinish_engine::check(&source, &options, page).into())
         }
-        Request::Replay { source, schedule, options } => {
-            Reply::Report(photofinish_engine::replay(&source, &schedule, &options, page).into())
-        }
+        Request::Replay {
+            source,
+            schedule,
+            options,
+        } => Reply::Report(photofinish_engine::replay(&source, &schedule, &options, page).into()),
         Request::Choices { source, schedule } => stepping::choices(&source, &schedule),
-        Request::Step { source, schedule, choices, since, by_line } => {
-            stepping::step(&source, schedule.as_deref(), &choices, since, by_line)
-        }
-        Request::Xref(source) => photofinish_syntax::xref::xref(&source)
-            .map_or_else(|error| Reply::Refused(error.message), |xref| Reply::Xref(xref.into())),
+        Request::Step {
+            source,
+            schedule,
+            choices,
+            since,
+            by_line,
+        } => stepping::step(&source, schedule.as_deref(), &choices, since, by_line),
+        Request::Xref(source) => photofinish_syntax::xref::xref(&source).map_or_else(
+            |error| Reply::Refused(error.message),
+            |xref| Reply::Xref(xref.into()),
+        ),
         Request::Decode(bytes) => photofinish_syntax::paste::decode(&bytes)
             .map_or_else(|error| Reply::Refused(error.message), Reply::Text),
     }

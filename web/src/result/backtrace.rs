@@ -73,13 +73,20 @@ fn frame(frame: &Frame, dispatch: &Dispatch) -> Html {
 }
 
 fn assignments(values: &[Value]) -> String {
-    let pairs: Vec<_> = values.iter().map(|each| format!("{}={}", each.name, each.value)).collect();
+    let pairs: Vec<_> = values
+        .iter()
+        .map(|each| format!("{}={}", each.name, each.value))
+        .collect();
     pairs.join(", ")
 }
 
 fn underlined(frame: &Frame) -> Html {
     let code = frame.code.as_str();
-    let offset = |column: u32| code.char_indices().nth(column as usize).map_or(code.len(), |(at, _)| at);
+    let offset = |column: u32| {
+        code.char_indices()
+            .nth(column as usize)
+            .map_or(code.len(), |(at, _)| at)
+    };
     let from = offset(frame.underline.0);
     let to = offset(frame.underline.1).max(from);
     html! { <code>{ &code[..from] }<u>{ &code[from..to] }</u>{ &code[to..] }</code> }

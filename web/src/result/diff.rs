@@ -39,7 +39,9 @@ pub fn view(diff: Option<&Diff>, dispatch: &Dispatch) -> Html {
 }
 
 fn cell(cell: Option<&DiffCell>, dispatch: &Dispatch) -> Html {
-    let Some(cell) = cell else { return html! { <td /> } };
+    let Some(cell) = cell else {
+        return html! { <td /> };
+    };
     let tone = cell.op.tone();
     let label = html! {
         <>

@@ -4,15 +4,27 @@ use photofinish_report::{Failure, Finding, Gil, Story, Tone, Verdict, Wait};
 use yew::prelude::*;
 
 use super::story::Layout;
-use super::{backtrace, chapters, code_line, diff, graph, line_link, play_button, spot, story, summary};
+use super::{
+    backtrace, chapters, code_line, diff, graph, line_link, play_button, spot, story, summary,
+};
 use crate::state::{Action, Dispatch, Level, Reading, Shown, View, on};
 use crate::words::{capitalised, count};
 
 /// The least room, in rem, in which a thread's column reads well.
 const COLUMN_WIDTH: u32 = 14;
 
-pub fn view(finding: &Finding, shown: &Shown, reading: &Reading, width: u32, dispatch: &Dispatch) -> Html {
-    let story = if reading.counts_every_step() { &finding.trace } else { &finding.story };
+pub fn view(
+    finding: &Finding,
+    shown: &Shown,
+    reading: &Reading,
+    width: u32,
+    dispatch: &Dispatch,
+) -> Html {
+    let story = if reading.counts_every_step() {
+        &finding.trace
+    } else {
+        &finding.story
+    };
     let view = reading.view.unwrap_or(usual_view(story, width));
     let report = &*shown.report;
     let told = reading.level != Level::Sentence;
@@ -93,7 +105,11 @@ fn controls(view: Option<View>, level: Level, dispatch: &Dispatch) -> Html {
             </button>
         }
     });
-    let levels = [(Level::Sentence, "Sentence"), (Level::Story, "Story"), (Level::Everything, "Everything")];
+    let levels = [
+        (Level::Sentence, "Sentence"),
+        (Level::Story, "Story"),
+        (Level::Everything, "Everything"),
+    ];
     let levels = levels.map(|(each, name)| {
         html! {
             <button aria-pressed={(each == level).to_string()}
@@ -110,7 +126,13 @@ fn controls(view: Option<View>, level: Level, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn lay_out(finding: &Finding, story: &Story, view: View, chosen: Option<u32>, dispatch: &Dispatch) -> Html {
+fn lay_out(
+    finding: &Finding,
+    story: &Story,
+    view: View,
+    chosen: Option<u32>,
+    dispatch: &Dispatch,
+) -> Html {
     match view {
         View::Columns => story::table(story, Layout::Columns, chosen, dispatch),
         View::Lines => story::table(story, Layout::Lines, chosen, dispatch),
@@ -174,7 +196,10 @@ fn chosen_step(story: &Story, chosen: Option<u32>, dispatch: &Dispatch) -> Html 
     let Some(step) = story.steps.iter().find(|step| Some(step.number) == chosen) else {
         return Html::default();
     };
-    let started = story.threads.get(step.column).map_or(&[][..], |column| &column.started);
+    let started = story
+        .threads
+        .get(step.column)
+        .map_or(&[][..], |column| &column.started);
     html! {
         if !step.backtrace.is_empty() || !started.is_empty() {
             <div class="chosen-step">
@@ -214,7 +239,11 @@ fn gil(finding: &Finding) -> Html {
 }
 
 fn printed(finding: &Finding) -> Html {
-    let lines: Vec<_> = finding.output.iter().map(|line| line.text.as_str()).collect();
+    let lines: Vec<_> = finding
+        .output
+        .iter()
+        .map(|line| line.text.as_str())
+        .collect();
     html! {
         if !lines.is_empty() {
             <section class="printed"><h4>{ "What this run printed" }</h4>{ summary::output(&lines.join("\n")) }</section>
@@ -223,6 +252,13 @@ fn printed(finding: &Finding) -> Html {
 }
 
 fn how_found(finding: &Finding) -> String {
-    let fewest = if finding.minimal && finding.preemptions > 0 { ", the fewest that will do" } else { "" };
-    format!("This run has {}{fewest}.", count(finding.preemptions.into(), "forced pause"))
+    let fewest = if finding.minimal && finding.preemptions > 0 {
+        ", the fewest that will do"
+    } else {
+        ""
+    };
+    format!(
+        "This run has {}{fewest}.",
+        count(finding.preemptions.into(), "forced pause")
+    )
 }

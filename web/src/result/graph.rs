@@ -38,7 +38,10 @@ pub fn view(finding: &Finding) -> Html {
         return Html::default();
     }
     let ring = Ring::of(&graph);
-    let (width, height) = (2.0 * ring.across + ring.widest + 60.0, 2.0 * ring.down + NODE_HEIGHT + 48.0);
+    let (width, height) = (
+        2.0 * ring.across + ring.widest + 60.0,
+        2.0 * ring.down + NODE_HEIGHT + 48.0,
+    );
     let (width, height) = (width as i32, height as i32);
     html! {
         <svg class="graph" role="img" aria-label="Who holds what, and who waits for it. The same is listed after the steps."
@@ -61,7 +64,12 @@ impl Graph {
     fn of(finding: &Finding) -> Self {
         let waits = &finding.waits;
         let others = (0..waits.len()).filter(|index| !finding.cycle.contains(index));
-        let ordered = finding.cycle.iter().copied().chain(others).filter_map(|index| waits.get(index));
+        let ordered = finding
+            .cycle
+            .iter()
+            .copied()
+            .chain(others)
+            .filter_map(|index| waits.get(index));
         let mut graph = Self::default();
         for wait in ordered.filter(|wait| !wait.bystander && !wait.target.is_empty()) {
             graph.add(wait, waits);
@@ -72,28 +80,58 @@ impl Graph {
     fn add(&mut self, wait: &Wait, waits: &[Wait]) {
         let thread = self.node(&wait.thread, true);
         let holder_wait = wait.holder_wait.and_then(|index| waits.get(index));
-        let holder = holder_wait.map(|held| &held.thread).or(wait.holder.as_ref());
-        let joined = holder.filter(|holder| holder.split(" (").next() == wait.target.split(" (").next());
+        let holder = holder_wait
+            .map(|held| &held.thread)
+            .or(wait.holder.as_ref());
+        let joined =
+            holder.filter(|holder| holder.split(" (").next() == wait.target.split(" (").next());
         let target = self.node(joined.unwrap_or(&wait.target), joined.is_some());
         let verb = if wait.spinning { "spins on" } else { "waits" };
-        let label = wait.span.map_or(verb.into(), |span| format!("{verb}, line {}", span.line));
-        self.edges.push(Edge { from: thread, to: target, label, waiting: true });
+        let label = wait
+            .span
+            .map_or(verb.into(), |span| format!("{verb}, line {}", span.line));
+        self.edges.push(Edge {
+            from: thread,
+            to: target,
+            label,
+            waiting: true,
+        });
 
-        let Some(holder) = holder.filter(|_| joined.is_none()) else { return };
+        let Some(holder) = holder.filter(|_| joined.is_none()) else {
+            return;
+        };
         let to = self.node(holder, true);
-        let hold = holder_wait.and_then(|held| held.holds.iter().find(|hold| hold.lock == wait.target));
-        let label = hold.map_or("held by".into(), |hold| format!("held since line {}", hold.line));
-        if !self.edges.iter().any(|edge| (edge.from, edge.to) == (target, to)) {
-            self.edges.push(Edge { from: target, to, label, waiting: false });
+        let hold =
+            holder_wait.and_then(|held| held.holds.iter().find(|hold| hold.lock == wait.target));
+        let label = hold.map_or("held by".into(), |hold| {
+            format!("held since line {}", hold.line)
+        });
+        if !self
+            .edges
+            .iter()
+            .any(|edge| (edge.from, edge.to) == (target, to))
+        {
+            self.edges.push(Edge {
+                from: target,
+                to,
+                label,
+                waiting: false,
+            });
         }
     }
 
     fn node(&mut self, name: &str, is_thread: bool) -> usize {
-        let node = Node { name: name.into(), is_thread };
-        self.nodes.iter().position(|known| *known == node).unwrap_or_else(|| {
-            self.nodes.push(node);
-            self.nodes.len() - 1
-        })
+        let node = Node {
+            name: name.into(),
+            is_thread,
+        };
+        self.nodes
+            .iter()
+            .position(|known| *known == node)
+            .unwrap_or_else(|| {
+                self.nodes.push(node);
+                self.nodes.len() - 1
+            })
     }
 }
 
@@ -110,7 +148,12 @@ impl<'a> Ring<'a> {
         let count = graph.nodes.len() as f64;
         let widest = graph.nodes.iter().map(width).fold(0.0, f64::max);
         let down = if count > 2.0 { 16.0 * count } else { 0.0 };
-        Self { graph, across: 130.0 + 16.0 * count, down, widest }
+        Self {
+            graph,
+            across: 130.0 + 16.0 * count,
+            down,
+            widest,
+        }
     }
 
     fn centre(&self, index: usize) -> (f64, f64) {
@@ -123,7 +166,9 @@ impl<'a> Ring<'a> {
         let (x, y) = self.centre(index);
         let (dx, dy) = (point.0 - x, point.1 - y);
         let half_width = width(&self.graph.nodes[index]) / 2.0 + 5.0;
-        let share = (half_width / dx.abs()).min((NODE_HEIGHT / 2.0 + 5.0) / dy.abs()).min(1.0);
+        let share = (half_width / dx.abs())
+            .min((NODE_HEIGHT / 2.0 + 5.0) / dy.abs())
+            .min(1.0);
         (x + dx * share, y + dy * share)
     }
 
@@ -146,14 +191,18 @@ impl<'a> Ring<'a> {
         let bow = 44.0 / (dx * dx + dy * dy).sqrt().max(1.0);
         let bend = ((a.0 + b.0) / 2.0 + dy * bow, (a.1 + b.1) / 2.0 - dx * bow);
         let (from, to) = (self.rim(edge.from, bend), self.rim(edge.to, bend));
-        let middle = ((from.0 + to.0) / 4.0 + bend.0 / 2.0, (from.1 + to.1) / 4.0 + bend.1 / 2.0);
+        let middle = (
+            (from.0 + to.0) / 4.0 + bend.0 / 2.0,
+            (from.1 + to.1) / 4.0 + bend.1 / 2.0,
+        );
         // The label stands clear of the line, on its outer side.
         let (anchor, shift) = match dy * bow {
             out if out > 10.0 => ("start", 10.0),
             out if out < -10.0 => ("end", -10.0),
             _ => ("middle", 0.0),
         };
-        let [from, bend, to] = [from, bend, to].map(|(x, y)| format!("{} {}", pixels(x), pixels(y)));
+        let [from, bend, to] =
+            [from, bend, to].map(|(x, y)| format!("{} {}", pixels(x), pixels(y)));
         let class = if edge.waiting { "waits" } else { "holds" };
         html! {
             <g class={classes!("edge", class)}>

@@ -49,7 +49,10 @@ pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
         _ => skeleton(),
     };
     // A schedule that stalls is an error too, and its box must stay for it to be put right.
-    let runs = store.shown.as_ref().is_some_and(|shown| shown.replayed || shown.report.error.is_none());
+    let runs = store
+        .shown
+        .as_ref()
+        .is_some_and(|shown| shown.replayed || shown.report.error.is_none());
     let stale = store.is_stale() && store.playing.is_none();
     html! {
         <section class="result" aria-label="Result" ref={pane}>
@@ -74,8 +77,12 @@ fn use_width(node: &NodeRef) -> u32 {
     let width = use_state_eq(|| u32::MAX);
     let (node, setter) = (node.clone(), width.setter());
     use_effect_with((), move |()| {
-        let element = node.cast::<web_sys::Element>().expect("effects run after rendering");
-        bridge::watch_size(&element, move |width, _| setter.set((width / bridge::rem()) as u32))
+        let element = node
+            .cast::<web_sys::Element>()
+            .expect("effects run after rendering");
+        bridge::watch_size(&element, move |width, _| {
+            setter.set((width / bridge::rem()) as u32)
+        })
     });
     *width
 }
@@ -89,7 +96,14 @@ struct ExplanationProps {
 }
 
 #[component]
-fn Explanation(ExplanationProps { shown, reading, width, dispatch }: &ExplanationProps) -> Html {
+fn Explanation(
+    ExplanationProps {
+        shown,
+        reading,
+        width,
+        dispatch,
+    }: &ExplanationProps,
+) -> Html {
     let report = &*shown.report;
     html! {
         <>
@@ -112,8 +126,18 @@ pub fn spot(dispatch: &Dispatch, span: Span, tone: Tone, class: &'static str, la
 
 /// "line 12", as a button that marks the line.
 fn line_link(dispatch: &Dispatch, line: u32) -> Html {
-    let span = Span { line, end_line: line, ..Span::default() };
-    spot(dispatch, span, Tone::Plain, "link", format!("line {line}").into())
+    let span = Span {
+        line,
+        end_line: line,
+        ..Span::default()
+    };
+    spot(
+        dispatch,
+        span,
+        Tone::Plain,
+        "link",
+        format!("line {line}").into(),
+    )
 }
 
 /// A line of the script, with its number.
@@ -128,7 +152,10 @@ fn code_line(line: u32, code: &str) -> Html {
 
 /// A button that steps through the run of `schedule`, or from scratch.
 fn play_button(dispatch: &Dispatch, schedule: Option<&str>, label: &'static str) -> Html {
-    let playing = Playing { schedule: schedule.map(Into::into), ..Playing::default() };
+    let playing = Playing {
+        schedule: schedule.map(Into::into),
+        ..Playing::default()
+    };
     html! {
         <button disabled={!bridge::has_fibers()}
             onclick={on(dispatch, move || Action::Play(Some(playing.clone())))}>

@@ -1,7 +1,7 @@
 //! A paused run: its threads, its variables, and how it ended.
 
-use photofinish_report::moment::{Moment, Runner, Status};
 use photofinish_report::Tone;
+use photofinish_report::moment::{Moment, Runner, Status};
 use yew::prelude::*;
 
 use super::{backtrace, code_line, finding, spot, story, summary};
@@ -9,7 +9,11 @@ use crate::state::Dispatch;
 
 /// What the latest move did.
 pub fn latest(moment: &Moment) -> Html {
-    let Some(runner) = moment.choices.last().and_then(|&last| moment.threads.get(last as usize)) else {
+    let Some(runner) = moment
+        .choices
+        .last()
+        .and_then(|&last| moment.threads.get(last as usize))
+    else {
         return html! { <span class="remark">{ "The script has run up to its first choice." }</span> };
     };
     html! {
@@ -29,12 +33,24 @@ pub fn latest(moment: &Moment) -> Html {
 
 pub fn threads(moment: &Moment, choose: &Callback<u32>, dispatch: &Dispatch) -> Html {
     let cards = moment.threads.iter().zip(0..).map(|(runner, index)| {
-        card(runner, index, moment.choices.last() == Some(&index), choose, dispatch)
+        card(
+            runner,
+            index,
+            moment.choices.last() == Some(&index),
+            choose,
+            dispatch,
+        )
     });
     html! { <ul class="runners">{ for cards }</ul> }
 }
 
-fn card(runner: &Runner, index: u32, moved_last: bool, choose: &Callback<u32>, dispatch: &Dispatch) -> Html {
+fn card(
+    runner: &Runner,
+    index: u32,
+    moved_last: bool,
+    choose: &Callback<u32>,
+    dispatch: &Dispatch,
+) -> Html {
     let class = match runner.status {
         Status::Ready => "ready",
         Status::Waiting => "waiting",
@@ -70,7 +86,9 @@ fn locals(runner: &Runner) -> Html {
         photofinish_report::Row::Frame(frame) if !frame.library => Some(frame),
         _ => None,
     });
-    let values = frame.into_iter().flat_map(|frame| frame.arguments.iter().chain(&frame.locals));
+    let values = frame
+        .into_iter()
+        .flat_map(|frame| frame.arguments.iter().chain(&frame.locals));
     let chips = values.filter(|each| each.name != "self").map(|each| {
         html! { <span class="chip plain">{ &each.name }{ " = " }{ &each.value }</span> }
     });
@@ -111,7 +129,9 @@ pub fn memory(moment: &Moment) -> Html {
 }
 
 pub fn ending(moment: &Moment, width: u32, dispatch: &Dispatch) -> Html {
-    let Some(report) = &moment.report else { return Html::default() };
+    let Some(report) = &moment.report else {
+        return Html::default();
+    };
     match (report.findings.first(), &report.error) {
         (Some(found), _) => finding::brief(found, width, dispatch),
         (None, Some(error)) => html! { <p class="verbatim">{ &error.message }</p> },

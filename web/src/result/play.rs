@@ -48,7 +48,9 @@ pub fn Play(props: &Props) -> Html {
     if let Some(problem) = &timeline.problem {
         return html! { <div class="headline"><h3>{ "This run cannot be stepped through" }</h3><p>{ problem }</p></div> };
     }
-    let Some(now) = &timeline.moment else { return super::skeleton() };
+    let Some(now) = &timeline.moment else {
+        return super::skeleton();
+    };
     let size = |line: bool, name: &'static str| {
         let setter = by_line.setter();
         html! { <button aria-pressed={(*by_line == line).to_string()} onclick={move |_| setter.set(line)}>{ name }</button> }
@@ -121,11 +123,17 @@ fn keys(change: &Callback<Change>, choose: &Callback<u32>) -> Callback<KeyboardE
 fn use_moments(props: &Props, timeline: &UseReducerHandle<Timeline>) {
     let engine = use_engine();
     let source = props.source.to_string();
-    let schedule = props.playing.schedule.clone().or(props.hold_up.as_ref().map(ToString::to_string));
+    let schedule = props
+        .playing
+        .schedule
+        .clone()
+        .or(props.hold_up.as_ref().map(ToString::to_string));
     let request = timeline.request(source, schedule, props.goal.as_deref());
     let timeline = timeline.dispatcher();
     use_effect_with(request, move |request: &Option<Request>| {
-        let Some(request) = request.clone() else { return engine.abandon() };
+        let Some(request) = request.clone() else {
+            return engine.abandon();
+        };
         let on_reply = move |reply| match reply {
             Reply::Choices(choices) => timeline.dispatch(Change::Learn(choices)),
             Reply::Moment(moment) => timeline.dispatch(Change::Arrive(Rc::from(moment))),
@@ -144,7 +152,10 @@ fn use_positions(props: &Props, timeline: &Timeline) {
     let choices = by_hand.then(|| timeline.place.choices.clone());
     use_effect_with(timeline.moment.clone(), move |moment| {
         let Some(moment) = moment else { return };
-        let failed = moment.report.as_ref().is_some_and(|report| report.verdict.is_finding());
+        let failed = moment
+            .report
+            .as_ref()
+            .is_some_and(|report| report.verdict.is_finding());
         dispatch.dispatch(Action::Moved {
             step: moment.choices.len() as u32,
             choices,
@@ -156,12 +167,28 @@ fn use_positions(props: &Props, timeline: &Timeline) {
 }
 
 fn positions(moment: &Moment) -> Rc<[Label]> {
-    let live = moment.threads.iter().filter(|runner| runner.status != Status::Done);
+    let live = moment
+        .threads
+        .iter()
+        .filter(|runner| runner.status != Status::Done);
     live.filter_map(|runner| {
-        let kind = if runner.status == Status::Ready { "ready" } else { "waiting" };
+        let kind = if runner.status == Status::Ready {
+            "ready"
+        } else {
+            "waiting"
+        };
         let name = runner.name.split(" (").next().unwrap_or_default();
-        let text = if kind == "ready" { format!("◂ {name}") } else { format!("{name} waits") };
-        Some(Label { line: runner.span?.line, span: runner.span, text, kind })
+        let text = if kind == "ready" {
+            format!("◂ {name}")
+        } else {
+            format!("{name} waits")
+        };
+        Some(Label {
+            line: runner.span?.line,
+            span: runner.span,
+            text,
+            kind,
+        })
     })
     .collect()
 }

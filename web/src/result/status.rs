@@ -47,7 +47,10 @@ fn spoken(report: &Report) -> String {
     match (report.findings.first(), &report.error) {
         (Some(finding), _) => format!("{}. {}", finding.title, finding.summary),
         (_, Some(error)) => {
-            let line = error.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+            let line = error
+                .line
+                .map(|line| format!(" on line {line}"))
+                .unwrap_or_default();
             format!("Error{line}. {}", error.message)
         }
         _ => format!("{}. {}", report.verdict.name(), report.coverage),

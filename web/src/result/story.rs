@@ -19,7 +19,11 @@ pub enum Layout {
 
 pub fn table(story: &Story, layout: Layout, chosen: Option<u32>, dispatch: &Dispatch) -> Html {
     let columns = layout == Layout::Columns;
-    let (steps, lanes) = if columns { in_columns(story) } else { (&story.steps[..], 1) };
+    let (steps, lanes) = if columns {
+        in_columns(story)
+    } else {
+        (&story.steps[..], 1)
+    };
     let lane = |step: &Step| if columns { step.column } else { 0 };
     let arrow = Arrow::of(story, lane);
     let tab_stop = tab_stop(steps, chosen);
@@ -83,17 +87,25 @@ pub fn in_columns(story: &Story) -> (&[Step], usize) {
 }
 
 fn runner(story: &Story, column: usize, short: bool) -> Html {
-    let Some(thread) = story.threads.get(column) else { return Html::default() };
+    let Some(thread) = story.threads.get(column) else {
+        return Html::default();
+    };
     html! { <span class="runner">{ if short { &thread.short_name } else { &thread.name } }</span> }
 }
 
 /// The one step that Tab reaches. The arrow keys reach the others.
 pub fn tab_stop(steps: &[Step], chosen: Option<u32>) -> Option<u32> {
     let numbers = || steps.iter().map(|step| step.number);
-    numbers().find(|&number| Some(number) == chosen).or_else(|| numbers().next())
+    numbers()
+        .find(|&number| Some(number) == chosen)
+        .or_else(|| numbers().next())
 }
 
-pub fn arrow_keys(steps: &[Step], from: Option<u32>, dispatch: &Dispatch) -> Callback<KeyboardEvent> {
+pub fn arrow_keys(
+    steps: &[Step],
+    from: Option<u32>,
+    dispatch: &Dispatch,
+) -> Callback<KeyboardEvent> {
     let (dispatch, last) = (dispatch.clone(), steps.last().map_or(1, |step| step.number));
     Callback::from(move |event: KeyboardEvent| {
         let from = from.unwrap_or(1);
@@ -110,9 +122,19 @@ pub fn arrow_keys(steps: &[Step], from: Option<u32>, dispatch: &Dispatch) -> Cal
     })
 }
 
-pub fn card(step: &Step, layout: Layout, chosen: Option<u32>, tab_stop: Option<u32>, dispatch: &Dispatch) -> Html {
+pub fn card(
+    step: &Step,
+    layout: Layout,
+    chosen: Option<u32>,
+    tab_stop: Option<u32>,
+    dispatch: &Dispatch,
+) -> Html {
     let number = step.number;
-    let class = classes!("step", step.marked.then_some("marked"), (step.op == Op::Fold).then_some("fold"));
+    let class = classes!(
+        "step",
+        step.marked.then_some("marked"),
+        (step.op == Op::Fold).then_some("fold")
+    );
     html! {
         <>
             <button {class} data-step={number.to_string()} aria-pressed={(chosen == Some(number)).to_string()}
@@ -135,7 +157,11 @@ pub fn card(step: &Step, layout: Layout, chosen: Option<u32>, tab_stop: Option<u
 }
 
 pub fn chip(access: &Access) -> Html {
-    let class = classes!("chip", tone_class(access.op.tone()), access.marked.then_some("marked"));
+    let class = classes!(
+        "chip",
+        tone_class(access.op.tone()),
+        access.marked.then_some("marked")
+    );
     html! { <span {class}>{ &access.text }</span> }
 }
 
@@ -159,17 +185,30 @@ impl Arrow {
     }
 
     fn pieces(&self, row: usize, lane: usize) -> Html {
-        let Self { from: (top, source), to: (bottom, target) } = *self;
-        let (edge, far_edge) = if source <= target { ("left", "right") } else { ("right", "left") };
+        let Self {
+            from: (top, source),
+            to: (bottom, target),
+        } = *self;
+        let (edge, far_edge) = if source <= target {
+            ("left", "right")
+        } else {
+            ("right", "left")
+        };
         let between = source.min(target) < lane && lane < source.max(target);
         let pieces = [
-            (row == top && lane == source, "stub", if source == target { edge } else { far_edge }),
+            (
+                row == top && lane == source,
+                "stub",
+                if source == target { edge } else { far_edge },
+            ),
             (row == top && between, "across", edge),
             (row == top && lane == target, "start", edge),
             (top < row && row < bottom && lane == target, "down", edge),
             (row == bottom && lane == target, "end", edge),
         ];
         let drawn = pieces.into_iter().filter(|(here, ..)| *here);
-        drawn.map(|(_, piece, side)| html! { <span class={classes!("wire", piece, side)} /> }).collect()
+        drawn
+            .map(|(_, piece, side)| html! { <span class={classes!("wire", piece, side)} /> })
+            .collect()
     }
 }

@@ -116,7 +116,11 @@ pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
 /// What a script printed, cut to what a page can lay out at once.
 pub fn output(text: &str) -> Html {
     const MOST_LINES: usize = 40;
-    let kept: Vec<_> = text.lines().take(MOST_LINES).map(|line| crate::words::shortened(line, 400)).collect();
+    let kept: Vec<_> = text
+        .lines()
+        .take(MOST_LINES)
+        .map(|line| crate::words::shortened(line, 400))
+        .collect();
     let more = text.lines().count() - kept.len();
     html! {
         <pre>

@@ -57,48 +57,96 @@ pub enum Travel {
 impl Timeline {
     pub fn starting(playing: &Playing) -> Self {
         let awaits_run = playing.schedule.is_some() && playing.choices.is_none();
-        let mut place = Place { choices: playing.choices.clone().unwrap_or_default(), ..Place::default() };
+        let mut place = Place {
+            choices: playing.choices.clone().unwrap_or_default(),
+            ..Place::default()
+        };
         place.at = playing.step as usize;
         if !awaits_run {
             place.go(place.at);
         }
-        Self { place, awaits_run, ..Self::default() }
+        Self {
+            place,
+            awaits_run,
+            ..Self::default()
+        }
     }
 
     /// What to ask the engine next, if anything.
-    pub fn request(&self, source: String, schedule: Option<String>, goal: Option<&str>) -> Option<Request> {
+    pub fn request(
+        &self,
+        source: String,
+        schedule: Option<String>,
+        goal: Option<&str>,
+    ) -> Option<Request> {
         if self.awaits_run {
-            Some(Request::Choices { source, schedule: schedule? })
+            Some(Request::Choices {
+                source,
+                schedule: schedule?,
+            })
         } else if !self.has_arrived() {
             let (choices, since) = (self.place.past().to_vec(), self.place.since);
-            Some(Request::Step { source, schedule, choices, since, by_line: self.finishing_line })
+            Some(Request::Step {
+                source,
+                schedule,
+                choices,
+                since,
+                by_line: self.finishing_line,
+            })
         } else if self.hinting && self.goal.is_none() {
-            Some(Request::Choices { source, schedule: goal?.into() })
+            Some(Request::Choices {
+                source,
+                schedule: goal?.into(),
+            })
         } else {
             None
         }
     }
 
     pub fn hint(&self) -> Option<String> {
-        let (goal, moment) = (self.goal.as_ref().filter(|_| self.hinting)?, self.moment.as_ref()?);
-        let agreed = goal.iter().zip(&moment.choices).take_while(|(a, b)| a == b).count();
-        let name = goal.get(agreed).and_then(|&thread| moment.threads.get(thread as usize));
+        let (goal, moment) = (
+            self.goal.as_ref().filter(|_| self.hinting)?,
+            self.moment.as_ref()?,
+        );
+        let agreed = goal
+            .iter()
+            .zip(&moment.choices)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let name = goal
+            .get(agreed)
+            .and_then(|&thread| moment.threads.get(thread as usize));
         Some(match name.map(|runner| &runner.name) {
             None => "Hint: this is the run that the search found.".into(),
-            Some(name) if agreed == moment.choices.len() => format!("Hint: move {name} by one access."),
-            Some(name) => format!("Hint: the search's run parts from yours after step {agreed}. Go back there, and move {name}."),
+            Some(name) if agreed == moment.choices.len() => {
+                format!("Hint: move {name} by one access.")
+            }
+            Some(name) => format!(
+                "Hint: the search's run parts from yours after step {agreed}. Go back there, and move {name}."
+            ),
         })
     }
 
     pub fn has_arrived(&self) -> bool {
-        !self.finishing_line && self.moment.as_ref().is_some_and(|now| now.choices == self.place.past())
+        !self.finishing_line
+            && self
+                .moment
+                .as_ref()
+                .is_some_and(|now| now.choices == self.place.past())
     }
 
     fn make_queued_move(&mut self) {
         while self.has_arrived() {
-            let Some((thread, by_line)) = self.queued.pop_front() else { return };
-            let runner = self.moment.as_ref().and_then(|now| now.threads.get(thread as usize));
-            if runner.is_some_and(|runner| runner.status == Status::Ready) && self.place.at < MOST_STEPS {
+            let Some((thread, by_line)) = self.queued.pop_front() else {
+                return;
+            };
+            let runner = self
+                .moment
+                .as_ref()
+                .and_then(|now| now.threads.get(thread as usize));
+            if runner.is_some_and(|runner| runner.status == Status::Ready)
+                && self.place.at < MOST_STEPS
+            {
                 self.undo.push(self.place.clone());
                 self.place.since = self.place.at;
                 self.place.extend(&[self.place.past(), &[thread]].concat());
