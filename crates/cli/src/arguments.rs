@@ -32,6 +32,8 @@ pub enum Command {
     Xref(Xref),
     /// Print a link that opens the script in the playground
     Link(Link),
+    #[command(flatten)]
+    Packaging(crate::packaging::Command),
     /// The child process that runs the engine. Not for use by hand.
     #[command(hide = true)]
     Engine,
@@ -199,7 +201,7 @@ impl Output {
     }
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let seconds = text
         .parse()
         .ok()
@@ -207,7 +209,7 @@ fn seconds(text: &str) -> Result<f64, String> {
     seconds.ok_or_else(|| format!("give a number above 0, and at most {MOST_SECONDS}"))
 }
 
-fn one_of<T: Copy + Send + Sync>(
+pub fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {

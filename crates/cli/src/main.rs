@@ -3,6 +3,7 @@
 mod arguments;
 mod child;
 mod link;
+mod packaging;
 mod supervise;
 mod terminal;
 mod xref;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         ),
         Command::Xref(arguments) => xref::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
+        Command::Packaging(command) => packaging::run(&command),
         Command::Engine => child::serve(),
     }
 }
