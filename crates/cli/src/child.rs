@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::thread;
 use std::time::Instant;
 
+use mimalloc::MiMalloc;
 use photofinish_engine::Host;
 use photofinish_report::Report;
 use photofinish_report::options::{Options, Progress};
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 const MEMORY_LIMIT: usize = 1 << 30;
 
 #[global_allocator]
-static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, MEMORY_LIMIT);
+static ALLOCATOR: cap::Cap<MiMalloc> = cap::Cap::new(MiMalloc, MEMORY_LIMIT);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Job {

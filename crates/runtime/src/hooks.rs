@@ -19,6 +19,7 @@ use rustpython_vm::protocol::{PyMapping, PyMappingMethods};
 use rustpython_vm::types::AsMapping;
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
+pub use attributes::imported;
 pub use footprint::Use;
 pub use operation::{Operation, announce};
 
@@ -215,6 +216,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             Ok(key.to_owned())
         }
         Hook::Case => control::case(key, vm).map(|()| vm.ctx.new_bool(false).into()),
+        Hook::Raise => attributes::raising(key, vm).map(same),
         Hook::Peek => attributes::peek(key, site.name, vm).map(same),
     }
 }

@@ -8,6 +8,7 @@ use photofinish_search::{Program, Run, Setup, SharedScheduler, Threads};
 use photofinish_syntax::{Origin, check_nesting};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyModule};
 use rustpython_vm::compiler::Mode;
+use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::vm::thread;
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, Settings, VirtualMachine};
 
@@ -17,7 +18,9 @@ use crate::{
     switching,
 };
 
-/// Runs, and their steps, between two collections of the cycles that they leave.
+/// Objects left by runs that call for a collection. So few are still in the processor's cache.
+const OBJECTS_PER_COLLECTION: usize = 2_000;
+/// A run can leave a few large objects in a cycle.
 const RUNS_PER_COLLECTION: u64 = 256;
 const STEPS_PER_RUN_COLLECTED: u64 = 2_000;
 
@@ -243,7 +246,7 @@ impl Script<'_> {
             lasting.garbage += 1 + length / STEPS_PER_RUN_COLLECTED;
             lasting.garbage >= RUNS_PER_COLLECTION
         });
-        if due {
+        if due || gc_state().get_count().0 >= OBJECTS_PER_COLLECTION {
             collect_cycles(vm);
         }
     }

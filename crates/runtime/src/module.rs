@@ -177,6 +177,18 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn untracked_if_concurrent(clause: PyUtf8StrRef) {
+        if mode::observed() {
+            run::with(|run| run.untracked_if_concurrent(clause.as_str()));
+        }
+    }
+
+    #[pyfunction]
+    fn share_recursion_limit(vm: &VirtualMachine) {
+        run::with(|run| run.recursion_limit = Some(vm.recursion_limit.get()));
+    }
+
+    #[pyfunction]
     fn sleep(seconds: ArgIntoFloat, vm: &VirtualMachine) -> PyResult<()> {
         let seconds = f64::from(seconds);
         let delay = run::nanoseconds(seconds);

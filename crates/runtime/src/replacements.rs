@@ -10,7 +10,7 @@ use rustpython_vm::function::FuncArgs;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::mode::{self, Mode::Unobserved};
-use crate::{code, digest, frames, objects, run};
+use crate::{code, digest, frames, hooks, objects, run};
 
 /// Scripts that make code with no end must not fill memory.
 const MOST_CACHED: usize = 2_000;
@@ -43,7 +43,10 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     }
     replace(builtins, "compile", vm, compile_with_hooks)?;
     replace(builtins, "__import__", vm, |original, arguments, vm| {
-        mode::within(Unobserved, || original.call(arguments, vm))
+        let names = arguments.args.get(3).cloned().filter(|_| mode::observed());
+        let module = mode::within(Unobserved, || original.call(arguments, vm))?;
+        names.inspect(|names| hooks::imported(&module, names));
+        Ok(module)
     })?;
     replace(
         builtins,

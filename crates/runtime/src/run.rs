@@ -70,6 +70,8 @@ pub struct Run {
     lines: Vec<String>,
     pub facts: Facts,
     pub undo: Vec<PyObjectRef>,
+    /// As the script has set it.
+    pub recursion_limit: Option<usize>,
 }
 
 /// The step being taken.

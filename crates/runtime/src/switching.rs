@@ -9,7 +9,7 @@ use crate::mode::{self, Mode};
 use crate::run::{self, END, GateIndex, MAIN, NOT_RUNNING, Next, Time, Wait};
 use crate::{objects, record};
 
-const RECURSION_LIMIT: usize = 1000;
+const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
 state!(fn run_over_class -> Option<PyTypeRef>);
 
@@ -143,7 +143,9 @@ pub fn drive(vm: &VirtualMachine) {
 /// A fiber's whole life: it runs the current thread, and then any other that it is given.
 pub fn serve(vm: &VirtualMachine) {
     loop {
-        vm.recursion_limit.set(RECURSION_LIMIT);
+        let limit = run::with(|run| run.recursion_limit);
+        vm.recursion_limit
+            .set(limit.unwrap_or(DEFAULT_RECURSION_LIMIT));
         mode::replace(Mode::Stepping);
         let (me, body) = run::with(|run| (run.current, run.thread().body.take()));
         record::thread_began(vm);

@@ -66,12 +66,11 @@ pub fn compile(
         recursion_limit: 4_000,
         ..CompileOpts::default()
     };
-    let mut code =
-        compile_top(module, file, mode, options).map_err(|error| SourceError {
-            message: error.error.to_string(),
-            line: error.location.map(|place| place.line.get() as u32),
-            column: None,
-        })?;
+    let mut code = compile_top(module, file, mode, options).map_err(|error| SourceError {
+        message: error.error.to_string(),
+        line: error.location.map(|place| place.line.get() as u32),
+        column: None,
+    })?;
     pass_cells(&mut code, &sites).map_err(|name| SourceError {
         message: format!("Photofinish cannot follow the variable {name}. That is its own fault."),
         line: None,

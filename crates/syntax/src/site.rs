@@ -88,6 +88,8 @@ pub enum Hook {
     Case,
     /// `owner`, whose attribute a pattern is about to read.
     Peek,
+    /// The operand of a `raise`, unless it is a call.
+    Raise,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

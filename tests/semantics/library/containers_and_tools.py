@@ -87,7 +87,7 @@ class Stack(typing.Generic[typing.TypeVar("T")]):
 try:
     Shape()
 except TypeError as error:
-    print(error)
+    print(str(error).partition("class ")[2])
 print(Access.READ | Access.WRITE, list(Access), typing.get_type_hints(Sized.size), Stack[int])
 text = json.dumps({"a": [1, 2.5, None], "é": True}, sort_keys=True)
 print(text, json.loads(text), json.dumps([{}], indent=1))

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-_Function = type(_steps.call)
+Function = type(_steps.call)
 _Method = type(_steps.call.__get__(0))
 _NO_KEYWORDS: dict[str, Any] = {}
 
@@ -17,6 +17,6 @@ def call(
 ) -> Any:
     """`kwargs` must be a dict that the script cannot reach."""
     inner = function.__func__ if type(function) is _Method else function  # type: ignore[attr-defined]
-    if type(inner) is _Function and type(args) is tuple:
+    if type(inner) is Function and type(args) is tuple:
         return function(*args, **kwargs) if kwargs else function(*args)
     return _steps.call(function, args, kwargs)

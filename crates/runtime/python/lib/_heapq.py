@@ -1,6 +1,6 @@
 """The heap operations. Each is one step, and another after any `__lt__` that took steps."""
 
-from _photofinish import steps_taken, write
+from _photofinish import read, steps_taken, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class _Operation:
             write(heap, self.name)
 
     def precedes(self, heap: list[Any], first: Any, second: Any) -> bool:
+        if self.within_step:
+            read(first, second)
         size, steps = len(heap), steps_taken()
         answer = bool(second < first if self.largest_first else first < second)
         if steps_taken() != steps and not self.within_step:

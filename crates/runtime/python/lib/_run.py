@@ -1,9 +1,9 @@
 """The state of the current run, which the other modules share, and how a run's errors are told."""
 
-import sys
-
 import _photofinish
 from _photofinish import Gates
+
+from _boot.refusals import gap_behind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ exit_handlers: list[tuple[Callable[..., object], tuple[object, ...], dict[str, o
 # Futures and tasks that hold an exception, each with the actor that put it there.
 failed_futures: list[tuple[Any, int]] = []
 clock_readings = 0
-recursion_limit = 1000
-apply_recursion_limit = sys.setrecursionlimit
 
 
 class Interpreter:
@@ -38,16 +36,14 @@ def begin() -> None:
     global counters, pool_registry
     counters = Gates(_interpreter, "interpreter")
     pool_registry = Gates(_interpreter, "interpreter")
-    apply_recursion_limit(recursion_limit)
     _photofinish.after_run(_forget)
 
 
 def _forget() -> None:
-    global main_thread, exiting, clock_readings, recursion_limit
+    global main_thread, exiting, clock_readings
     main_thread = None
     exiting = False
     clock_readings = 0
-    recursion_limit = 1000
     numbers.clear()
     pools.clear()
     exit_handlers.clear()
@@ -62,14 +58,13 @@ def next_number(series: str) -> int:
 
 
 def report(error: BaseException, unread: bool = False, actor: int | None = None) -> None:
-    """Report an exception that nothing caught. A missing module is no fault of a schedule."""
-    if isinstance(error, ModuleNotFoundError) and error.name:
-        from _boot.refusals import missing_module
-
+    """Report an exception that nothing caught. What is missing here is no fault of a schedule."""
+    gap = _photofinish.unobserved(gap_behind, error)
+    if gap is not None:
         try:
             raise error
-        except ModuleNotFoundError:
-            _photofinish.unsupported(missing_module(error.name))
+        except BaseException:
+            _photofinish.unsupported(gap)
     _photofinish.fail(error, unread, actor)
 
 

@@ -73,7 +73,7 @@ class Queue:
     queue: Any
 
     def __init__(self, maxsize: int = 0) -> None:
-        self.maxsize = maxsize
+        self.__maxsize = maxsize
         self._init(maxsize)
         self.__shut_down = False
         self.__unfinished = 0
@@ -91,7 +91,7 @@ class Queue:
     def __open_gates(self) -> int:
         size = self._qsize()
         can_get = size or self.__shut_down
-        can_put = self.__shut_down or not 0 < self.maxsize <= size
+        can_put = self.__shut_down or not 0 < self.__maxsize <= size
         return _UNLOCKED | (_CAN_GET if can_get else 0) | (_CAN_PUT if can_put else 0)
 
     def __admit(self, gate: int, call: str, block: bool, timeout: float | None) -> bool:
@@ -112,7 +112,7 @@ class Queue:
         return False
 
     def put(self, item: object, block: bool = True, timeout: float | None = None) -> None:
-        timeout = _patience(block, timeout) if self.maxsize > 0 else None
+        timeout = _patience(block, timeout) if self.__maxsize > 0 else None
         if not self.__admit(_CAN_PUT, "put" if block else "put_nowait", block, timeout):
             raise Full
         if self.__shut_down:
@@ -162,7 +162,7 @@ class Queue:
 
     def full(self) -> bool:
         size = self.__size("full")
-        full = 0 < self.maxsize <= size
+        full = 0 < self.__maxsize <= size
         self.__gates.note("read", "full", full)
         return full
 
@@ -190,6 +190,23 @@ class Queue:
                 self.__count(max(self.__unfinished - 1, 0))
             self.__gates.set(self.__open_gates())
         self.__gates.note("signal", "shutdown")
+
+    @property
+    def maxsize(self) -> int:
+        if "_Queue__gates" in self.__dict__:
+            self.__gates.look()
+        return self.__maxsize
+
+    @maxsize.setter
+    def maxsize(self, maxsize: int) -> None:
+        # A subclass may use it before `__init__` has finished.
+        if "_Queue__gates" in self.__dict__:
+            self.__gates.take(_UNLOCKED, "maxsize")
+            self.__maxsize = maxsize
+            with atomic():
+                self.__gates.set(self.__open_gates())
+        else:
+            self.__maxsize = maxsize
 
     @property
     def is_shutdown(self) -> bool:

@@ -90,6 +90,12 @@ def unsupported(message: str, /) -> NoReturn:
 def untracked(clause: str, /) -> None:
     """Forbid `safe`, because the script `clause`, as in "changes the inside of a queue"."""
 
+def untracked_if_concurrent(clause: str, /) -> None:
+    """As `untracked`, for what does no harm before the first thread is started."""
+
+def share_recursion_limit() -> None:
+    """Give the running thread's limit to the threads that begin from now on."""
+
 def sleep(seconds: float, /) -> None: ...
 def clock() -> float:
     """Take a step that reads the seconds since the run began, for the script to see."""

@@ -1,15 +1,18 @@
 //! Attributes of instances, classes and modules.
 
-use rustpython_vm::builtins::{PyStrInterned, PyType, PyTypeRef, object_get_dict};
+use photofinish_search::Part;
+use rustpython_vm::builtins::{
+    PyBaseException, PyCode, PyStr, PyStrInterned, PyTuple, PyType, PyTypeRef, object_get_dict,
+};
 use rustpython_vm::types::PyTypeFlags;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::footprint::Use;
 use super::variables::{check_shadowing, differs, op_of, touch_namespace};
-use super::{Action, Name, Telling, items, operation};
+use super::{Action, Name, Telling, calls, items, operation};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
 use crate::record::{self, Label, Note};
-use crate::{mode, run, switching};
+use crate::{frames, mode, run, switching};
 
 /// The interpreter reads these without a hook.
 const IMPLICIT: [&str; 6] = [
@@ -30,7 +33,7 @@ pub(super) fn access(
     vm: &VirtualMachine,
 ) -> PyResult {
     around(owner, name, action, telling, vm, || match action {
-        Action::Load => owner.get_attr(name.text, vm),
+        Action::Load => owner.get_attr(name.text, vm).map(calls::original),
         Action::Store(value) => owner
             .set_attr(name.text, value.clone(), vm)
             .map(|()| vm.ctx.none()),
@@ -117,7 +120,8 @@ fn built_in(
     {
         return work();
     }
-    let usage = if action.writes() {
+    // A generator's state only shows to a use that could advance it.
+    let usage = if action.writes() || kind_of(owner, vm) == Kind::Generator {
         Use::Change
     } else {
         Use::Look
@@ -151,9 +155,11 @@ fn defining_class(
         .find_map(|base| base.get_direct_attr(name).map(|found| (base, found)))
 }
 
-fn check_implicit(name: Name, on_class: bool) {
+fn check_implicit(name: Name, on_class: bool, is_dict: bool) {
     let name = name.as_str();
-    if name.starts_with("__") && (IMPLICIT.contains(&name) || on_class && name.ends_with("__")) {
+    let special =
+        name.starts_with("__") && (IMPLICIT.contains(&name) || on_class && name.ends_with("__"));
+    if special || name == "default_factory" && !on_class && is_dict {
         run::with(|run| {
             run.untracked_if_concurrent("sets a special attribute while threads are running")
         });
@@ -172,7 +178,7 @@ fn of_class(
     if !action.writes() {
         return tell_of_classes(class, class.as_object(), name, telling, vm);
     }
-    check_implicit(name, true);
+    check_implicit(name, true, false);
     record::class_named(class.as_object(), objects::identify(class.as_object()).id);
     touch_slot(
         class.as_object(),
@@ -207,11 +213,11 @@ fn of_instance(
         .as_ref()
         .is_some_and(|found| found.class().is(vm.ctx.types.member_descriptor_type));
     if action.writes() {
-        check_implicit(name, false);
+        check_implicit(name, false, kind_of(owner, vm) == Kind::Dict);
         // A property's own code takes the steps, and no other thread sees a thread's locals.
-        let delegates = inherited
-            .as_ref()
-            .is_some_and(|found| found.fast_isinstance(vm.ctx.types.property_type));
+        let delegates = inherited.as_ref().is_some_and(|found| {
+            found.fast_isinstance(vm.ctx.types.property_type) && !is_modelled(found, vm)
+        });
         if delegates || class.has_attr(vm.ctx.intern_str("_photofinish_local")) {
             return Ok(None);
         }
@@ -264,6 +270,51 @@ fn of_instance(
         }
     }
     Ok(tell_of_classes(class, owner, name, telling, vm))
+}
+
+/// Whether a property is the runtime's own, as `Thread.name` is, and so takes no step for its value.
+fn is_modelled(property: &PyObject, vm: &VirtualMachine) -> bool {
+    let code = property
+        .get_attr("fset", vm)
+        .and_then(|setter| setter.get_attr("__code__", vm));
+    code.is_ok_and(|code| {
+        code.downcast_ref::<PyCode>()
+            .is_some_and(|code| frames::path(code).starts_with("<runtime>"))
+    })
+}
+
+/// The step of raising an exception that already exists, which changes it.
+pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
+    if mode::observed() && exception.downcastable::<PyBaseException>() {
+        switching::step(vm)?;
+        let known = objects::identify(object_get_dict(exception.to_owned(), vm)?.as_object());
+        for name in ["__cause__", "__context__", "__traceback__"] {
+            run::with(|run| run.touch(known.id, objects::part_of_name(name.as_bytes()), true));
+        }
+    }
+    Ok(())
+}
+
+/// Adds what `from module import name` read to the current step, as an import takes none.
+pub fn imported(module: &PyObject, names: &PyObject) {
+    let (Some(namespace), Some(names)) = (module.dict(), names.downcast_ref::<PyTuple>()) else {
+        return;
+    };
+    let known = objects::identify(namespace.as_object());
+    for name in names
+        .as_slice()
+        .iter()
+        .filter_map(|name| name.downcast_ref::<PyStr>())
+    {
+        let part = match name.as_bytes() {
+            b"*" => Part::Whole,
+            name => objects::part_of_name(name),
+        };
+        run::with(|run| {
+            run.touch(known.id, part, false);
+            run.step.coarse = true;
+        });
+    }
 }
 
 /// A write to an attribute that no dict holds.

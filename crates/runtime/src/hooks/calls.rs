@@ -12,11 +12,13 @@ use smallvec::SmallVec;
 
 use super::footprint::Use;
 use super::items::{self, Keyed};
-use super::rules::{self, Effects, Fresh, Rule, Verb};
+use super::rules::{self, Calls, Effects, Fresh, Rule, Verb};
 use super::{Action, Name, Telling, attributes, operation, reach};
 use crate::module::Stream;
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
 use crate::{mode, run, switching};
+
+const CALLBACK_KEYWORDS: [&str; 4] = ["key", "func", "repl", "fget"];
 
 /// Stands in for a built-in callable, so that its arguments are seen before it is called.
 #[pyclass(module = "_photofinish", name = "builtin_function_or_method", traverse)]
@@ -118,13 +120,13 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
     if let Some(made) = callee.downcast_ref::<PyType>() {
         let base = native_base(made);
         let rule = if base.fast_issubclass(vm.ctx.exceptions.base_exception_type) {
-            rules::of_function("builtins", "object")
+            rules::of_function("builtins", "object", 0)
         } else {
             let module = base
                 .__module__(vm)
                 .ok()
                 .and_then(|module| module.downcast().ok());
-            rules::of_function(text_of(module.as_ref()), &base.name())
+            rules::of_function(text_of(module.as_ref()), &base.name(), arguments.args.len())
         };
         return Callee {
             rule,
@@ -162,6 +164,7 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
             name => rules::of_function(
                 text_of(text_member(callee, "__module__", vm).as_ref()),
                 name,
+                arguments.args.len(),
             ),
         },
     };
@@ -182,26 +185,37 @@ fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyRe
         call: name.as_ref().and_then(|name| name.to_str()),
         tested: site.tested,
     };
-    if matches!(rule, Rule::General(Effects { calls: true, .. })) {
-        // Built-in code would call these with no hook.
-        for given in arguments
-            .args
-            .iter_mut()
-            .chain(arguments.kwargs.values_mut())
-        {
-            *given = prepare(given, site.position, site.tested, vm);
-        }
-    }
+    let calls = match rule {
+        Rule::General(effects) => effects.calls,
+        _ => Calls::None,
+    };
+    hook_callbacks(calls, site, &mut arguments, vm);
     let positional: SmallVec<[PyObjectRef; 4]> = receiver
         .into_iter()
         .chain(arguments.args.iter().cloned())
         .collect();
-    let keywords: SmallVec<[PyObjectRef; 2]> = arguments.kwargs.values().cloned().collect();
+    let mut keywords: SmallVec<[PyObjectRef; 2]> = arguments.kwargs.values().cloned().collect();
+    if calls == Calls::Unknown {
+        let given = arguments.args.iter().chain(arguments.kwargs.values());
+        let methods = given.filter(|given| is_native(given, vm));
+        let owners = methods.filter_map(|method| member(method, "__self__", vm));
+        keywords.extend(owners.filter(|owner| kind_of(owner, vm).is_mutable()));
+    }
     let file = arguments.kwargs.get("file").cloned();
     let work = || site.callee.call(arguments, vm);
     match (rule, &positional[..]) {
         (Rule::General(effects), _) => general(effects, &positional, &keywords, telling, vm, work),
         (Rule::Print, _) => print(&positional, file, telling, vm, work),
+        (Rule::Partial, [partial, ..]) => {
+            if let Some(bound) = member(partial, "keywords", vm) {
+                operation::announce(&[(&bound, Use::Look)], telling, vm)?;
+            }
+            operation::perform(&[], Use::Nothing, telling, vm, work).result
+        }
+        (Rule::Untracked(clause), _) => {
+            run::with(|run| run.untracked_if_concurrent(clause));
+            work()
+        }
         (Rule::Attribute(verb), [owner, name, rest @ ..]) if name.downcastable::<PyStr>() => {
             let action = match (verb, rest.first()) {
                 (Verb::Store, Some(value)) => Action::Store(value),
@@ -236,6 +250,39 @@ fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyRe
             let uses: Vec<_> = all.iter().map(|given| (&**given, Use::Change)).collect();
             operation::perform(&uses, Use::Nothing, telling, vm, work).result
         }
+    }
+}
+
+/// Built-in code would call these with no hook.
+fn hook_callbacks(calls: Calls, site: &NativeCall, arguments: &mut FuncArgs, vm: &VirtualMachine) {
+    let positional = match calls {
+        Calls::None | Calls::Unknown => return,
+        Calls::Keyword => None,
+        Calls::At(index) => arguments.args.get_mut(index),
+    };
+    let named = arguments.kwargs.iter_mut().filter(|(name, _)| {
+        CALLBACK_KEYWORDS
+            .iter()
+            .any(|keyword| name.as_bytes() == keyword.as_bytes())
+    });
+    // `partial(sorted, key=len)` hands `len` on to a call that is hooked in its turn.
+    let named = named.map(|(_, given)| given).filter(|_| !hands_on(site));
+    for given in positional.into_iter().chain(named) {
+        *given = prepare(given, site.position, site.tested, vm);
+    }
+}
+
+fn hands_on(site: &NativeCall) -> bool {
+    let class = site.callee.downcast_ref::<PyType>();
+    class.is_some_and(|class| matches!(&*native_base(class).name(), "partial" | "defaultdict"))
+}
+
+/// What `partial.func` and the like give, where they hold a stand-in.
+#[inline]
+pub(super) fn original(value: PyObjectRef) -> PyObjectRef {
+    match value.downcast_ref::<NativeCall>() {
+        Some(stand_in) => stand_in.callee.clone(),
+        None => value,
     }
 }
 

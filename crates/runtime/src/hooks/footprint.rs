@@ -2,7 +2,7 @@
 
 use photofinish_search::Part;
 use rustc_hash::FxHashSet;
-use rustpython_vm::builtins::{PyDict, PyList, PyTuple, PyType};
+use rustpython_vm::builtins::{PyBaseException, PyDict, PyList, PyTuple, PyType, object_get_dict};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 use smallvec::SmallVec;
 
@@ -57,6 +57,7 @@ pub fn matters(object: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
     usage != Use::Nothing
         && match kind_of(object, vm) {
             Kind::Atom => false,
+            Kind::Instance if object.downcastable::<PyBaseException>() => usage >= Use::Pairs,
             Kind::Instance => matches!(usage, Use::Attributes | Use::Unknown),
             Kind::Tuple => reaches_inside(usage) && tuple_matters(object, usage, vm),
             Kind::Generator => usage > Use::Look,
@@ -176,6 +177,22 @@ impl Footprint {
                 }
             }
             Kind::Generator => self.whole(object, true, vm),
+            Kind::Instance if let Some(exception) = object.downcast_ref::<PyBaseException>() => {
+                // Its text is made from its arguments.
+                self.follows_values = true;
+                follow(exception.args().as_object(), inner);
+                if let Ok(attributes) = object_get_dict(object.to_owned(), vm) {
+                    match usage {
+                        Use::Attributes | Use::Unknown => follow(attributes.as_object(), usage),
+                        Use::Change => self.whole(attributes.as_object(), true, vm),
+                        _ => self.push(
+                            objects::identify(attributes.as_object()),
+                            objects::part_of_name(b"args"),
+                            false,
+                        ),
+                    }
+                }
+            }
             Kind::Instance => {
                 self.follows_values = true;
                 let class = object.downcast_ref::<PyType>();

@@ -11,6 +11,10 @@ pub(super) enum Rule {
     /// Its first argument holds the item that its second is the key of.
     Item(Verb),
     Print,
+    /// A call of a `functools.partial`.
+    Partial,
+    /// What it finds depends on steps that do not conflict with it. The clause follows "the script".
+    Untracked(&'static str),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,9 +34,19 @@ pub(super) struct Effects {
     pub others: Use,
     /// What it does with the values that Python code gives back to it.
     pub callbacks: Use,
-    /// It calls the functions that it is given, now or later.
-    pub calls: bool,
+    pub calls: Calls,
     pub result: Fresh,
+}
+
+/// Which of its arguments it calls, now or later. The others may be functions or classes too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Calls {
+    None,
+    /// The one given by one of the usual keywords, such as `key`.
+    Keyword,
+    /// As `Keyword`, or the one at this position, not counting a method's own object.
+    At(usize),
+    Unknown,
 }
 
 /// Whether a result that nothing else holds is sure to be new.
@@ -60,7 +74,7 @@ const fn effects(first: Use, others: Use) -> Effects {
         first,
         others,
         callbacks,
-        calls: false,
+        calls: Calls::None,
         result: Fresh::Yes,
     }
 }
@@ -69,11 +83,8 @@ const fn all(usage: Use) -> Effects {
     effects(usage, usage)
 }
 
-const fn calling(effects: Effects) -> Effects {
-    Effects {
-        calls: true,
-        ..effects
-    }
+const fn calling(calls: Calls, effects: Effects) -> Effects {
+    Effects { calls, ..effects }
 }
 
 /// Its result may be an object that already was.
@@ -84,17 +95,23 @@ const fn fetching(effects: Effects) -> Effects {
     }
 }
 
-const UNKNOWN: Effects = calling(fetching(all(Use::Unknown)));
+const FIRST: Calls = Calls::At(0);
+const UNKNOWN: Effects = calling(Calls::Unknown, fetching(all(Use::Unknown)));
 /// Makes an iterator over its arguments, and at most notes their lengths.
 const LAZY: Effects = Effects {
     callbacks: Use::Look,
-    ..calling(all(Use::Size))
+    ..all(Use::Size)
+};
+const LAZY_DEEP: Effects = Effects {
+    result: Fresh::Deep,
+    ..LAZY
 };
 
-/// A function, or a class being called.
-pub(super) fn of_function(module: &str, name: &str) -> Rule {
+/// A function, or a class being called, with `count` positional arguments.
+pub(super) fn of_function(module: &str, name: &str, count: usize) -> Rule {
     Rule::General(match (module, name) {
-        ("builtins", _) => return of_builtin(name),
+        ("builtins", _) => return of_builtin(name, count),
+        ("sys", "getrefcount") => return Rule::Untracked("counts references"),
         ("_operator" | "operator", _) => return of_operator(name),
         (
             "_photofinish" | "_abc" | "_weakref" | "weakref" | "_typing" | "typing" | "_warnings"
@@ -105,23 +122,25 @@ pub(super) fn of_function(module: &str, name: &str) -> Rule {
             "itertools",
             "product" | "permutations" | "combinations" | "combinations_with_replacement",
         ) => all(Use::Items),
-        ("itertools", _) => Effects {
-            result: Fresh::Deep,
-            ..LAZY
-        },
-        ("_functools" | "functools", "reduce") => calling(fetching(all(Use::Deep))),
-        ("_functools" | "functools", _) => calling(all(Use::Nothing)),
+        ("itertools", "dropwhile" | "filterfalse" | "starmap" | "takewhile") => {
+            calling(FIRST, LAZY_DEEP)
+        }
+        ("itertools", "accumulate" | "groupby") => calling(Calls::At(1), LAZY_DEEP),
+        ("itertools", _) => LAZY_DEEP,
+        ("_functools" | "functools", "reduce") => calling(FIRST, fetching(all(Use::Deep))),
+        ("_functools" | "functools", _) => calling(FIRST, all(Use::Nothing)),
         ("_collections" | "collections", "deque") => all(Use::Items),
-        ("_collections" | "collections", "defaultdict" | "OrderedDict") => all(Use::Pairs),
+        ("_collections" | "collections", "defaultdict") => calling(FIRST, all(Use::Pairs)),
+        ("_collections" | "collections", "OrderedDict") => all(Use::Pairs),
         ("_collections" | "collections", "_count_elements") => effects(Use::Change, Use::Items),
         ("types", "SimpleNamespace") => effects(Use::Pairs, Use::Nothing),
         ("types", _) => all(Use::Nothing),
-        ("math" | "_sre" | "_string" | "_codecs" | "_io" | "_mersenne", _) => all(Use::Deep),
+        ("math" | "_sre" | "_string" | "_codecs" | "_io" | "_mersenne" | "_digests", _) => all(Use::Deep),
         _ => UNKNOWN,
     })
 }
 
-fn of_builtin(name: &str) -> Rule {
+fn of_builtin(name: &str, count: usize) -> Rule {
     Rule::General(match name {
         "getattr" | "hasattr" => return Rule::Attribute(Verb::Load),
         "setattr" => return Rule::Attribute(Verb::Store),
@@ -134,17 +153,19 @@ fn of_builtin(name: &str) -> Rule {
         "classmethod" | "mappingproxy" | "memoryview" | "object" | "range" | "slice"
         | "staticmethod" => all(Use::Nothing),
         "type" => effects(Use::Nothing, Use::Items),
-        "property" => calling(all(Use::Nothing)),
+        "property" => calling(FIRST, all(Use::Nothing)),
         "len" | "bool" => all(Use::Size),
-        "enumerate" | "filter" | "iter" | "map" | "reversed" | "zip" => LAZY,
+        "filter" | "map" => calling(FIRST, LAZY),
+        "iter" if count == 2 => calling(FIRST, LAZY),
+        "enumerate" | "iter" | "reversed" | "zip" => LAZY,
         "next" => Effects {
             callbacks: Use::Nothing,
             ..fetching(effects(Use::Items, Use::Nothing))
         },
         "bytearray" | "bytes" | "frozenset" | "list" | "set" | "tuple" => all(Use::Items),
         "dict" => effects(Use::Pairs, Use::Nothing),
-        "max" | "min" => calling(fetching(all(Use::Deep))),
-        "sorted" => calling(all(Use::Deep)),
+        "max" | "min" => calling(Calls::Keyword, fetching(all(Use::Deep))),
+        "sorted" => calling(Calls::Keyword, all(Use::Deep)),
         "abs" | "all" | "any" | "ascii" | "bin" | "chr" | "complex" | "divmod" | "float"
         | "format" | "hex" | "int" | "oct" | "ord" | "pow" | "repr" | "round" | "str" | "sum" => {
             all(Use::Deep)
@@ -172,9 +193,8 @@ fn of_operator(name: &str) -> Rule {
 /// An object that is called: `itemgetter(1)(pair)`.
 pub(super) fn of_callable(class: &str) -> Rule {
     Rule::General(match class {
-        "partial" | "ReferenceType" | "staticmethod" | "GenericAlias" => {
-            fetching(all(Use::Nothing))
-        }
+        "partial" => return Rule::Partial,
+        "ReferenceType" | "staticmethod" | "GenericAlias" => fetching(all(Use::Nothing)),
         "itemgetter" | "attrgetter" => fetching(all(Use::Attributes)),
         _ => UNKNOWN,
     })
@@ -211,21 +231,19 @@ pub(super) fn of_method(kind: Kind, class: &str, name: &str) -> Rule {
         (Kind::Atom, "format" | "format_map") => all(Attributes),
         (Kind::Atom, "__get__") => fetching(all(Attributes)),
         (Kind::Atom, "__set__" | "__delete__" | "__call__") => UNKNOWN,
-        (Kind::Atom, "sub" | "subn") => calling(all(Deep)),
+        (Kind::Atom, "sub" | "subn") => calling(FIRST, all(Deep)),
         (Kind::Atom, "__exit__") => all(Nothing),
         (Kind::Atom | Kind::Tuple, _) => all(Deep),
         (Kind::Instance, "fromkeys" | "from_bytes" | "fromhex" | "maketrans") => {
             effects(Nothing, Items)
         }
-        (Kind::Instance, "from_iterable") => Effects {
-            result: Fresh::Deep,
-            ..LAZY
-        },
+        (Kind::Instance, "from_iterable") => LAZY_DEEP,
+        (Kind::Instance, "__subclasses__") => return Rule::Untracked("lists a class's subclasses"),
         (
             Kind::Instance,
-            "__init__" | "__subclasses__" | "mro" | "with_traceback" | "__instancecheck__"
-            | "__subclasscheck__",
+            "__init__" | "mro" | "with_traceback" | "__instancecheck__" | "__subclasscheck__",
         ) => all(Nothing),
+        (Kind::Instance, "add_note") => effects(Change, Nothing),
         (Kind::Instance, "__call__") => fetching(effects(Nothing, Deep)),
         (Kind::Generator, _) => Effects {
             callbacks: Nothing,
@@ -246,7 +264,7 @@ pub(super) fn of_method(kind: Kind, class: &str, name: &str) -> Rule {
             | "move_to_end" | "write",
         ) => effects(Change, if name == "write" { Look } else { Nothing }),
         (_, "pop" | "popleft" | "popitem" | "__missing__") => fetching(effects(Change, Nothing)),
-        (Kind::List, "sort") => calling(effects(Rearrange, Nothing)),
+        (Kind::List, "sort") => calling(Calls::Keyword, effects(Rearrange, Nothing)),
         (Kind::Set, "remove") => effects(Change, Look),
         (_, "remove") => effects(Rearrange, Deep),
         (_, "count" | "index") => all(Deep),

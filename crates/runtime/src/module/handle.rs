@@ -2,18 +2,18 @@
 
 use rustpython_vm::builtins::PyType;
 use rustpython_vm::types::Constructor;
-use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, Traverse, VirtualMachine, pyclass};
+use rustpython_vm::{AsObject, Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::gates::finish_access;
 use super::{Timeout, duration};
 use crate::run::{self, GateIndex, GateSlot, MAIN, NOT_RUNNING, STARTED};
 use crate::{objects, record, switching};
 
-#[pyclass(module = "_photofinish", name = "Handle", traverse)]
+#[pyclass(module = "_photofinish", name = "Handle")]
 #[derive(Debug, PyPayload)]
 pub struct Handle {
-    owner: PyObjectRef,
-    #[pytraverse(skip)]
+    /// The address of the `Thread` that holds it. A reference would make each one a cycle.
+    owner: usize,
     slot: GateSlot,
 }
 
@@ -29,7 +29,10 @@ impl Constructor for Handle {
             gate
         });
         record::gate_made(gate, "Thread");
-        Ok(Self { owner, slot })
+        Ok(Self {
+            owner: owner.get_id(),
+            slot,
+        })
     }
 }
 
@@ -40,11 +43,12 @@ impl Handle {
     }
 
     pub fn stand_for_main(&self) {
+        let owner = objects::object_at(self.owner);
         let _earlier = run::with(|run| {
             let gate = self.slot.get(run)?;
             (run.gate(gate).open, run.gate(gate).thread) = (STARTED, Some(MAIN));
             run.threads[MAIN].handle = Some(gate);
-            run.threads[MAIN].owner.replace(self.owner.clone())
+            std::mem::replace(&mut run.threads[MAIN].owner, owner)
         });
     }
 
@@ -92,15 +96,16 @@ impl Handle {
         vm: &VirtualMachine,
     ) -> PyResult<()> {
         let gate = zelf.index(vm)?;
+        let owner = objects::object_at(zelf.owner).ok_or_else(|| switching::run_over(vm))?;
         let actor = run::with(|run| run.ending.is_none().then(|| run.new_actor()).flatten());
         let actor = actor.ok_or_else(|| switching::run_over(vm))?;
         let (index, id) = run::with(|run| {
             (
-                run.spawn(actor, gate, (zelf.owner.clone(), body), daemon),
+                run.spawn(actor, gate, (owner.clone(), body), daemon),
                 run.gate(gate).owner,
             )
         });
-        record::started(&zelf.owner, id, Some(index), vm);
+        record::started(&owner, id, Some(index), vm);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Native modules that the bundled library needs, and blanks for those that a script must not reach.
 
 mod blanks;
+mod digests;
 mod math;
 mod mersenne;
 
@@ -10,6 +11,10 @@ use rustpython_vm::builtins::PyModuleDef;
 /// Each replaces any built-in module of the same name.
 pub fn definitions(ctx: &Context) -> Vec<&'static PyModuleDef> {
     let mut definitions = blanks::definitions(ctx);
-    definitions.extend([math::module_def(ctx), mersenne::module_def(ctx)]);
+    definitions.extend([
+        digests::module_def(ctx),
+        math::module_def(ctx),
+        mersenne::module_def(ctx),
+    ]);
     definitions
 }

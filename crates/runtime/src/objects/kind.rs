@@ -24,7 +24,7 @@ pub enum Kind {
 }
 
 const ATOMS: &str = "NoneType NotImplementedType ellipsis bool int float complex str bytes range \
-    slice frozenset code traceback property staticmethod classmethod method method-wrapper \
+    frozenset code traceback property staticmethod classmethod method method-wrapper \
     builtin_function_or_method builtin_method method_descriptor classmethod_descriptor \
     wrapper_descriptor getset_descriptor member_descriptor super Pattern Match GenericAlias Union \
     TypeVar TypeVarTuple ParamSpec TypeAliasType Generic ReferenceType attrgetter itemgetter \

@@ -28,7 +28,7 @@ def public(module):
 ";
 
 /// These compute on what they are given, and do nothing else.
-const COMPUTING: &str = "_abc _ast _codecs _collections _functools _imp _io _mersenne _operator \
+const COMPUTING: &str = "_abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator \
     _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno itertools \
     math sys";
 const EMPTIED: &str = "_interpchannels _interpqueues _interpreters _symtable _sysconfig \

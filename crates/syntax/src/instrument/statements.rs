@@ -81,8 +81,12 @@ impl Rewriter<'_> {
             }
             Stmt::Match(cases) => self.match_statement(cases),
             Stmt::Raise(raise) => {
+                let is_new = raise.exc.as_deref().is_some_and(Expr::is_call_expr);
                 self.optional(&mut raise.exc);
                 self.optional(&mut raise.cause);
+                if let Some(raised) = raise.exc.as_deref_mut().filter(|_| !is_new) {
+                    self.wrap(Hook::Raise, raised);
+                }
             }
             Stmt::Try(attempt) => self.try_statement(attempt),
             Stmt::Assert(assertion) => {

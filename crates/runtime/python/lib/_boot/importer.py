@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 BUILT_IN = frozenset(
     """
-    _abc _ast _codecs _collections _functools _imp _io _mersenne _operator _photofinish _sre _stat
-    _string _types _typing _warnings _weakref builtins errno itertools math sys
+    _abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator _photofinish
+    _sre _stat _string _types _typing _warnings _weakref builtins errno itertools math sys
     """.split()
 )
 COMPILED_IN = sys.builtin_module_names
@@ -46,6 +46,12 @@ class Importer:
         sys.modules.update(lent)
         try:
             _execute(_imp.get_frozen_object(name), module.__dict__)
+        except ImportError, RecursionError, MemoryError:
+            raise
+        except Exception as error:
+            _photofinish.unsupported(
+                f"Photofinish failed to load the module {name}. That is its own fault: {error!r}"
+            )
         finally:
             for other, stand_in in lent.items():
                 if sys.modules.get(other) is stand_in:

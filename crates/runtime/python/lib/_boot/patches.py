@@ -37,6 +37,7 @@ _DEFERRED: dict[str, dict[str, dict[str, object]]] = {
     },
     "locale": {"encodings": {}, "encodings.aliases": {}},
     "logging": {"traceback": {}},
+    "logging.handlers": {"pickle": {}, "socket": {}, "struct": {}},
     "traceback": {"_colorize": {}, "codeop": {}, "textwrap": {}, "tokenize": {}},
 }
 
@@ -77,6 +78,19 @@ def _hide(owner: object, *names: str) -> None:
 
 def _abc(abc: Any) -> None:
     _hide(abc, "_abc_instancecheck", "_abc_subclasscheck")
+    register = abc._abc_register
+
+    def register_untracked(cls: type, subclass: type) -> object:
+        _photofinish.untracked_if_concurrent("registers a virtual subclass while threads run")
+        return _photofinish.unobserved(register, cls, subclass)
+
+    abc._abc_register = register_untracked
+
+
+def _argparse(argparse: Any) -> None:
+    # With no width, it asks `shutil` for the terminal's.
+    initialise = argparse.HelpFormatter.__init__
+    initialise.__defaults__ = tuple(78 if value is None else value for value in initialise.__defaults__)
 
 
 def _dataclasses(dataclasses: Any) -> None:
@@ -86,10 +100,32 @@ def _dataclasses(dataclasses: Any) -> None:
     dataclasses.inspect = _deferred("inspect", {"signature": lambda *args, **kwargs: ""})
 
 
+def _decimal(decimal: Any) -> None:
+    """Its arithmetic reads a context with no step, which is sound while each thread has its own."""
+    set_option = decimal.Context.__setattr__
+
+    def set_own_option(context: object, name: str, value: object) -> None:
+        by_script = sys._getframe(1).f_globals.get("__name__") == "__main__"
+        if by_script and context is not decimal.getcontext():
+            _photofinish.untracked_if_concurrent("changes a decimal context that may be shared")
+        set_option(context, name, value)
+
+    decimal.Context.__setattr__ = set_own_option
+
+
 def _functools(functools: Any) -> None:
     from _lru_cache import wrap
 
     functools._lru_cache_wrapper = wrap
+
+
+def _inspect(inspect: Any) -> None:
+    def without_self_mark(signature: str) -> tuple[str, int | None]:
+        """The real one needs `tokenize`, to find the `$` in a built-in's `($self, /, key)`."""
+        before, mark, after = signature.partition("$")
+        return " ".join((before + after).splitlines()), before.count(",") if mark else None
+
+    inspect._signature_strip_non_python_syntax = without_self_mark
 
 
 def _json_encoder(encoder: Any) -> None:
@@ -149,9 +185,12 @@ def _warnings(warnings: Any) -> None:
 
 
 _PATCHES = {
+    "_pydecimal": _decimal,
     "abc": _abc,
+    "argparse": _argparse,
     "dataclasses": _dataclasses,
     "functools": _functools,
+    "inspect": _inspect,
     "json.encoder": _json_encoder,
     "linecache": _linecache,
     "random": _random,

@@ -40,6 +40,27 @@ def missing_module(name: str) -> str:
     )
 
 
+def gap_behind(error: BaseException) -> str | None:
+    """Why an uncaught exception may be one that CPython would not raise."""
+    kind = type(error)
+    if isinstance(error, ModuleNotFoundError):
+        return missing_module(error.name) if error.name else None
+    if kind is MemoryError:
+        return "The script asks for more memory than the limit of 1 GiB."
+    if kind is LookupError and str(error).startswith("unknown encoding"):
+        return f"Only UTF-8, ASCII and Latin-1 are available ({error})."
+    module = name = None
+    if isinstance(error, ImportError):
+        module, name = error.name, getattr(error, "name_from", None)
+    elif isinstance(error, AttributeError) and type(error.obj) is type(sys):
+        module, name = vars(error.obj).get("__name__"), error.name
+    elif kind is RuntimeError and str(error).endswith("executing in another thread"):
+        return f"Another thread's locals are not available. {INSPECTION}"
+    if isinstance(module, str) and name and module.partition(".")[0] in sys.stdlib_module_names:
+        return f"{module}.{name} is not available: it is misspelt, or Photofinish leaves it out."
+    return None
+
+
 def refuse(feature: str, reason: str) -> NoReturn:
     _photofinish.unsupported(f"{feature} is not available. {reason}")
 

@@ -5,14 +5,13 @@ import sys
 
 import _photofinish
 
-import _run
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _DEFAULT_SWITCH_INTERVAL = 0.005
 _switch_interval = _DEFAULT_SWITCH_INTERVAL
+_set_recursion_limit = sys.setrecursionlimit
 _set_digit_limit = sys.set_int_max_str_digits
 
 
@@ -35,8 +34,9 @@ def _restore_switch_interval() -> None:
 
 
 def setrecursionlimit(limit: int, /) -> None:
-    _run.apply_recursion_limit(limit)
-    _run.recursion_limit = limit
+    _set_recursion_limit(limit)
+    _photofinish.share_recursion_limit()
+    _photofinish.untracked_if_concurrent("sets the recursion limit while threads are running")
 
 
 def set_int_max_str_digits(maxdigits: int) -> None:

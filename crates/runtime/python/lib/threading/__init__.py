@@ -10,7 +10,7 @@ from _photofinish import Handle, Lock, RLock, get_ident
 import _run
 import _steps
 from _boot.refusals import INSPECTION, refusing
-from _calls import call
+from _calls import Function, call
 
 from ._barrier import Barrier, BrokenBarrierError
 from ._signals import BoundedSemaphore, Condition, Event, Semaphore
@@ -117,17 +117,19 @@ class Thread:
 
     def run(self) -> None:
         try:
-            if self._target is None:
+            target, args = self._target, self._args
+            if target is None:
                 return
             if self._has_keywords or self._kwargs:
-                _steps.call(self._target, self._args, self._kwargs)
+                _steps.call(target, args, self._kwargs)
+            elif type(target) is Function and type(args) is tuple:
+                target(*args)
             else:
-                call(self._target, self._args)
+                call(target, args)
         finally:
             del self._target, self._args, self._kwargs
 
     def __live(self) -> None:
-        _run.apply_recursion_limit(_run.recursion_limit)
         try:
             if self.__context is None:
                 call(self.run)
