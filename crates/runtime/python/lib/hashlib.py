@@ -1,8 +1,7 @@
 """The common hash functions. This module is instrumented, so an `update` is a step."""
 
-from _digests import digest
-
 import _photofinish
+from _digests import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -117,7 +117,7 @@ def new_task(task: object, coroutine: object, /) -> int:
 
 def enter_task(task: int, /) -> None: ...
 def leave_task(done: bool, awaits: object = None, kind: str = "", call: str = "", /) -> None:
-    """`awaits` is the lock, queue, event, future or task that it now waits for; None for a sleep."""
+    """`awaits` is the lock, queue, event, future or task that it waits for; None for a sleep."""
 
 def note(op: Op, owner: object, kind: str, call: str, value: object = ..., /) -> None:
     """As `Gates.note`, for an object with no gates, such as an asyncio lock."""

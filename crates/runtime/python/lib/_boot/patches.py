@@ -90,7 +90,9 @@ def _abc(abc: Any) -> None:
 def _argparse(argparse: Any) -> None:
     # With no width, it asks `shutil` for the terminal's.
     initialise = argparse.HelpFormatter.__init__
-    initialise.__defaults__ = tuple(78 if value is None else value for value in initialise.__defaults__)
+    initialise.__defaults__ = tuple(
+        78 if value is None else value for value in initialise.__defaults__
+    )
 
 
 def _dataclasses(dataclasses: Any) -> None:
