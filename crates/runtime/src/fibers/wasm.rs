@@ -8,10 +8,11 @@ use rustpython_vm::VirtualMachine;
 use rustpython_vm::vm::thread::ThreadedVirtualMachine;
 
 /// Small enough that RustPython's own check fires before the browser's stack runs out.
-const STACK: usize = 288 << 10;
+const STACK: usize = 768 << 10;
+/// For the fibers past the first arena, so that a thousand fit in memory.
+const CROWDED_STACK: usize = 288 << 10;
 /// Room below the limit, for code that recurses a little without checking.
 const SLACK: usize = 32 << 10;
-const SLOT: usize = SLACK + STACK;
 const SLOTS_PER_ARENA: usize = 64;
 /// RustPython takes its stack to end this far below where it is entered.
 const ASSUMED: usize = 8 << 20;
@@ -43,10 +44,24 @@ fn allocate(size: usize) -> *mut u8 {
     start
 }
 
+fn slot_size(index: usize) -> usize {
+    SLACK
+        + if index < SLOTS_PER_ARENA {
+            STACK
+        } else {
+            CROWDED_STACK
+        }
+}
+
 pub fn add(machine: &'static ThreadedVirtualMachine) {
-    let slot = stacks(|stacks| match stacks.fibers.last() {
-        Some((last, _)) if stacks.fibers.len() % SLOTS_PER_ARENA != 0 => last.wrapping_add(SLOT),
-        _ => allocate(SLOTS_PER_ARENA * SLOT + ASSUMED),
+    let slot = stacks(|stacks| {
+        let index = stacks.fibers.len();
+        match stacks.fibers.last() {
+            Some((last, _)) if !index.is_multiple_of(SLOTS_PER_ARENA) => {
+                last.wrapping_add(slot_size(index))
+            }
+            _ => allocate(SLOTS_PER_ARENA * slot_size(index) + ASSUMED),
+        }
     });
     // SAFETY: the anchor lies in the arena, in a slot that has not been given out yet.
     let vm = unsafe {
@@ -61,18 +76,15 @@ pub fn add(machine: &'static ThreadedVirtualMachine) {
 extern "C" fn fiber_main(id: usize) {
     let (slot, vm) = stacks(|stacks| stacks.fibers[id - 1]);
     // SAFETY: the slot is this fiber's alone.
-    unsafe { psm::on_stack(slot, SLOT, || -> () { super::begin(vm) }) }
+    unsafe { psm::on_stack(slot, slot_size(id - 1), || -> () { super::begin(vm) }) }
 }
 
 pub fn switch(from: usize, to: usize) {
     if from != 0 {
         let slot = stacks(|stacks| stacks.fibers[from - 1].0);
         // SAFETY: `add` wrote it.
-        assert_eq!(
-            unsafe { slot.cast::<u64>().read() },
-            CANARY,
-            "a thread's stack overflowed"
-        );
+        let found = unsafe { slot.cast::<u64>().read() };
+        assert_eq!(found, CANARY, "a thread's stack overflowed");
     }
     let mut scratch = MaybeUninit::<[u128; 64]>::uninit();
     let size = size_of_val(&scratch);

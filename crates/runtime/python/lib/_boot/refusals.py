@@ -25,6 +25,11 @@ _MODULES = {
     PROCESSES: "multiprocessing pty subprocess",
     WINDOWS: "curses matplotlib pygame tkinter turtle",
 }
+TOO_DEEP = (
+    "The script's calls nest more deeply than the stack here allows, though CPython might go on. "
+    "A browser's stack is much smaller than the photofinish command's."
+)
+TOO_WIDE = "In a browser, lengths and indexes must fit in 32 bits. The photofinish command has 64."
 
 
 def missing_module(name: str) -> str:
@@ -47,6 +52,10 @@ def gap_behind(error: BaseException) -> str | None:
         return missing_module(error.name) if error.name else None
     if kind is MemoryError:
         return "The script asks for more memory than the limit of 1 GiB."
+    if kind is RecursionError and _ran_out_of_stack(error):
+        return TOO_DEEP
+    if kind is OverflowError and sys.maxsize < 2**32 and "size" in str(error):
+        return TOO_WIDE
     if kind is LookupError and str(error).startswith("unknown encoding"):
         return f"Only UTF-8, ASCII and Latin-1 are available ({error})."
     module = name = None
@@ -59,6 +68,15 @@ def gap_behind(error: BaseException) -> str | None:
     if isinstance(module, str) and name and module.partition(".")[0] in sys.stdlib_module_names:
         return f"{module}.{name} is not available: it is misspelt, or Photofinish leaves it out."
     return None
+
+
+def _ran_out_of_stack(error: BaseException) -> bool:
+    """Whether calls filled the host's stack before they reached Python's own recursion limit."""
+    depth, entry = 0, error.__traceback__
+    while entry is not None:
+        depth, entry = depth + 1, entry.tb_next
+    # The interpreter gives no message when the stack has no room for a frame.
+    return error.args == ("",) or (depth > 50 and " exceeded " in str(error).rstrip())
 
 
 def refuse(feature: str, reason: str) -> NoReturn:

@@ -1,6 +1,7 @@
 """Makes `sys` the same on every host, and keeps what a run sets in it from the next run."""
 
 import builtins
+import errno
 import sys
 
 import _photofinish
@@ -13,6 +14,28 @@ _DEFAULT_SWITCH_INTERVAL = 0.005
 _switch_interval = _DEFAULT_SWITCH_INTERVAL
 _set_recursion_limit = sys.setrecursionlimit
 _set_digit_limit = sys.set_int_max_str_digits
+# Linux's numbers, on every host. The interpreter has none in a browser.
+_ERROR_CODES = {
+    "EPERM": 1,
+    "ENOENT": 2,
+    "EINTR": 4,
+    "EIO": 5,
+    "EBADF": 9,
+    "EAGAIN": 11,
+    "ENOMEM": 12,
+    "EACCES": 13,
+    "EBUSY": 16,
+    "EEXIST": 17,
+    "ENOTDIR": 20,
+    "EISDIR": 21,
+    "EINVAL": 22,
+    "ENOSPC": 28,
+    "EPIPE": 32,
+    "EDEADLK": 35,
+    "ECONNRESET": 104,
+    "ETIMEDOUT": 110,
+    "ECONNREFUSED": 111,
+}
 
 
 def getswitchinterval() -> float:
@@ -87,4 +110,5 @@ def install() -> None:
         stdout=_photofinish.stdout,
         unraisablehook=unraisablehook,
     )
+    vars(errno).update(_ERROR_CODES)
     vars(builtins).update(exit=_exit, quit=_exit)
