@@ -3,13 +3,15 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 . scripts/tools.sh
+. scripts/packages.sh
 
 usage() {
     cat <<'TEXT'
 Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless given)
        ./do build [PART...]    command (bin/photofinish), site (dist/); both unless given
                                page: the site, quickly, with the engine as last built
-       ./do test [PART...]     lint, rust, browser; all unless given
+                               wheel: both, packed for pip (packages/wheels/)
+       ./do test [PART...]     lint, rust, packages, browser; all unless given
        ./do test browser ARGS  the browser tests that Playwright selects by ARGS
        ./do test soak          300 checks in one tab, and the edge cases (slow; not in CI)
        ./do bench [ARGS]       the benchmark beside its baseline
@@ -65,9 +67,19 @@ build() {
             [ -f "$CARGO_TARGET_DIR/site/engine/sum" ] || build_engine
             build_page false
             ;;
+        wheel)
+            build_once
+            pack_wheel
+            ;;
         *) usage >&2 && exit 2 ;;
         esac
     done
+}
+
+# Even with nothing changed, the site takes a while.
+build_once() {
+    [ -n "${built:-}" ] || build command site
+    built=yes
 }
 
 lint() {
@@ -79,6 +91,7 @@ lint() {
     ruff check
     ruff format --check
     mypy
+    lint_packages
     npm run --silent lint
     cargo clippy --locked --release --all-targets -- -D warnings
     cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
@@ -92,17 +105,21 @@ test_rust() {
 
 test_browser() {
     need_browsers
-    build
+    build_once
     step "Running the browser tests"
     npx playwright test "$@"
 }
 
 run_tests() {
-    [ $# -gt 0 ] || set -- lint rust browser
+    [ $# -gt 0 ] || set -- lint rust packages browser
     while [ $# -gt 0 ]; do
         case $1 in
         lint) lint ;;
         rust) test_rust ;;
+        packages)
+            build wheel
+            test_packages
+            ;;
         soak) SOAK=1 test_browser soak ;;
         browser)
             shift

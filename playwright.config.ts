@@ -2,7 +2,10 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   testDir: "tests/browser",
-  testIgnore: process.env.SOAK ? [] : ["**/soak.spec.ts"],
+  testIgnore: [
+    ...(process.env.SOAK ? [] : ["**/soak.spec.ts"]),
+    ...(process.env.PACKAGE_ENV ? [] : ["**/packages.spec.ts"]),
+  ],
   // A search uses a whole core, and its time limit would suffer from sharing one.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

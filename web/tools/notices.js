@@ -9,10 +9,13 @@ import { dirname, join } from "node:path";
 /** @param {string[]} args */
 const cargo = (...args) => execFileSync("cargo", [...args, "--locked"], { encoding: "utf8", maxBuffer: 1 << 28 });
 
-/** @returns {Package[]} */
-function crates() {
-  const target = "wasm32-unknown-unknown";
-  const roots = ["-p", "photofinish-worker", "-p", "photofinish-web"];
+/**
+ * @param {string} target
+ * @param {string[]} names
+ * @returns {Package[]}
+ */
+function crates(target, ...names) {
+  const roots = names.flatMap((name) => ["-p", name]);
   const tree = cargo("tree", ...roots, "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none");
   const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
   /** @type {{ packages: (Package & { source: string | null, manifest_path: string })[] }} */
@@ -31,8 +34,12 @@ function npmPackages() {
     .map(([folder, found]) => ({ ...found, name: folder.replace(/.*node_modules\//, ""), folder }));
 }
 
-export function notices() {
-  const packages = [...crates(), ...npmPackages()];
+/** @param {"site" | "command"} product */
+export function notices(product = "site") {
+  const packages =
+    product === "site"
+      ? [...crates("wasm32-unknown-unknown", "photofinish-worker", "photofinish-web"), ...npmPackages()]
+      : crates("host-tuple", "photofinish");
   /** @type {Map<string, string[]>} */
   const users = new Map();
   for (const { name, folder } of packages) {

@@ -1,0 +1,2 @@
+project = "Races in Sphinx"
+extensions = ["photofinish.sphinx"]

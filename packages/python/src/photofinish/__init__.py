@@ -1,0 +1,21 @@
+"""Finds and explains races and deadlocks in threaded Python scripts."""
+
+from ._checks import ScheduleError, ScriptError, VerdictError, check, run_with_schedule
+from ._command import CommandError
+from ._report import Finding, Report, Verdict
+from ._schedules import Schedule, Turn, schedule_strategy
+
+__all__ = [
+    "CommandError",
+    "Finding",
+    "Report",
+    "Schedule",
+    "ScheduleError",
+    "ScriptError",
+    "Turn",
+    "Verdict",
+    "VerdictError",
+    "check",
+    "run_with_schedule",
+    "schedule_strategy",
+]

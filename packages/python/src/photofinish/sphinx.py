@@ -1,0 +1,101 @@
+"""The Sphinx extension: a `photofinish` directive."""
+
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import ExtensionMetadata
+
+from . import _docs
+from ._command import CommandError
+
+_OWN_SITE = "photofinish"
+_HTML = "photofinish_html"
+_FAILED = "photofinish_failed"
+_logger = logging.getLogger(__name__)
+
+
+class _AnyOption(dict[str, Callable[[str], str]]):
+    """Leaves options to the command. Docutils would drop a misspelt directive and build on."""
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __missing__(self, name: str) -> Callable[[str], str]:
+        return lambda value: f"{name}={value}" if value else name
+
+
+class _Race(SphinxDirective):
+    optional_arguments = 1
+    final_argument_whitespace = True
+    has_content = True
+    option_spec = _AnyOption()
+
+    def run(self) -> list[nodes.Node]:
+        try:
+            embed = _docs.embed(self._script(), " ".join(self.options.values()))
+        except (CommandError, OSError, UnicodeError) as error:
+            _logger.error("photofinish: %s", error, location=self.get_location())
+            # Sphinx carries this back from its parallel readers, and clears it on the next reading.
+            self.env.metadata[self.env.docname][_FAILED] = True
+            self.env.note_reread()
+            return []
+        race = nodes.container(
+            "",
+            nodes.literal_block(embed.script, embed.script, language="python"),
+            nodes.literal_block(embed.text, embed.text, language="text"),
+        )
+        race[_HTML] = embed.html
+        self.set_source_info(race)
+        return [race]
+
+    def _script(self) -> str:
+        if not self.arguments:
+            return "\n".join(self.content)
+        if self.content or "\n" in self.arguments[0]:
+            raise CommandError("Give either a file, or a blank line and then the script.")
+        relative, absolute = self.env.relfn2path(self.arguments[0])
+        self.env.note_dependency(relative)
+        return Path(absolute).read_text(self.config.source_encoding)
+
+
+def _is_for_browsers(app: Sphinx) -> bool:
+    return app.builder.format == "html" and not getattr(app.builder, "embedded", False)
+
+
+def _add_site(app: Sphinx) -> None:
+    if not _is_for_browsers(app):
+        return
+    site: str = app.config.photofinish_site
+    if not site:
+        _docs.copy_site(Path(app.outdir, "_static", _OWN_SITE))
+    app.add_js_file(_docs.script_address(site or _OWN_SITE), loading_method="defer")
+
+
+def _fail_if_any_failed(app: Sphinx, env: BuildEnvironment) -> None:
+    if any(fields.get(_FAILED) for fields in env.metadata.values()):
+        app.statuscode = 1
+
+
+def _use_embeds(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    for race in list(doctree.findall(nodes.container)):
+        html = race.attributes.pop(_HTML, None)
+        if html and _is_for_browsers(app):
+            race[:] = [nodes.raw("", html, format="html")]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    version = metadata.version("photofinish")
+    app.add_config_value("photofinish_site", "", "html", str)
+    # Another version may give another verdict, so an upgrade has every page read again.
+    app.add_config_value("photofinish_version", version, "env", str)
+    app.add_directive("photofinish", _Race)
+    app.connect("builder-inited", _add_site)
+    app.connect("env-updated", _fail_if_any_failed)
+    app.connect("doctree-resolved", _use_embeds)
+    return {"version": version, "parallel_read_safe": True, "parallel_write_safe": True}
