@@ -183,6 +183,11 @@ fn frame(source: &Source<'_>, stack: &[recording::Frame], index: usize) -> Frame
         variables.iter().map(value).collect()
     };
     let in_script = recorded.library.is_none();
+    let (code, underline) = if in_script {
+        source.excerpt(recorded.span)
+    } else {
+        Default::default()
+    };
     Frame {
         number: index as u32,
         function: recorded.function.clone(),
@@ -191,16 +196,8 @@ fn frame(source: &Source<'_>, stack: &[recording::Frame], index: usize) -> Frame
         library: !in_script,
         module: recorded.library.clone(),
         span: recorded.span,
-        code: if in_script {
-            source.code(recorded.span.line).into()
-        } else {
-            String::new()
-        },
-        underline: if in_script {
-            source.underline(recorded.span)
-        } else {
-            (0, 0)
-        },
+        code,
+        underline,
         locals: values(&recorded.locals),
     }
 }

@@ -1,6 +1,7 @@
 //! What an analysis concludes, before the story is built around it.
 
 use photofinish_report::Pattern;
+use photofinish_report::recording::ThreadIndex;
 
 #[derive(Debug, Default)]
 pub struct Diagnosis {
@@ -12,6 +13,12 @@ pub struct Diagnosis {
     /// The events that make up the bug. The story never leaves one out.
     pub keys: Vec<Key>,
     pub pair: Option<Pair>,
+    /// For a bug that fits no pattern.
+    pub title: Option<&'static str>,
+    /// The line that another thread should have run first, and had not when the run ended.
+    pub pending: Option<(ThreadIndex, u32)>,
+    /// The run that this one is compared with has the same bug, and only prints something else.
+    pub in_usual_run: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -1,12 +1,12 @@
 //! What protects each shared variable, in one run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use photofinish_report::Guard;
 use photofinish_report::recording::{Op, PlaceIndex, PlaceKind};
 
 use crate::run::{Cell, Run};
-use crate::words;
+use crate::{race, words};
 
 const MOST_GUARDS: usize = 12;
 
@@ -23,7 +23,7 @@ pub fn guards(run: &Run<'_>) -> Vec<Guard> {
     let mut cells = BTreeMap::<Cell, Uses>::new();
     run.each_with_locks(|at, own| {
         let event = &run.events[at];
-        let named = run.place_of(at).is_some_and(|place| place.named);
+        let named = run.is_named(at);
         let Some(cell) = run
             .cell(at)
             .filter(|_| named && run.is_data(at) && !event.library && run.exposed(at))
@@ -42,13 +42,18 @@ pub fn guards(run: &Run<'_>) -> Vec<Guard> {
         }
         uses.events.push(at);
     });
-    let mut guards: Vec<Guard> = cells.values().map(|uses| guard(run, uses)).collect();
+    let lost = race::lost_updates(run);
+    let mut guards: Vec<Guard> = cells
+        .values()
+        .take(10 * MOST_GUARDS)
+        .map(|uses| guard(run, uses, &lost))
+        .collect();
     guards.sort_by_key(|guard| guard.locks.is_empty());
     guards.truncate(MOST_GUARDS);
     guards
 }
 
-fn guard(run: &Run<'_>, uses: &Uses) -> Guard {
+fn guard(run: &Run<'_>, uses: &Uses, lost: &[usize]) -> Guard {
     let names = |locks: &Option<Vec<PlaceIndex>>| {
         let mut names: Vec<String> = locks
             .iter()
@@ -82,7 +87,14 @@ fn guard(run: &Run<'_>, uses: &Uses) -> Guard {
                 .or_insert(run.events[at].thread)
                 == run.events[at].thread
     });
-    let protection = if !locks.is_empty() {
+    let protection = if let Some(&write) =
+        lost.iter().find(|at| uses.events.binary_search(at).is_ok())
+    {
+        format!(
+            "loses an update{}, though nothing that the script checks or prints differs between runs",
+            words::on_line(run.line(write))
+        )
+    } else if !locks.is_empty() {
         format!("is only used while holding {}", words::list(&locks))
     } else if !for_changes.is_empty() {
         format!(
@@ -95,8 +107,13 @@ fn guard(run: &Run<'_>, uses: &Uses) -> Guard {
         "has no lock, but is only used by tasks, which switch only at an await".into()
     } else if events().all(|at| run.events[at].op == Op::Write && !run.call(at).is_empty()) {
         "has no lock, but each change to it is one atomic call".into()
+    } else if let Some(signals) = hand_overs(run, &uses.events) {
+        format!(
+            "has no lock, but is handed from thread to thread through {}",
+            words::list(signals)
+        )
     } else {
-        "has no one lock, and relies on the order in which the threads use it".into()
+        "has no one lock, but no order of its uses changes the result".into()
     };
     let mut lines: Vec<u32> = events()
         .map(|at| run.line(at))
@@ -110,4 +127,49 @@ fn guard(run: &Run<'_>, uses: &Uses) -> Guard {
         protection,
         lines,
     }
+}
+
+/// The queues, events and the like that order every conflicting pair of these events, if they do.
+fn hand_overs<'a>(run: &Run<'a>, events: &[usize]) -> Option<BTreeSet<&'a str>> {
+    const MOST_PAIRS: usize = 50;
+    let pairs = events.iter().enumerate().flat_map(|(index, &later)| {
+        events[index.saturating_sub(8)..index]
+            .iter()
+            .map(move |&earlier| (earlier, later))
+    });
+    let pairs = pairs.filter(|&(earlier, later)| {
+        run.overlap(earlier, later)
+            && run.concurrent(earlier, later)
+            && (run.changes(earlier) || run.changes(later))
+    });
+    let mut signals = BTreeSet::new();
+    for (earlier, later) in pairs.take(MOST_PAIRS) {
+        // For each thread and signal that has heard of the earlier event, the signals that told it.
+        let mut threads = BTreeMap::from([(run.events[earlier].thread, BTreeSet::new())]);
+        let mut told = BTreeMap::new();
+        for at in (earlier..later).filter(|&at| !run.is_data(at)) {
+            let (event, Some(cell)) = (&run.events[at], run.cell(at)) else {
+                continue;
+            };
+            let counts = event
+                .place
+                .is_some_and(|place| run.class(place).ends_with("Semaphore"));
+            if event.op == Op::Signal || event.op == Op::Release && counts {
+                if let Some(path) = threads.get(&event.thread) {
+                    told.entry(cell).or_insert_with(|| {
+                        path.iter()
+                            .copied()
+                            .chain([run.what(at)])
+                            .collect::<BTreeSet<_>>()
+                    });
+                }
+            } else if let (Op::Wake | Op::Take | Op::Acquire, Some(path)) =
+                (event.op, told.get(&cell))
+            {
+                threads.entry(event.thread).or_insert_with(|| path.clone());
+            }
+        }
+        signals.extend(threads.remove(&run.events[later].thread)?);
+    }
+    (!signals.is_empty()).then_some(signals)
 }

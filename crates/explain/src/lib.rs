@@ -6,6 +6,7 @@ pub mod view;
 
 mod backtrace;
 mod conclusion;
+mod crash;
 mod diagnosis;
 mod failure;
 mod guards;
@@ -23,7 +24,7 @@ mod symptom;
 mod words;
 
 use photofinish_report::recording::Recording;
-use photofinish_report::{Diff, Finding, Gil, Guard, Printed, Story, Verdict};
+use photofinish_report::{Diff, Finding, Gil, Guard, Pattern, Printed, Story, Verdict};
 
 pub use conclusion::{Cut, conclude, cut_short};
 pub use moment::moment;
@@ -184,13 +185,19 @@ pub fn guards(recording: &Recording) -> Vec<Guard> {
 }
 
 fn title(case: &Case<'_>, diagnosis: &Diagnosis) -> &'static str {
-    match (diagnosis.pattern, case.kind) {
-        (Some(pattern), _) => pattern.title(),
+    match (
+        diagnosis.pattern.map(Pattern::title).or(diagnosis.title),
+        case.kind,
+    ) {
+        (Some(title), _) => title,
+        (_, Verdict::Timing) => "Depends on timing",
+        _ if case.run.recording.failure.is_some() && case.passing.is_some() => {
+            "Depends on the order"
+        }
         _ if case.run.recording.failure.is_some() => "Fails",
         (_, Verdict::Deadlock) => "Deadlock",
         _ if case.facts.suspected => "Suspected hang",
         (_, Verdict::Hang) => "Hang",
-        (_, Verdict::Timing) => "Depends on timing",
         _ => "Output varies",
     }
 }

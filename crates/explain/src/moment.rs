@@ -16,19 +16,34 @@ pub fn moment(source: &str, recording: &Recording, since: usize) -> Moment {
     let run = &Run::new(source, recording);
     let is_latest = |at: usize| run.events[at].step as usize > since;
     let telling = |&at: &usize| !run.is_data(at) || holds_data(run, at);
-    let latest = (0..run.events.len()).rev().take_while(|&at| is_latest(at)).filter(telling);
-    let mut latest: Vec<_> = latest.take(MOST_ACCESSES).map(|at| story::access(run, at)).collect();
+    let latest = (0..run.events.len())
+        .rev()
+        .take_while(|&at| is_latest(at))
+        .filter(telling);
+    let mut latest: Vec<_> = latest
+        .take(MOST_ACCESSES)
+        .map(|at| story::access(run, at))
+        .collect();
     latest.reverse();
 
     let mut variables: Vec<Shared> = Vec::new();
     for at in (0..run.events.len()).filter(|&at| run.is_data(at) && holds_data(run, at)) {
-        let Some(value) = &run.events[at].value else { continue };
+        let Some(value) = &run.events[at].value else {
+            continue;
+        };
         let changed = is_latest(at) && run.events[at].op == Op::Write;
         let value = words::clip(value, 200);
         let room = variables.len() < MOST_VARIABLES;
-        match variables.iter_mut().find(|variable| variable.name == run.what(at)) {
+        match variables
+            .iter_mut()
+            .find(|variable| variable.name == run.what(at))
+        {
             Some(known) => (known.value, known.changed) = (value, known.changed || changed),
-            None if room => variables.push(Shared { name: run.what(at).into(), value, changed }),
+            None if room => variables.push(Shared {
+                name: run.what(at).into(),
+                value,
+                changed,
+            }),
             None => {}
         }
     }
@@ -37,7 +52,10 @@ pub fn moment(source: &str, recording: &Recording, since: usize) -> Moment {
         threads: run.threads().map(|thread| runner(run, thread)).collect(),
         latest,
         variables,
-        output: output.iter().map(|line| words::clip(&line.text, 2000)).collect(),
+        output: output
+            .iter()
+            .map(|line| words::clip(&line.text, 2000))
+            .collect(),
         ..Moment::default()
     }
 }
@@ -45,27 +63,43 @@ pub fn moment(source: &str, recording: &Recording, since: usize) -> Moment {
 /// It is the script's, and no function, class, module, thread or lock, nor a list of such.
 fn holds_data(run: &Run<'_>, at: usize) -> bool {
     let opaque = |value: &str| value.trim_start_matches(['[', '(']).starts_with('<');
-    let is_iterator = run.events[at].op == Op::Iterate && run.place_of(at).is_some_and(|place| place.kind == PlaceKind::Whole) && !run.contended(at);
-    run.place_of(at).is_some_and(|place| place.named)
+    let is_iterator = run.events[at].op == Op::Iterate
+        && run
+            .place_of(at)
+            .is_some_and(|place| place.kind == PlaceKind::Whole)
+        && !run.contended(at);
+    run.is_named(at)
         && !is_iterator
         && (run.contended(at) || !run.events[at].value.as_deref().is_some_and(opaque))
 }
 
 fn runner(run: &Run<'_>, thread: ThreadIndex) -> Runner {
     let recorded = run.thread(thread);
-    let span = recorded.stack.iter().find(|frame| frame.library.is_none()).map(|frame| frame.span);
+    let span = recorded
+        .stack
+        .iter()
+        .find(|frame| frame.library.is_none())
+        .map(|frame| frame.span);
     let (status, state) = match &recorded.state {
         State::Ready if recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
         State::Spinning { .. } => (Status::Ready, "loops, waiting for a change".into()),
-State::Ready => (Status::Ready, "can go on".into()),
+        State::Ready => (Status::Ready, "can go on".into()),
         State::Ended => (Status::Done, "has ended".into()),
         State::Exiting => (Status::Waiting, "waits for the other threads to end".into()),
         State::Sleeping => (Status::Waiting, "sleeps".into()),
-        
-        _ => (Status::Waiting, stuck::waiting(run, thread).map_or_else(String::new, |one| one.text(run))),
+
+        _ => (
+            Status::Waiting,
+            stuck::waiting(run, thread).map_or_else(String::new, |one| one.text(run)),
+        ),
     };
-    let held = run.locks.still_held().filter(|section| section.thread == thread);
-    let mut holds: Vec<String> = held.map(|section| run.place(section.lock).name.clone()).collect();
+    let held = run
+        .locks
+        .still_held()
+        .filter(|section| section.thread == thread);
+    let mut holds: Vec<String> = held
+        .map(|section| run.place(section.lock).name.clone())
+        .collect();
     holds.dedup();
     Runner {
         name: run.full_name(thread).into(),

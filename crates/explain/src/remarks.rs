@@ -1,7 +1,7 @@
 //! Answers to what a reader would ask next: why it is so rare, and whether the GIL prevents it.
 
 use photofinish_report::recording::{Delay, Op};
-use photofinish_report::{Gil, Verdict};
+use photofinish_report::{Gil, Pattern, Verdict};
 
 use crate::diagnosis::Diagnosis;
 use crate::run::Run;
@@ -10,13 +10,30 @@ use crate::words::{self, on_line};
 
 pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     let run = case.run;
-    if let Some(delay) = &run.recording.hold_up {
-        hold_up(run, delay, diagnosis);
+    match &run.recording.hold_up {
+        _ if diagnosis.in_usual_run => diagnosis.remarks.push(
+            "Updates are lost in that other run too: the timing only changes how many, or which."
+                .into(),
+        ),
+        Some(delay) if delay.timer => diagnosis.remarks.push(late_timer(case, delay)),
+        Some(delay) => hold_up(run, delay, diagnosis),
+        None => {}
     }
-    if case.facts.every_schedule && (diagnosis.pattern.is_some() || case.kind != Verdict::Fails) {
-        diagnosis
-            .remarks
-            .push("No schedule avoids a failure: this is not a matter of luck.".into());
+    if case.facts.every_schedule
+        && run.recording.threads.len() > 1
+        && (diagnosis.pattern.is_some() || case.kind != Verdict::Fails)
+    {
+        let sleeps = run.events.iter().any(|event| event.op == Op::Sleep);
+        diagnosis.remarks.push(
+            match sleeps
+                && diagnosis
+                    .pattern
+                    .is_some_and(|pattern| pattern <= Pattern::LockCycle)
+            {
+                true => "With the sleeps that this script has, every schedule goes wrong.".into(),
+                false => "Every schedule goes wrong: this is not a matter of luck.".into(),
+            },
+        );
     }
     if run
         .recording
@@ -40,6 +57,36 @@ fn among_tasks(run: &Run<'_>, diagnosis: &Diagnosis) -> bool {
             .keys
             .iter()
             .all(|key| run.thread(run.events[key.at].thread).is_task)
+}
+
+/// The runs agree until the late timer is due, and then each wakes another task first.
+fn late_timer(case: &Case<'_>, delay: &Delay) -> String {
+    let of_tasks = |run: &Run<'_>| -> Vec<usize> {
+        (0..run.events.len())
+            .filter(|&at| run.thread(run.events[at].thread).is_task)
+            .collect()
+    };
+    let awaiting = |run: &Run<'_>, at: usize| {
+        let last = run
+            .recent(run.events[at].thread, at)
+            .find(|&at| run.events[at].op == Op::Suspend)?;
+        Some(format!("{}'s wait{}", run.who(at), on_line(run.line(last))))
+    };
+    let run = case.run;
+    let swapped = case.passing.and_then(|usual| {
+        let mut pairs = of_tasks(run).into_iter().zip(of_tasks(usual));
+        let (first, late) = pairs
+            .find(|&(here, there)| here >= delay.after && run.who(here) != usual.who(there))?;
+        Some(format!(
+            "{} ends late, after {}",
+            awaiting(usual, late)?,
+            awaiting(run, first)?
+        ))
+    });
+    format!(
+        "It takes a busy machine: here {}.",
+        swapped.as_deref().unwrap_or("one timer fires late")
+    )
 }
 
 fn hold_up(run: &Run<'_>, delay: &Delay, diagnosis: &mut Diagnosis) {
@@ -68,10 +115,7 @@ fn hold_up(run: &Run<'_>, delay: &Delay, diagnosis: &mut Diagnosis) {
     let remark = format!("It takes a busy machine: here {late}{past}.");
     diagnosis.remarks.push(remark);
     let Some((_, what, line)) = timer else { return };
-    let ordering = matches!(
-        diagnosis.pattern,
-        None | Some(photofinish_report::Pattern::OrderViolation)
-    );
+    let ordering = matches!(diagnosis.pattern, None | Some(Pattern::OrderViolation));
     diagnosis.advice = match (what, diagnosis.advice.take()) {
         ("timeout", _) if ordering => Some(format!(
             "The wait{line} can run out. Handle that case, or wait with no timeout."
@@ -101,13 +145,13 @@ pub fn gil_note(case: &Case<'_>, diagnosis: &Diagnosis) -> String {
     match case.facts.gil {
         Gil::Possible if case.facts.preemptions == 0 => "It does not prevent this.",
         Gil::Possible => {
-            "It does not prevent this. A real run may pass many times first, as the switch must fall at just this point."
+            "It does not prevent this, but a real run may pass many times before a switch falls just here."
         }
         Gil::Impossible => {
             "CPython 3.10+ with the GIL happens never to switch threads here, so you may never see this. \
              Free-threaded Python can, and so can 3.9."
         }
-        Gil::Unknown => "This can happen on free-threaded Python. Whether it can with the GIL was not settled.",
+        Gil::Unknown => "No run with the switches that it allows showed this, but not all were tried. Free-threaded Python can switch here.",
     }
     .into()
 }

@@ -1,15 +1,15 @@
 //! Finds where a run went wrong, asks for the cause, and says what is known when none is found.
 
 use photofinish_report::Verdict;
-use photofinish_report::recording::{Failure, Op, OutputLine};
+use photofinish_report::recording::{Op, OutputLine};
 use rustc_hash::FxHashMap;
 
+use crate::Facts;
 use crate::diagnosis::{Diagnosis, Key};
 use crate::race::{self, Chain, Symptom};
 use crate::run::Run;
 use crate::stuck::Standstill;
 use crate::words::{self, on_line};
-use crate::{Facts, failure};
 
 pub struct Case<'a> {
     pub run: &'a Run<'a>,
@@ -22,7 +22,7 @@ pub struct Case<'a> {
 impl Case<'_> {
     pub fn diagnose(&self) -> Diagnosis {
         match &self.run.recording.failure {
-            Some(failed) => self.failed(failed),
+            Some(failed) => crate::crash::diagnose(self, failed),
             None if self.facts.suspected => self.endless(),
             None => match self.standstill.diagnose(self.run, self.passing) {
                 Some(found) => found,
@@ -34,76 +34,6 @@ impl Case<'_> {
                     ..Diagnosis::default()
                 },
             },
-        }
-    }
-
-    fn failed(&self, failed: &Failure) -> Diagnosis {
-        let run = self.run;
-        let statement = failure::statement(run, failed);
-        let after = statement.last().map_or(failed.after, |last| last + 1);
-        let chain = Chain::to(
-            run,
-            Symptom {
-                thread: failed.thread,
-                after,
-            },
-        );
-        if let Some(found) = race::diagnose(run, self.passing, &chain, true) {
-            return found;
-        }
-        let line = failure::frame(failed).map_or(0, |frame| frame.span.line);
-        let (who, class) = (run.name(failed.thread), &failed.exception.class);
-        let raised = match class.as_str() {
-            "AssertionError" => format!("The assert{} fails", on_line(line)),
-            _ => format!("{who} raises {class}{}", on_line(line)),
-        };
-        let culprit = statement.iter().copied().rfind(|&at| run.contended(at));
-        let alone = run.recording.threads.len() == 1;
-        let (summary, advice) = if alone {
-            (
-                format!("{raised}, before any other thread has started, so this is not a race."),
-                true,
-            )
-        } else if self.facts.every_schedule {
-            (
-                format!("{raised}, whichever way the threads interleave, so this is not a race."),
-                true,
-            )
-        } else if self.passing.is_some() {
-            (
-                format!("{raised} when the threads take their steps in this order."),
-                false,
-            )
-        } else {
-            (
-                format!("{raised}, and no schedule that was tried avoids a failure."),
-                true,
-            )
-        };
-        let rival = culprit.filter(|_| !advice).and_then(|at| {
-            let uses = run.uses(run.cell(at)?).iter().copied();
-            uses.rev()
-                .find(|&other| other < at && run.concurrent(other, at))
-        });
-        Diagnosis {
-            variable: culprit.map(|at| run.what(at).into()),
-            summary,
-            advice: match (advice, culprit, rival) {
-                (true, ..) if !alone && !self.facts.every_schedule => Some(format!("Check the logic that leads to {} first: it may not be a race at all.", words::lines([line]))),
-(true, ..) => Some(format!(
-                    "Check the logic that leads to {}. No lock will change this.",
-                    words::lines([line])
-                )),
-                (_, Some(at), Some(rival)) if run.is_data(at) => Some(format!(
-                    "Let only one thread at a time use {}: hold one {} around {}.",
-                    run.what(at),
-                    race::lock_class(run, at),
-                    words::lines([run.line(at), run.line(rival)])
-                )),
-                _ => None,
-            },
-            keys: culprit.into_iter().chain(rival).map(Key::plain).collect(),
-            ..Diagnosis::default()
         }
     }
 
@@ -161,10 +91,12 @@ impl Case<'_> {
                 found.remarks.insert(0, contrast);
                 found
             }
-            None => Diagnosis {
-                summary: contrast,
-                ..Diagnosis::default()
-            },
+            None => self
+                .dropped_daemon(&extra, &lacking, &contrast)
+                .unwrap_or_else(|| Diagnosis {
+                    summary: contrast,
+                    ..Diagnosis::default()
+                }),
         };
         if let Some(print) = extra.first().and_then(|line| print_of(line)) {
             let statement = Chain::to(
@@ -185,16 +117,44 @@ impl Case<'_> {
         found
     }
 
+    /// The runs differ in how far a daemon got before the script ended.
+    fn dropped_daemon(
+        &self,
+        extra: &[&OutputLine],
+        lacking: &[&OutputLine],
+        contrast: &str,
+    ) -> Option<Diagnosis> {
+        let (run, line) = match (extra.first(), lacking.first()) {
+            (Some(line), None) => (self.run, line),
+            (None, Some(line)) => (self.passing?, line),
+            _ => return None,
+        };
+        let print = run
+            .recent(line.thread, line.after + 1)
+            .find(|&at| run.events[at].op == Op::Print)?;
+        let who = run.name(line.thread);
+        run.thread(line.thread).daemon.then(|| Diagnosis {
+            title: Some("Daemon cut off"),
+            summary: format!("{who} is a daemon thread, so it is dropped when the script ends, whether or not it has printed{}.", on_line(run.line(print))),
+            remarks: vec![contrast.into()],
+            advice: Some(format!("If the work of {who} matters, join it before the script ends, or do not make it a daemon.")),
+            ..Diagnosis::default()
+        })
+    }
+
     /// The run was cut off, with no thread certain to be stuck.
     fn endless(&self) -> Diagnosis {
         let run = self.run;
         let last = (0..run.events.len()).rev().find(|&at| run.line(at) > 0);
-        let going = last.map_or(String::new(), |at| {
-            format!(
+        let going = last.map_or(String::new(), |at| match run.recording.threads.len() {
+            many if many >= 1000 => {
+                format!(", having started {}", words::count(many - 1, "thread"))
+            }
+            _ => format!(
                 ", with {} still running{}",
                 run.who(at),
                 on_line(run.line(at))
-            )
+            ),
         });
         let suspicion = format!(
             "This run seems never to end: it was stopped long after other runs had finished{going}."

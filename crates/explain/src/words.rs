@@ -80,3 +80,27 @@ pub fn clip(text: &str, most: usize) -> String {
     }
     line.chars().take(most - 1).chain(['…']).collect()
 }
+
+/// As [`clip`], but a container or an object loses whole items, and keeps its closing bracket.
+pub fn clip_value(text: &str, most: usize) -> String {
+    let clipped = clip(text, most);
+    let Some(close) = text
+        .chars()
+        .next_back()
+        .filter(|last| clipped != text && ")]}".contains(*last))
+    else {
+        return clipped;
+    };
+    let (mut depth, mut quote, mut end) = (0, None, None);
+    for (at, character) in text.char_indices().take(most.saturating_sub(3)) {
+        match (quote, character) {
+            (Some(open), _) => quote = (open != character).then_some(open),
+            (_, '\'' | '"') => quote = Some(character),
+            (_, '(' | '[' | '{') => depth += 1,
+            (_, ')' | ']' | '}') => depth -= 1,
+            (_, ',') if depth == 1 => end = Some(at),
+            _ => {}
+        }
+    }
+    end.map_or(clipped, |end| format!("{}, …{close}", &text[..end]))
+}

@@ -96,7 +96,8 @@ pub struct Event {
     /// The method or built-in that did it, if any: `append`, `len`, `in`, `del`, `notify_all`.
     pub call: Option<Rc<str>>,
     /// What was read, written, put or got; for a change to a container, its contents afterwards.
-    /// A long run has values and stacks only near its switches and its ends.
+    /// A long run has values and stacks only near its switches and its ends, and only so many
+    /// events have very deep stacks.
     pub value: Option<Rc<str>>,
     /// What a call returned, where that differs from `value`: `False` for `in`, the item popped.
     pub result: Option<Rc<str>>,
@@ -200,7 +201,7 @@ pub struct Exception {
 #[derive(Debug, Clone)]
 pub struct Delay {
     pub thread: ThreadIndex,
-    /// What the thread was about to do, or the `await` whose timer ran late.
+    /// What the thread was about to do.
     pub span: Span,
     /// How many events came before it began.
     pub after: usize,
@@ -208,6 +209,8 @@ pub struct Delay {
     pub until: f64,
     /// Whose sleep or timeout ended at `until`, and where.
     pub past: Option<(ThreadIndex, Span)>,
+    /// It was not `thread` that ran late, but a timer of its event loop.
+    pub timer: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -32,6 +32,7 @@ pub struct Column {
 pub struct Step {
     /// From 1, in order. Notes and conflicts refer to steps by it.
     pub number: u32,
+    /// Empty for a fold of several threads' steps, which has a neighbour's column.
     pub thread: String,
     /// An index into [`Story::threads`].
     pub column: usize,
@@ -42,7 +43,7 @@ pub struct Step {
     pub target: Option<String>,
     pub value: Option<String>,
     pub span: Span,
-    /// The line of the script, without its indentation. For a fold: "99,998 more turns".
+    /// The statement, on one line and without its comments. For a fold: "99,998 more turns".
     pub code: String,
     /// In order. Empty for a fold.
     pub accesses: Vec<Access>,
@@ -97,6 +98,8 @@ pub enum Op {
     Block,
     /// The thread raises the uncaught exception here.
     Raise,
+    /// The thread had yet to run this line when the run went wrong.
+    Pending,
     /// Stands for steps that are left out.
     Fold,
 }
@@ -115,7 +118,7 @@ impl Op {
         match self {
             Self::Read | Self::Iterate => Tone::Read,
             Self::Write | Self::Raise => Tone::Write,
-            Self::Print | Self::Fold | Self::Begin | Self::End => Tone::Plain,
+            Self::Print | Self::Fold | Self::Pending | Self::Begin | Self::End => Tone::Plain,
             _ => Tone::Sync,
         }
     }

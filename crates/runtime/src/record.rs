@@ -10,11 +10,13 @@ mod stacks;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use photofinish_report::recording::{Event, Op, OutputLine, PlaceIndex, Recording, ThreadIndex};
+use photofinish_report::recording::{
+    Event, Op, OutputLine, PlaceIndex, Recording, Stack, ThreadIndex,
+};
 use photofinish_search::ObjectId;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyDictRef;
-use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 pub use actors::*;
 pub use exceptions::{failure, script_lines};
@@ -22,12 +24,17 @@ pub use names::Label;
 
 use crate::hooks::Telling;
 use crate::run::{self, GateIndex};
-use crate::{interpreter, mode};
+use crate::{interpreter, mode, objects};
 
 /// Events at the start of a run that always have values and stacks.
 const OPENING: usize = 1_000;
 /// Steps on either side of a step of interest that have them too.
 const NEAR: u32 = 200;
+
+/// A stack with more frames than this is deep.
+const DEEP: usize = 60;
+/// Frames of deep stacks that one recording describes. Runaway recursion would take minutes.
+const DEEP_BUDGET: usize = 30_000;
 
 /// Which events get values and stacks.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,8 +51,11 @@ struct Recorder {
     names: names::Names,
     gate_kinds: FxHashMap<GateIndex, Rc<str>>,
     words: FxHashMap<String, Rc<str>>,
-    no_stack: photofinish_report::recording::Stack,
+    no_stack: Stack,
     globals: PyDictRef,
+    deep_frames: usize,
+    /// Events whose operation had yet to run when they were made, each with its object's address.
+    unfinished: Vec<(Note, usize)>,
 }
 
 state!(fn recorder -> Option<Recorder>);
@@ -89,6 +99,8 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
         words: FxHashMap::default(),
         no_stack: Rc::new([]),
         globals,
+        deep_frames: 0,
+        unfinished: Vec::new(),
     };
     fresh.add_main();
     recorder(|recorder| *recorder = Some(fresh));
@@ -181,7 +193,12 @@ fn add_always(
         )
     });
     let detailed = with(|recorder| recorder.is_detailed(step))?;
-    let stack = detailed.then(|| stacks::current(vm));
+    finish_announced(vm);
+    // Each level of a recursion reads its function's name, so such a read waits for its value.
+    let may_wait = op == Op::Read
+        && place
+            .is_some_and(|place| with(|recorder| recorder.names.is_variable(place)) == Some(true));
+    let stack = detailed.then(|| affordable_stack(may_wait, vm)).flatten();
     let (span, library) = stacks::script_span();
     with(|recorder| {
         let event = Event {
@@ -207,6 +224,38 @@ fn add_always(
             detailed,
         }
     })
+}
+
+fn affordable_stack(only_shallow: bool, vm: &VirtualMachine) -> Option<Stack> {
+    let depth = stacks::depth();
+    let affordable = depth <= DEEP
+        || !only_shallow
+            && with(|recorder| {
+                recorder.deep_frames += depth;
+                recorder.deep_frames <= DEEP_BUDGET
+            })?;
+    affordable.then(|| stacks::current(vm))
+}
+
+/// These events come before their operation, so their values must be taken again after it.
+pub fn announced(notes: &[(Note, PyObjectRef)]) {
+    with(|recorder| {
+        let events = &recorder.recording.events;
+        let writes = notes
+            .iter()
+            .filter(|(note, _)| events[note.index].op == Op::Write);
+        recorder.unfinished = writes
+            .map(|(note, object)| (*note, object.get_id()))
+            .collect();
+    });
+}
+
+fn finish_announced(vm: &VirtualMachine) {
+    for (note, address) in
+        with(|recorder| std::mem::take(&mut recorder.unfinished)).unwrap_or_default()
+    {
+        objects::object_at(address).inspect(|object| note.value(object, vm));
+    }
 }
 
 #[inline]
@@ -314,6 +363,16 @@ impl Note {
     pub fn value(self, value: &PyObject, vm: &VirtualMachine) {
         if self.detailed && !value.is(&vm.ctx.ellipsis) {
             let shown = show::value(value, vm);
+            let waited = with(|recorder| {
+                let event = &recorder.recording.events[self.index];
+                event.op == Op::Read && event.stack.is_empty()
+            });
+            if waited == Some(true)
+                && !value.is_callable()
+                && let Some(stack) = affordable_stack(false, vm)
+            {
+                self.edit(|event| event.stack = stack);
+            }
             self.edit(|event| event.value = Some(shown.into()));
             with(|recorder| {
                 let place = recorder.recording.events[self.index].place;

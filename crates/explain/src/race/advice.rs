@@ -1,6 +1,6 @@
 //! Advice on locking that takes account of the locks that the threads already held.
 
-use photofinish_report::recording::Op;
+use photofinish_report::recording::{Op, ThreadIndex};
 
 use crate::run::Run;
 use crate::words;
@@ -26,7 +26,7 @@ pub fn exclude(
     let held = |at: usize| -> Vec<_> {
         let sections = run.locks.held(run.events[at].thread, at);
         sections
-            .filter(|section| run.place(section.lock).named)
+            .filter(|section| run.place(section.lock).named || !run.events[section.taken].library)
             .copied()
             .collect()
     };
@@ -62,7 +62,9 @@ pub fn exclude(
             )
         }
         (Some(own), Some(other)) => {
-            let different = if name(own) == name(other) {
+            let different = if !run.place(own.lock).named {
+                format!("Line {} makes a new lock each time", run.line(own.taken))
+            } else if name(own) == name(other) {
                 format!("Each thread holds a different object called {}", name(own))
             } else {
                 format!(
@@ -74,7 +76,7 @@ pub fn exclude(
                 )
             };
             format!(
-                "{different}, so neither keeps the other out. Make one lock, and hold that same lock {stretch}{too}."
+                "{different}, so neither thread keeps the other out. Make one lock for all, and hold it {stretch}{too}."
             )
         }
         (Some(own), None) => {
@@ -97,12 +99,29 @@ pub fn exclude(
                 } else {
                     &too
                 };
-                format!(
-                    "Hold {} {stretch} without letting go in between{too}.",
-                    name(section)
-                )
+                let fault = match (at_first.is_empty(), at_last.is_empty()) {
+                    (true, _) => format!(
+                        "Line {} runs before {} is taken",
+                        run.line(first),
+                        name(section)
+                    ),
+                    (_, true) => format!(
+                        "Line {} runs after {} is released",
+                        run.line(last),
+                        name(section)
+                    ),
+                    _ => format!(
+                        "Each step holds {}, but it is released between them",
+                        name(section)
+                    ),
+                };
+                format!("{fault}. Hold it in one block {stretch}{too}.")
             }
-            None => format!("Hold one {} {stretch}{too}.", lock_class(run, first)),
+            None => format!(
+                "Guard {} with one shared {}, and hold it {stretch}{too}.",
+                run.what(first),
+                lock_class(run, first)
+            ),
         },
     }
 }
@@ -132,4 +151,39 @@ pub fn wait_between(run: &Run<'_>, first: usize, last: usize) -> Option<usize> {
         .copied();
     own.into_iter()
         .find(|&at| run.events[at].op == Op::Wait && on_condition(at))
+}
+
+/// How to make the line of the thread `first` run before the event.
+pub fn wait_for(run: &Run<'_>, first: Option<ThreadIndex>, line: u32, event: usize) -> String {
+    let (waiter, before) = (run.events[event].thread, run.line(event));
+    let is_task = run.thread(waiter).is_task;
+    let start = first
+        .filter(|&first| !run.thread(first).daemon)
+        .and_then(|first| run.start_by(waiter, first));
+    match start {
+        Some(start) if start < event && !run.events[start].library && !is_task => {
+            let thread = if run.is_named(start) {
+                run.what(start)
+            } else {
+                "the thread's "
+            };
+            let dot = if run.is_named(start) { "." } else { "" };
+            format!("call {thread}{dot}join() before line {before}")
+        }
+        Some(start) if start < event && is_task => format!("await the task before line {before}"),
+        Some(start) if start < event => {
+            format!("call result() on the job's future before line {before}")
+        }
+        _ if line == before || line == 0 || before == 0 => {
+            "let the one that must go first finish before starting the other".into()
+        }
+        _ => {
+            let class = if is_task {
+                "an asyncio.Event"
+            } else {
+                "a threading.Event"
+            };
+            format!("set {class} after line {line}, and wait for it before line {before}")
+        }
+    }
 }

@@ -52,6 +52,20 @@ impl Chain {
         }
     }
 
+    /// Every event of the run.
+    pub fn whole(run: &Run<'_>) -> Self {
+        let after = run.events.len();
+        Self {
+            symptom: Symptom {
+                thread: ThreadIndex(0),
+                after,
+            },
+            statement: Vec::new(),
+            direct: FxHashSet::default(),
+            until: vec![after; run.recording.threads.len()],
+        }
+    }
+
     pub fn includes(&self, run: &Run<'_>, at: usize) -> bool {
         at < self.until[run.events[at].thread.0 as usize]
     }

@@ -25,8 +25,13 @@ pub fn flow(run: &Run<'_>, read: usize, later: usize) -> Flow {
         return Flow::Tests;
     }
     let (from, to, library) = match common_call(&event.stack, &run.events[later].stack) {
-        Some((from, to)) => (from.span.line, to.span.line, from.library.is_some()),
-        None => (event.span.line, run.line(later), false),
+        Some((from, to)) if from.library.is_some() => (from.span.line, to.span.line, true),
+        Some((from, to)) => (
+            run.first_line(from.span.line),
+            run.first_line(to.span.line),
+            false,
+        ),
+        None => (run.line(read), run.line(later), false),
     };
     let asks = event.tested || event.raised || matches!(run.call(read), "in" | "get" | "hasattr");
     if library {
@@ -36,7 +41,21 @@ pub fn flow(run: &Run<'_>, read: usize, later: usize) -> Flow {
             Flow::Feeds
         };
     }
-    let first = Statement::of(run.source.code(from));
+    if to.abs_diff(from) > MOST_LINES {
+        return if event.raised {
+            Flow::Tests
+        } else {
+            Flow::Unknown
+        };
+    }
+    let texts: Vec<String> = (from..=to.max(from))
+        .filter(|&line| run.first_line(line) == line)
+        .map(|line| run.source.statement(line))
+        .collect();
+    let mut statements = texts.iter().map(|text| Statement::of(text));
+    let Some(first) = statements.next() else {
+        return Flow::Unknown;
+    };
     if from == to {
         // A lookup that misses, and stores what it then makes, is a cache.
         let stores =
@@ -50,31 +69,24 @@ pub fn flow(run: &Run<'_>, read: usize, later: usize) -> Flow {
     if first.is_condition || event.raised {
         return Flow::Tests;
     }
-    if from > to || to - from > MOST_LINES {
+    let Some(last) = statements.next_back() else {
         return Flow::Unknown;
-    }
+    };
     let mut tainted = first.targets;
     let mut tested = false;
-    for line in from + 1..to {
-        let statement = Statement::of(run.source.code(line));
+    for statement in statements {
         if statement.uses_any(&tainted) {
             tested |= statement.is_condition;
             tainted.extend(statement.targets);
         }
     }
-    let last = Statement::of(run.source.code(to));
+
     match (last.uses_any(&tainted), tested) {
         (true, _) if last.value.iter().any(|name| tainted.contains(name)) => Flow::Feeds,
         (_, true) => Flow::Tests,
         (true, _) => Flow::Feeds,
-        // The statement may go on over several lines.
-        _ if run.source.code(to).ends_with(['(', '[', '{', ',', '\\']) => Flow::Unknown,
-        _ if tainted.is_empty()
-            && run.source.code(from).ends_with([',', ')'])
-            && to == from + 1 =>
-        {
-            Flow::Unknown
-        }
+        // A long statement is only seen in part.
+        _ if run.source.statement(to).ends_with(['(', '[', '{', ',']) => Flow::Unknown,
         _ => Flow::Unrelated,
     }
 }

@@ -13,6 +13,7 @@ use crate::words::{self, on_line};
 pub fn describe(run: &Run<'_>, found: Interruption) -> Diagnosis {
     let mut diagnosis = match found.kind {
         Kind::LostUpdate => lost_update(run, found),
+        Kind::Wipe => wipe(run, found),
         Kind::CheckThenAct | Kind::CheckThenOther => check_then_act(run, found),
         Kind::StaleUse | Kind::StaleOther => stale_read(run, found),
         Kind::Reread => reread(run, found),
@@ -22,8 +23,12 @@ pub fn describe(run: &Run<'_>, found: Interruption) -> Diagnosis {
     diagnosis
         .keys
         .extend([found.read, found.change, found.then].map(Key::plain));
-    let atomic =
-        |at: usize| !run.events[at].library && (!run.call(at).is_empty() || !run.is_data(at));
+    let atomic = |at: usize| {
+        !run.events[at].library
+            && !run.is_cache(at)
+            && !run.call(at).ends_with("attr")
+            && (!run.call(at).is_empty() || !run.is_data(at))
+    };
     if atomic(found.read)
         && atomic(found.then)
         && run.overlap(found.read, found.then)
@@ -123,25 +128,35 @@ fn check_then_act(
 ) -> Diagnosis {
     let (victim, other, what) = (run.who(read), run.who(change), run.what(read));
     let (checked, acted) = (on_line(run.line(read)), run.line(then));
-    let cached = run.line(read) == acted && (run.events[read].raised || run.events[read].library);
     let waited = wait_between(run, read, then);
     let did = changed(run, change, what);
+    let theirs = run.recent(run.events[change].thread, change).find(|&at| {
+        run.events[at].span == run.events[read].span
+            && run.reads(at)
+            && run.overlap(at, read)
+            && run.last_change(at) == run.last_change(read)
+    });
+    let stores = run.changes(then) && run.line(then) == run.line(change);
+    if let Some(theirs) = theirs.filter(|_| waited.is_none() && stores && run.found_nothing(read)) {
+        return made_twice(run, [read, theirs], &[change, then], acted);
+    }
+    let ahead = if acted == run.line(read) {
+        String::new()
+    } else {
+        on_line(acted)
+    };
     let summary = match waited {
         Some(_) => format!(
             "{victim} checked {what}{checked} and waited. By the time it woke, {other} had {did}, and {victim} went ahead{} without checking again.",
             on_line(acted)
         ),
-        None if cached => format!(
-            "{victim} and {other} both found no value in {what}{checked}, so each went on to make its own."
+        None if theirs.is_some() => format!(
+            "{victim} and {other} both checked {}{checked}. Then {other} {did}, but {victim} still went ahead{ahead}.",
+            expression(run, read)
         ),
         None => format!(
-            "{victim} checked {}{checked}, but {other} {did} before {victim} acted on the answer{}.",
-            expression(run, read),
-            if acted == run.line(read) {
-                String::new()
-            } else {
-                on_line(acted)
-            }
+            "{victim} checked {}{checked}, but {other} {did} before {victim} acted on the answer{ahead}.",
+            expression(run, read)
         ),
     };
     let advice = match waited {
@@ -161,12 +176,124 @@ fn check_then_act(
         pattern: Some(Pattern::CheckThenAct),
         summary,
         advice: Some(advice),
-        keys: vec![Key::citing(then, "still relies on the check in", read)],
+        keys: [Key::citing(then, "still relies on the check in", read)]
+            .into_iter()
+            .chain(theirs.map(Key::plain))
+            .collect(),
         pair: Some(Pair::new(
             change,
             "changes what",
             read,
             format!("checked: {what}"),
+        )),
+        ..Diagnosis::default()
+    }
+}
+
+/// Two threads each miss a value and make it. `stores` has the writes that the run got to.
+pub fn made_twice(
+    run: &Run<'_>,
+    misses: [usize; 2],
+    stores: &[usize],
+    store_line: u32,
+) -> Diagnosis {
+    let (first, second) = (misses[0].min(misses[1]), misses[0].max(misses[1]));
+    let (what, line) = (run.what(first), run.line(first));
+    let both = format!("{} and {} both found", run.who(first), run.who(second));
+    let summary = match run.is_cache(first) {
+        true => format!(
+            "{both} nothing in the cache of {what}{}, so each went on to call it.",
+            on_line(line)
+        ),
+        false => format!(
+            "{both} no {what}{}, so each went on to make its own.",
+            on_line(line)
+        ),
+    };
+    let advice = if line == store_line {
+        format!(
+            "A cache takes no lock while it works out a value. Fill it before the threads start, or hold one {} around {}.",
+            super::lock_class(run, first),
+            words::lines([line])
+        )
+    } else {
+        let stretch = format!(
+            "from the lookup{} to the store{}",
+            on_line(line),
+            on_line(store_line)
+        );
+        exclude(
+            run,
+            first,
+            stores.last().map_or(first, |&last| {
+                if run.who(last) == run.who(first) {
+                    last
+                } else {
+                    first
+                }
+            }),
+            &[second],
+            &stretch,
+        )
+    };
+    let mut keys = vec![
+        Key::plain(first),
+        Key::citing(second, "not stored yet after the miss in", first),
+    ];
+    let (earlier, later) = (stores.iter().copied().min(), stores.iter().copied().max());
+    keys.extend(earlier.map(Key::plain));
+    keys.extend(
+        later
+            .zip(earlier)
+            .filter(|(later, earlier)| later != earlier)
+            .map(|(later, earlier)| Key::citing(later, "repeats the work of", earlier)),
+    );
+    Diagnosis {
+        pattern: Some(Pattern::CheckThenAct),
+        variable: Some(what.into()),
+        summary,
+        advice: Some(advice),
+        keys,
+        pair: earlier.map(|store| {
+            let miss = if run.who(store) == run.who(first) {
+                second
+            } else {
+                first
+            };
+            Pair::new(store, "stores what", miss, format!("missed: {what}"))
+        }),
+        ..Diagnosis::default()
+    }
+}
+
+fn wipe(
+    run: &Run<'_>,
+    Interruption {
+        read, change, then, ..
+    }: Interruption,
+) -> Diagnosis {
+    let (victim, other, what) = (run.who(read), run.who(change), run.what(then));
+    Diagnosis {
+        pattern: Some(Pattern::LostUpdate),
+        summary: format!(
+            "{victim} read {what}{}{} and reset it{}, which wiped out the change that {other} had made in between.",
+            bracketed(run, read),
+            on_line(run.line(read)),
+            on_line(run.line(then))
+        ),
+        advice: Some(exclude(
+            run,
+            read,
+            then,
+            &[change],
+            &stretch(run, read, "the read", then, "the reset"),
+        )),
+        keys: vec![Key::citing(then, "wipes out", change)],
+        pair: Some(Pair::new(
+            then,
+            "wipes out what",
+            change,
+            format!("did to {what}"),
         )),
         ..Diagnosis::default()
     }
@@ -253,7 +380,8 @@ fn disturbed_loop(
         .is_some_and(|place| place.kind == PlaceKind::Item);
     let did = match run.call(change) {
         "" if item && run.events[change].op == Op::Write => format!("added {}", run.what(change)),
-        _ => changed(run, change, ""),
+        "" | "del" => changed(run, change, ""),
+        call => format!("called {}.{call}()", run.what(change)),
     };
     let looped = on_line(run.line(then));
     Diagnosis {

@@ -2,21 +2,24 @@
 
 mod advice;
 mod chain;
+mod early;
 mod flow;
 mod interrupted;
 mod reordered;
 mod reordering;
 mod shapes;
 
-pub use advice::lock_class;
+pub use advice::{lock_class, wait_for};
 pub use chain::{Chain, Symptom};
+pub use early::is_blank;
 pub use flow::names;
-pub use shapes::Kind;
+
+use photofinish_report::recording::Op;
 
 use crate::diagnosis::Diagnosis;
 use crate::run::Run;
 use reordering::{Comparison, Reordering};
-use shapes::Interruption;
+use shapes::{Interruption, Kind};
 
 /// `breaks` says that the symptom is an exception or a hang, and not only another output.
 pub fn diagnose(
@@ -30,26 +33,54 @@ pub fn diagnose(
         passing,
         chain,
     };
-    // With no passing run to show that order matters, only the symptom's own state can be blamed.
+    let usually_lost = passing.map_or(Vec::new(), lost_updates);
+    let is_habit = |found: &Interruption| {
+        let same = |&at: &usize| {
+            passing.is_some_and(|passing| passing.events[at].span == run.events[found.then].span)
+        };
+        found.kind == Kind::LostUpdate
+            && chain.is_direct(run, found.then)
+            && usually_lost.iter().any(same)
+    };
+    // With no passing run to show that order matters, only the symptom's own state can be blamed,
+    // or a gap that a sleep or an await holds open in every schedule.
     let credible = |found: &Interruption| match passing {
-        Some(passing) => !also_in(run, passing, found),
-        None => chain.is_direct(run, found.then),
+        Some(passing) => is_habit(found) || !also_in(run, passing, found),
+        None => {
+            chain.is_direct(run, found.then)
+                || found.kind <= Kind::CheckThenAct && pauses_within(run, found)
+        }
     };
     let best = |found: Vec<Interruption>| {
         let rank = |found: &Interruption| {
             let raised = run.events[found.then].raised && chain.statement.contains(&found.then);
-            let unnamed = run.place_of(found.read).is_some_and(|place| !place.named);
+            // The first lost update is the plainest, but it is the last to act on a check that does harm.
+            let turn = if found.kind == Kind::CheckThenAct {
+                usize::MAX - found.then
+            } else {
+                found.then
+            };
             (
                 !raised,
                 found.kind >= Kind::Reread,
                 !chain.is_direct(run, found.read),
                 found.kind,
-                unnamed,
+                !run.is_named(found.read),
+                turn,
             )
         };
-        found.into_iter().filter(credible).min_by_key(rank)
+        let is_scripts =
+            |found: &Interruption| run.line(found.read) > 0 && !is_event_loops(run, found.read);
+        found
+            .into_iter()
+            .filter(is_scripts)
+            .filter(credible)
+            .min_by_key(rank)
     };
-    let describe = |found| interrupted::describe(run, found);
+    let describe = |found| Diagnosis {
+        in_usual_run: is_habit(&found),
+        ..interrupted::describe(run, found)
+    };
     let reordered = |found| reordered::describe(run, found, breaks);
 
     let returning = best(shapes::returning(run, chain));
@@ -58,8 +89,7 @@ pub fn diagnose(
     }
     let misplaced = comparison.misplaced();
     if let Some(Reordering::Early { read, .. }) = misplaced
-        && breaks
-        && reordered::is_absent(run, read)
+        && (breaks && early::is_absent(run, read) || run.found_nothing(read) && run.is_cache(read))
     {
         return misplaced.map(reordered);
     }
@@ -70,6 +100,30 @@ pub fn diagnose(
     .or_else(|| passing.and(comparison.torn()).map(reordered))
     .or_else(|| returning.or(leaving).map(describe))
     .or_else(|| misplaced.map(reordered))
+}
+
+/// The writes with which the run loses an update.
+pub fn lost_updates(run: &Run<'_>) -> Vec<usize> {
+    let found = shapes::returning(run, &Chain::whole(run)).into_iter();
+    found
+        .filter(|found| found.kind == Kind::LostUpdate)
+        .map(|found| found.then)
+        .collect()
+}
+
+fn pauses_within(run: &Run<'_>, found: &Interruption) -> bool {
+    let own = run.between(run.events[found.read].thread, found.read, found.then);
+    own.iter()
+        .any(|&at| matches!(run.events[at].op, Op::Sleep | Op::Suspend | Op::Wait))
+}
+
+/// The event is asyncio's own bookkeeping.
+fn is_event_loops(run: &Run<'_>, at: usize) -> bool {
+    let module = run.events[at]
+        .stack
+        .first()
+        .and_then(|frame| frame.library.as_deref());
+    run.is_data(at) && module.is_some_and(|module| module.starts_with("asyncio"))
 }
 
 /// A lost update that leads to the symptom, for a thread that is stuck.

@@ -2,7 +2,8 @@
 
 use photofinish_report::Pattern;
 
-use super::advice::{exclude, lock_class};
+use super::advice::{exclude, lock_class, stretch, wait_for};
+use super::early::{self, is_absent, is_blank};
 use super::reordering::{Missed, Reordering};
 use crate::diagnosis::{Diagnosis, Key, Pair};
 use crate::phrases::{bracketed, changed};
@@ -17,35 +18,10 @@ pub fn describe(run: &Run<'_>, found: Reordering, breaks: bool) -> Diagnosis {
             new,
             seen,
         } => torn(run, old, &missed, new, seen),
-        Reordering::Early { read, missed } => early(run, read, &missed, breaks),
+        Reordering::Early { read, missed } => early::describe(run, read, &missed, breaks),
         Reordering::Late { read, change } => late(run, read, change),
         Reordering::Swapped { first, second } => swapped(run, first, second),
     }
-}
-
-/// The read found nothing there at all.
-pub fn is_absent(run: &Run<'_>, at: usize) -> bool {
-    run.events[at].raised || run.events[at].value.as_deref() == Some("None")
-}
-
-/// The value is what things hold before they are set up, or after they are taken down.
-fn is_blank(run: &Run<'_>, at: usize) -> bool {
-    let blanks = [
-        "0",
-        "0.0",
-        "False",
-        "''",
-        "[]",
-        "{}",
-        "()",
-        "set()",
-        "deque([])",
-    ];
-    is_absent(run, at)
-        || run.events[at]
-            .value
-            .as_deref()
-            .is_none_or(|value| blanks.contains(&value))
 }
 
 fn torn(run: &Run<'_>, old: usize, missed: &Missed, new: usize, seen: usize) -> Diagnosis {
@@ -87,76 +63,13 @@ fn torn(run: &Run<'_>, old: usize, missed: &Missed, new: usize, seen: usize) -> 
             ),
         }),
         keys,
+        pending: missed.pending(),
         pair: Some(Pair::new(
             new,
             "sees what",
             seen,
             format!("wrote to {}, but not the rest", run.what(new)),
         )),
-        ..Diagnosis::default()
-    }
-}
-
-fn early(run: &Run<'_>, read: usize, missed: &Missed, breaks: bool) -> Diagnosis {
-    let (victim, what) = (run.who(read), run.what(read));
-    let other = missed
-        .thread
-        .map_or(missed.who.as_str(), |thread| run.name(thread));
-    let (here, there) = (on_line(run.line(read)), on_line(missed.line));
-    let object = if missed.what == what {
-        "it"
-    } else {
-        &missed.what
-    };
-    let verb = if missed.assigns && is_blank(run, read) {
-        "set"
-    } else {
-        "changed"
-    };
-    let mut keys = vec![Key::noted(
-        read,
-        format!("too early: {other} has not {verb} {object} yet"),
-    )];
-    keys.extend(missed.at.map(Key::plain));
-
-    let starts_it = |&at: &usize| {
-        run.events[at].op == photofinish_report::recording::Op::Start(run.events[read].thread)
-            && run.line(at) > 0
-    };
-    let start = missed
-        .thread
-        .and_then(|thread| run.events_of(thread).iter().copied().find(starts_it));
-    let advice = match start {
-        Some(start) if !run.events[start].library => {
-            keys.push(Key::plain(start));
-            format!(
-                "Set up {}{there} before starting {victim}{}.",
-                missed.what,
-                on_line(run.line(start))
-            )
-        }
-        _ => format!(
-            "Make {victim} wait for it: {}.",
-            ordering(run, read, missed.line, run.line(read))
-        ),
-    };
-    Diagnosis {
-        pattern: (breaks || is_blank(run, read)).then_some(Pattern::OrderViolation),
-        variable: Some(what.into()),
-        summary: format!(
-            "{victim} used {what}{}{here} before {other} had {verb} {object}{there}.",
-            bracketed(run, read)
-        ),
-        advice: Some(advice),
-        keys,
-        pair: missed.at.map(|change| {
-            Pair::new(
-                change,
-                "comes too late for",
-                read,
-                format!("to see it in {what}"),
-            )
-        }),
         ..Diagnosis::default()
     }
 }
@@ -170,45 +83,71 @@ fn late(run: &Run<'_>, read: usize, change: usize) -> Diagnosis {
     let taken_down = removes
         || is_absent(run, read)
         || run.events[change].value.is_some() && is_blank(run, change);
-    let own = run
-        .between(run.events[read].thread, 0, read)
-        .iter()
-        .rev()
-        .take(50)
-        .copied();
-    let own = own
-        .into_iter()
-        .find(|&at| run.overlap(at, read))
-        .filter(|&at| run.changes(at) && run.exposed(at));
+    let (reader, changer) = (run.events[read].thread, run.events[change].thread);
+    let own = run.recent(reader, read).find(|&at| run.overlap(at, read));
+    let own = own.filter(|&at| run.changes(at) && run.exposed(at));
+    let (here, there) = (on_line(run.line(read)), on_line(run.line(change)));
     let did = changed(run, change, what);
+    let loop_variable = run.start_by(changer, reader).is_some()
+        && run.source.code(run.line(change)).starts_with("for ");
+    let unawaited = run.start_by(reader, changer).is_some() && !taken_down && own.is_none();
+    let mut title = None;
     let (summary, advice) = match own {
-        Some(own) => (
+        Some(own) => {
+            title = Some("Overwritten");
+            let lock = exclude(
+                run,
+                own,
+                read,
+                &[change],
+                &stretch(run, own, "the write", read, "the read"),
+            );
+            let private = run.call(own).is_empty()
+                && !run
+                    .recent(reader, own)
+                    .take(3)
+                    .any(|at| run.overlap(at, own));
+            (
+                format!(
+                    "{victim} wrote {}{}{}, but {other} {did} before {victim} read it back{here}.",
+                    run.what(own),
+                    bracketed(run, own),
+                    on_line(run.line(own))
+                ),
+                match private {
+                    true => format!(
+                        "If each thread needs its own {what}, keep it in a local variable or a threading.local. Otherwise: {lock}"
+                    ),
+                    false => lock,
+                },
+            )
+        }
+        None if loop_variable => {
+            title = Some("Shared loop variable");
+            (
+                format!(
+                    "{victim} only reads {what} when it runs{here}, and by then the loop{there} has {}.",
+                    did
+                ),
+                format!(
+                    "Give each thread its own value of {what}: pass it with args=({what},), or bind it as a default, {what}={what}."
+                ),
+            )
+        }
+        None if unawaited => (
             format!(
-                "{victim} wrote {what}{}{}, but {other} {did} before {victim} read it back{}.",
-                bracketed(run, own),
-                on_line(run.line(own)),
-                on_line(run.line(read))
+                "{victim} uses {what}{here} without waiting for {other}, which changes it{there}, so it sees the change only in some runs."
             ),
             format!(
-                "If each thread needs its own {what}, keep it in a local variable or a threading.local. Otherwise: {}",
-                exclude(
-                    run,
-                    own,
-                    read,
-                    &[change],
-                    &super::advice::stretch(run, own, "the write", read, "the read")
-                )
+                "Make {victim} wait for {other}: {}.",
+                wait_for(run, Some(changer), run.line(change), read)
             ),
         ),
         None => (
-            format!(
-                "{victim} used {what}{} after {other} had {did}{}.",
-                on_line(run.line(read)),
-                on_line(run.line(change))
-            ),
+            format!("{victim} used {what}{here} after {other} had {did}{there}."),
             format!(
                 "If {victim} must come first, make {other} wait: {}.",
-                ordering(run, read, run.line(read), run.line(change))
+                wait_for(run, Some(reader), run.line(read), change)
             ),
         ),
     };
@@ -218,7 +157,8 @@ fn late(run: &Run<'_>, read: usize, change: usize) -> Diagnosis {
     ];
     keys.extend(own.map(Key::plain));
     Diagnosis {
-        pattern: taken_down.then_some(Pattern::OrderViolation),
+        pattern: (title.is_none() && (taken_down || unawaited)).then_some(Pattern::OrderViolation),
+        title,
         variable: Some(what.into()),
         summary,
         advice: Some(advice),
@@ -238,13 +178,18 @@ fn swapped(run: &Run<'_>, first: usize, second: usize) -> Diagnosis {
     Diagnosis {
         variable: Some(what.into()),
         summary: format!(
-            "The result depends on which of {} and {} changes {what} first, and nothing decides that.",
+            "{} and {} can change {what} in either order, and the result depends on which goes first.",
             run.who(first),
             run.who(second)
         ),
         advice: Some(format!(
-            "If the order matters, fix it: {}. If it does not, make the result independent of it, as by sorting.",
-            ordering(run, second, run.line(second), run.line(first))
+            "A lock does not decide the order. If it matters, {}. If not, sort the results, or give each thread its own slot.",
+            wait_for(
+                run,
+                Some(run.events[second].thread),
+                run.line(second),
+                first
+            )
         )),
         keys: vec![
             Key::plain(first),
@@ -258,18 +203,4 @@ fn swapped(run: &Run<'_>, first: usize, second: usize) -> Diagnosis {
         )),
         ..Diagnosis::default()
     }
-}
-
-/// How to make line `first` run before line `second`.
-fn ordering(run: &Run<'_>, at: usize, first: u32, second: u32) -> String {
-    let is_task = run.thread(run.events[at].thread).is_task;
-    let (event, join) = if is_task {
-        ("an asyncio.Event", "await the task")
-    } else {
-        ("a threading.Event", "join the thread")
-    };
-    if first == second || first == 0 || second == 0 {
-        return format!("{join} that must go first before starting the other");
-    }
-    format!("set {event} after line {first} and wait for it before line {second}, or {join} first")
 }

@@ -19,6 +19,14 @@ pub struct Missed {
     pub assigns: bool,
 }
 
+impl Missed {
+    pub fn pending(&self) -> Option<(ThreadIndex, u32)> {
+        self.thread
+            .filter(|_| self.at.is_none() && self.line > 0)
+            .map(|thread| (thread, self.line))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub enum Reordering {
     /// One read is before the other thread's update, and one is after it.
@@ -58,8 +66,10 @@ impl Comparison<'_> {
     fn reads(&self) -> Vec<usize> {
         let run = self.run;
         let looks = |at: usize| {
+            let takes = run.events[at].result.is_some() || run.call(at).contains("pop");
             run.is_data(at)
-                && (run.reads(at) || run.events[at].raised || run.events[at].result.is_some())
+                && !super::is_event_loops(run, at)
+                && (run.reads(at) || run.events[at].raised || takes)
         };
         let changing: Vec<&str> = self.passing.map_or(Vec::new(), |passing| {
             let places = passing.recording.places.iter().zip(0..);
@@ -106,8 +116,22 @@ impl Comparison<'_> {
         let source = passing.last_change(twin)?;
         let here = passing.twin_in(run, source);
         let foreign = passing.events[source].thread != passing.events[twin].thread;
-        (foreign && here.is_none_or(|change| change > read))
-            .then(|| describe(passing, source, here))
+        if !foreign || here.is_some_and(|change| change < read) {
+            return None;
+        }
+        let mut missed = describe(passing, source, here);
+        // Of several threads that run the same code, the one to name is the one paused just short of it.
+        let switches = run.events[..=read]
+            .iter()
+            .rev()
+            .filter_map(|event| event.preempted);
+        let mut paused = switches.filter(|&(thread, span)| {
+            thread != run.events[read].thread && run.first_line(span.line) == missed.line
+        });
+        if let (None, Some((thread, _))) = (here, paused.next()) {
+            missed.thread = Some(thread);
+        }
+        Some(missed)
     }
 
     /// The other thread's change that the read saw.
@@ -205,6 +229,8 @@ impl Comparison<'_> {
         let changes = (0..run.events.len()).rev().filter(|&at| {
             run.changes(at)
                 && run.contended(at)
+                && run.line(at) > 0
+                && !super::is_event_loops(run, at)
                 && self.chain.includes(run, at)
                 && (run.is_data(at) || run.events[at].value.is_some())
         });

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::Chain;
 use super::flow::{Flow, flow};
+use crate::phrases::is_empty;
 use crate::run::{Cell, Run};
 
 /// Ordered by how much each explains, most first.
@@ -15,6 +16,8 @@ pub enum Kind {
     BrokenLoop,
     LostUpdate,
     CheckThenAct,
+    /// The victim takes what is there, and later empties or resets it.
+    Wipe,
     /// The victim acts on the same state again, from what it read.
     StaleUse,
     DisturbedLoop,
@@ -111,6 +114,12 @@ fn judge(run: &Run<'_>, history: &[usize], change: usize, then: usize) -> Option
     let overwrites =
         event.op == Op::Write && !event.raised && matches!(run.call(then), "" | "setattr");
     if !run.reads(previous) {
+        let mut tests = earlier
+            .clone()
+            .filter(|&own| event.raised && run.reads(own));
+        if let Some(test) = tests.find(|&own| flow(run, own, then) == Flow::Tests) {
+            return found(Kind::CheckThenAct, test);
+        }
         let read = earlier.find(|&own| run.reads(own))?;
         let restores = overwrites
             && run.line(read) != run.line(previous)
@@ -125,8 +134,16 @@ fn judge(run: &Run<'_>, history: &[usize], change: usize, then: usize) -> Option
     if let Some(test) = reads.find(|&read| flow(run, read, then) == Flow::Tests) {
         return found(Kind::CheckThenAct, test);
     }
+    let resets = event.op == Op::Write
+        && !event.raised
+        && (overwrites || matches!(run.call(then), "clear" | "del"))
+        && event
+            .value
+            .as_deref()
+            .is_some_and(|value| is_empty(value) || value == "0");
     match (used, run.reads(then) && !event.raised) {
         _ if !run.is_data(then) => None,
+        _ if resets => found(Kind::Wipe, previous),
         (Flow::Feeds, false) => found(Kind::StaleUse, previous),
         (Flow::Unknown, false) if event.raised => found(Kind::StaleUse, previous),
         (_, true) if before.span != event.span => found(Kind::Reread, previous),

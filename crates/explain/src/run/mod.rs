@@ -1,13 +1,13 @@
 //! A recording with the indexes that questions about it need. Events are known by their position.
 
 mod locks;
+mod names;
 mod order;
 mod sharing;
 
 use photofinish_report::recording::{
     Event, Op, Place, PlaceIndex, PlaceKind, Recording, ThreadIndex,
 };
-use rustc_hash::FxHashMap;
 
 use crate::source::Source;
 use crate::words;
@@ -27,6 +27,9 @@ pub struct Run<'a> {
     order: Order,
     sharing: Sharing,
     by_thread: Vec<Vec<usize>>,
+    first_lines: Vec<u32>,
+    /// Whether the script leads to each place, and it is no private part of a library's object.
+    scripts_own: Vec<bool>,
     /// Each thread's full name and its short one, both unique.
     names: Vec<(String, String)>,
 }
@@ -38,15 +41,20 @@ impl<'a> Run<'a> {
             by_thread[event.thread.0 as usize].push(at);
         }
         let order = Order::of(recording);
+        let source = Source::new(source);
         Self {
             recording,
             events: &recording.events,
-            source: Source::new(source),
+            first_lines: (0..=source.length())
+                .map(|line| *source.extent(line).start())
+                .collect(),
+            scripts_own: scripts_own(recording),
+            source,
             locks: Locks::of(recording),
             sharing: Sharing::of(recording, &order),
             order,
+            names: names::unique(recording, &by_thread),
             by_thread,
-            names: unique_names(recording),
         }
     }
 
@@ -71,8 +79,13 @@ impl<'a> Run<'a> {
         self.name(self.events[at].thread)
     }
 
+    /// The first line of the event's statement.
     pub fn line(&self, at: usize) -> u32 {
-        self.events[at].span.line
+        self.first_line(self.events[at].span.line)
+    }
+
+    pub fn first_line(&self, line: u32) -> u32 {
+        self.first_lines.get(line as usize).copied().unwrap_or(line)
     }
 
     pub fn place(&self, place: PlaceIndex) -> &'a Place {
@@ -93,7 +106,7 @@ impl<'a> Run<'a> {
         self.events[at]
             .value
             .as_deref()
-            .map(|value| words::clip(value, VALUE_IN_SENTENCE))
+            .map(|value| words::clip_value(value, VALUE_IN_SENTENCE))
     }
 
     pub fn call(&self, at: usize) -> &'a str {
@@ -112,6 +125,56 @@ impl<'a> Run<'a> {
         self.events[at]
             .place
             .is_some_and(|place| self.class(place).is_empty())
+    }
+
+    /// The user knows what the event touched by its name.
+    pub fn is_named(&self, at: usize) -> bool {
+        self.events[at]
+            .place
+            .is_some_and(|place| self.scripts_own[place.0 as usize])
+    }
+
+    /// It is on the results of a function with `lru_cache`.
+    pub fn is_cache(&self, at: usize) -> bool {
+        self.place_of(at).is_some_and(
+            |place| matches!(&place.kind, PlaceKind::Sync(class) if &**class == "lru_cache"),
+        )
+    }
+
+    /// A lookup of an item or an attribute that was not there.
+    pub fn found_nothing(&self, at: usize) -> bool {
+        let event = &self.events[at];
+        let whole = self
+            .place_of(at)
+            .is_some_and(|place| place.kind == PlaceKind::Whole);
+        let missed = match (self.call(at), event.value.as_deref()) {
+            _ if event.raised => true,
+            ("in", value) => value.is_none() && event.result.as_deref() == Some("False"),
+            // The library tells a miss by a default of its own.
+            ("get", Some(value)) => event.library && value == "<object>",
+            // A missing key went to a default factory.
+            (_, None) => !event.stack.is_empty(),
+            _ => false,
+        };
+        missed && !whole && event.op == Op::Read && self.is_data(at)
+    }
+
+    /// The event with which `ancestor` started `thread`, or a thread that led to it.
+    pub fn start_by(&self, ancestor: ThreadIndex, thread: ThreadIndex) -> Option<usize> {
+        let mut line = std::iter::successors(Some(thread), |&thread| self.thread(thread).parent);
+        let child = line.find(|&thread| self.thread(thread).parent == Some(ancestor))?;
+        let own = self.events_of(ancestor).iter();
+        own.copied()
+            .find(|&at| self.events[at].op == Op::Start(child))
+    }
+
+    /// The thread's events before `at`, the latest first, as far back as is worth looking.
+    pub fn recent(&self, thread: ThreadIndex, at: usize) -> impl Iterator<Item = usize> + Clone {
+        self.between(thread, 0, at)
+            .iter()
+            .rev()
+            .take(RECENT)
+            .copied()
     }
 
     pub fn reads(&self, at: usize) -> bool {
@@ -225,7 +288,12 @@ impl<'a> Run<'a> {
         let event = &self.events[at];
         let alike = |run: &Run<'_>, candidate: usize| {
             let that = &run.events[candidate];
-            that.span == event.span && that.op == event.op && run.what(candidate) == self.what(at)
+            // A run that ends early may know an object by another name.
+            let member = |name: &'_ str| name.split_once('.').map(|(_, member)| member.to_owned());
+            let (own, theirs) = (self.what(at), run.what(candidate));
+            that.span == event.span
+                && that.op == event.op
+                && (own == theirs || member(own).is_some() && member(own) == member(theirs))
         };
         let before = self
             .between(event.thread, 0, at)
@@ -253,6 +321,7 @@ impl<'a> Run<'a> {
 
 /// How many changes to other items of a container are looked past. It keeps long runs linear.
 const NEARBY: usize = 256;
+const RECENT: usize = 60;
 
 fn reads(event: &Event) -> bool {
     matches!(event.op, Op::Read | Op::Iterate)
@@ -268,19 +337,21 @@ fn changes(event: &Event) -> bool {
         )
 }
 
-fn unique_names(recording: &Recording) -> Vec<(String, String)> {
-    let mut seen = FxHashMap::<String, usize>::default();
-    let name = |thread: &photofinish_report::recording::Thread| {
-        let full = words::clip(&thread.name, 60);
-        let split = full.rfind(" (").filter(|&at| at > 0 && full.ends_with(')'));
-        let (stem, target) = full.split_at(split.unwrap_or(full.len()));
-        let mut short = stem.to_owned();
-        while let Some(uses) = seen.get_mut(&short) {
-            *uses += 1;
-            short = format!("{short} #{uses}");
-        }
-        seen.insert(short.clone(), 1);
-        (format!("{short}{target}"), short)
-    };
-    recording.threads.iter().map(name).collect()
+fn scripts_own(recording: &Recording) -> Vec<bool> {
+    let is_private =
+        |place: &Place| place.name.contains("._") && !matches!(place.kind, PlaceKind::Sync(_));
+    let mut own: Vec<bool> = recording
+        .places
+        .iter()
+        .map(|place| place.named && !is_private(place))
+        .collect();
+    for place in recording
+        .events
+        .iter()
+        .filter(|event| !event.library)
+        .filter_map(|event| event.place)
+    {
+        own[place.0 as usize] = recording.places[place.0 as usize].named;
+    }
+    own
 }

@@ -15,7 +15,7 @@ pub fn chapters(story: &Story) -> Chapters {
         order[index] = letter(position);
         chapters.push(Chapter {
             letter: letter(position),
-            thread: in_time[index][0].thread.clone(),
+            thread: story.threads[in_time[index][0].column].name.clone(),
             steps: in_time[index].iter().map(|step| step.number).collect(),
         });
     }

@@ -30,7 +30,10 @@ pub fn diff(failing: &Run<'_>, passing: &Run<'_>, story: &Story) -> Diff {
                     && (run.contended(at)
                         || run.changes(at)
                         || !run.is_data(at)
-                        || is_about(story, run.what(at), run.line(at)))
+                        || is_about(story, run.what(at), run.line(at))
+                            && !run.value(at).is_some_and(|value| value.starts_with('<')))
+                    && !(matches!(run.events[at].op, Op::Acquire | Op::Release)
+                        && run.call(at).starts_with("wait"))
             }
         };
         (first_start..run.events.len()).filter(shown).collect()
@@ -70,7 +73,7 @@ pub fn diff(failing: &Run<'_>, passing: &Run<'_>, story: &Story) -> Diff {
     let summary = match (good.get(common), bad.get(common)) {
         (None, None) => "The two runs take these steps in the same order.".into(),
         (good, bad) => format!(
-            "Where the runs part, {} in the other run, but {} in this one.",
+            "In the other run, {}. In this one, {}.",
             next(passing, good),
             next(failing, bad)
         ),
@@ -97,7 +100,7 @@ fn cell(run: &Run<'_>, at: usize, other: &Run<'_>) -> DiffCell {
         |twin: &photofinish_report::recording::Event| twin.value.is_some() != event.value.is_some();
     DiffCell {
         thread: run.who(at).into(),
-        line: access.span.line,
+        line: run.line(at),
         span: access.span,
         op: access.op,
         text: access.text,

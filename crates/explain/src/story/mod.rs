@@ -4,9 +4,12 @@ mod chapters;
 mod diff;
 mod plan;
 mod switch;
+mod weights;
 
 use photofinish_report::recording::{self, ThreadIndex};
 use photofinish_report::{Access, Column, Conflict, Op, Step, Story, Switch};
+
+use rustc_hash::FxHashSet;
 
 use crate::diagnosis::Diagnosis;
 use crate::run::Run;
@@ -46,8 +49,16 @@ impl Teller<'_> {
             parts.iter().position(holds).map(|index| index as u32 + 1)
         };
         let mut told: Vec<(ThreadIndex, Step)> = Vec::new();
+        let mut unowned = Vec::new();
         for (index, part) in parts.iter().enumerate() {
-            let thread = run.events[part.first()].thread;
+            let mixed = matches!(part, Part::Fold { mixed: true, .. });
+            let is_own = |part: &&Part| !matches!(part, Part::Fold { mixed: true, .. });
+            let host = parts[index..]
+                .iter()
+                .find(is_own)
+                .or(parts[..index].iter().rfind(is_own));
+            let thread = run.events[host.unwrap_or(part).first()].thread;
+            unowned.push(mixed);
             let mut step = match part {
                 Part::Events(events) => self.step(events, brief, number_of),
                 Part::Fold { first, text, .. } => {
@@ -55,7 +66,7 @@ impl Teller<'_> {
                     Step {
                         op: Op::Fold,
                         code: text.clone(),
-                        line: event.span.line,
+                        line: run.line(*first),
                         span: event.span,
                         time: event.time,
                         ..Step::default()
@@ -63,13 +74,14 @@ impl Teller<'_> {
                 }
             };
             let next = parts.get(index + 1).map_or(run.events.len(), Part::first);
-            if run.events[part.last()].thread == thread {
+            if !mixed {
                 step.switch = switch::after(run, part.last(), next);
             }
             told.push((thread, step));
         }
         self.add_failure(parts, &mut told, brief);
         self.add_waits(&mut told, brief);
+        self.add_pending(&mut told);
 
         let mut threads: Vec<ThreadIndex> = Vec::new();
         for (index, (thread, step)) in told.iter_mut().enumerate() {
@@ -81,7 +93,9 @@ impl Teller<'_> {
                 .iter()
                 .position(|other| other == thread)
                 .unwrap_or(0);
-            step.thread = run.full_name(*thread).into();
+            if unowned.get(index) != Some(&true) {
+                step.thread = run.full_name(*thread).into();
+            }
         }
         let conflict = self.diagnosis.pair.as_ref().and_then(|pair| {
             let (from, to) = (number_of(pair.earlier)?, number_of(pair.later)?);
@@ -135,7 +149,12 @@ impl Teller<'_> {
                 ..access(run, at)
             };
             let repeats = shown.last().is_some_and(|last| last.text == access.text);
-            if is_key(at) || spare > 0 && !repeats {
+            // Waiting on a condition releases its lock and takes it back, which goes without saying.
+            let implied = brief
+                && events.len() > 1
+                && matches!(access.op, Op::Acquire | Op::Release)
+                && run.call(at).starts_with("wait");
+            if is_key(at) || spare > 0 && !repeats && !implied {
                 spare = spare.saturating_sub(usize::from(!is_key(at)));
                 shown.push(access);
             }
@@ -151,12 +170,12 @@ impl Teller<'_> {
             op, target, value, ..
         } = access(run, chief);
         Step {
-            line: event.span.line,
+            line: run.line(chief),
             op,
             target,
             value,
             span: event.span,
-            code: run.source.code(event.span.line).into(),
+            code: run.source.statement(event.span.line),
             accesses: shown,
             marked: keys().next().is_some(),
             note,
@@ -186,15 +205,17 @@ impl Teller<'_> {
             text,
             ..Access::default()
         };
-        let statement = failure::statement(run, failed);
-        let own = parts
-            .iter()
-            .rposition(|part| matches!(part, Part::Events(_)) && statement.contains(&part.last()));
+        let origin = failure::origin(run, failed);
+        let own = parts.iter().rposition(|part| {
+            matches!(part, Part::Events(_))
+                && origin.statement.contains(&part.last())
+                && run.line(part.last()) == run.first_line(span.line)
+        });
         match own.filter(|&own| {
             brief
                 && parts[own + 1..]
                     .iter()
-                    .all(|part| part.first() >= failed.after)
+                    .all(|part| part.first() >= origin.after)
         }) {
             Some(own) => {
                 let step = &mut told[own].1;
@@ -205,7 +226,7 @@ impl Teller<'_> {
                 step.accesses.push(raise);
             }
             None => told.push((
-                failed.thread,
+                origin.thread,
                 self.last_step(raise, &failed.exception.stack, brief),
             )),
         }
@@ -217,6 +238,9 @@ impl Teller<'_> {
             .stuck
             .iter()
             .filter(|stuck| !(brief && stuck.bystander));
+        let mut waits = FxHashSet::default();
+        // One of the threads that wait on the same line for the same thing stands for them all.
+        let shown = shown.filter(|stuck| waits.insert((stuck.line(), stuck.text(run))) || !brief);
         for stuck in shown
             .filter(|stuck| !matches!(stuck.reason, Reason::Spin { .. }))
             .take(plan::MOST_KEYS)
@@ -226,7 +250,7 @@ impl Teller<'_> {
                 .rfind(|(thread, _)| *thread == stuck.thread)
                 .map(|(_, step)| step);
             let enrolled = |step: &&mut Step| {
-                step.line == stuck.line()
+                step.line == run.first_line(stuck.line())
                     && step.accesses.last().is_some_and(|last| last.op == Op::Wait)
             };
             if let Some(step) = last.filter(enrolled) {
@@ -250,17 +274,37 @@ impl Teller<'_> {
         }
     }
 
+    fn add_pending(&self, told: &mut Vec<(ThreadIndex, Step)>) {
+        let Some((thread, line)) = self.diagnosis.pending else {
+            return;
+        };
+        let (source, column) = (&self.run.source, self.run.source.margin(line));
+        let end_column = column + source.code(line).chars().count() as u32;
+        let access = Access {
+            op: Op::Pending,
+            span: recording::Span {
+                line,
+                column,
+                end_line: line,
+                end_column,
+            },
+            text: "has not run yet".into(),
+            ..Access::default()
+        };
+        told.push((thread, self.last_step(access, &[], false)));
+    }
+
     /// A step that no event stands for.
     fn last_step(&self, access: Access, stack: &[recording::Frame], brief: bool) -> Step {
         let run = self.run;
         Step {
-            line: access.span.line,
+            line: run.first_line(access.span.line),
             op: access.op,
             target: access.target.clone(),
             value: access.value.clone(),
             span: access.span,
-            code: run.source.code(access.span.line).into(),
-            marked: access.op == Op::Block,
+            code: run.source.statement(access.span.line),
+            marked: matches!(access.op, Op::Block | Op::Pending),
             accesses: vec![access],
             time: run.events.last().map_or(0.0, |event| event.time),
             backtrace: if brief {
@@ -313,7 +357,7 @@ pub fn access(run: &Run<'_>, at: usize) -> Access {
         value: event
             .value
             .as_deref()
-            .map(|value| crate::words::clip(value, 200)),
+            .map(|value| crate::words::clip_value(value, 200)),
         span: event.span,
         text: phrases::access(run, at),
         marked: false,

@@ -5,12 +5,11 @@ use std::ops::Range;
 use photofinish_report::recording::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::weights::Weigher;
 use crate::diagnosis::Diagnosis;
-use crate::run::{Cell, Run};
-use crate::{failure, words};
+use crate::run::Run;
+use crate::words;
 
-/// A story takes in lesser steps only while it stays within this many.
-const ROOM: usize = 9;
 /// Of a bug among very many threads, only this many parts are shown.
 pub const MOST_KEYS: usize = 24;
 /// A trace of more events than this is folded.
@@ -23,6 +22,8 @@ pub enum Part {
         first: usize,
         last: usize,
         text: String,
+        /// It stands for the steps of more than one thread.
+        mixed: bool,
     },
 }
 
@@ -44,7 +45,7 @@ impl Part {
 
 /// How much an event matters, most first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
+pub enum Weight {
     Key,
     /// Why a key step could happen when it did: a preemption, a sleep, a lock that was held.
     Setting,
@@ -52,7 +53,17 @@ enum Weight {
     Focus,
     /// Other shared state. Dropped if there is no room.
     Context,
+    /// A use of the bug's state before the bug begins or after it is over. Folded, as a rule.
+    Aside,
 }
+
+/// A story takes in the steps of each weight only while it stays within this many.
+const ROOM: [(Weight, usize); 4] = [
+    (Weight::Aside, 5),
+    (Weight::Context, 6),
+    (Weight::Focus, 8),
+    (Weight::Setting, 9),
+];
 
 pub fn story(run: &Run<'_>, diagnosis: &Diagnosis) -> Vec<Part> {
     let weigher = Weigher::new(run, diagnosis);
@@ -60,12 +71,9 @@ pub fn story(run: &Run<'_>, diagnosis: &Diagnosis) -> Vec<Part> {
         .filter_map(|at| Some((at, weigher.weigh(at)?)))
         .collect();
     let lines = lines(run, &weighed);
-    let within =
-        |least: Weight| lines.iter().filter(|(_, weight)| *weight <= least).count() <= ROOM;
-    let least = [Weight::Context, Weight::Focus, Weight::Setting]
-        .into_iter()
-        .find(|&least| within(least))
-        .unwrap_or(Weight::Key);
+    let count = |least: Weight| lines.iter().filter(|(_, weight)| *weight <= least).count();
+    let fits = ROOM.into_iter().find(|&(least, room)| count(least) <= room);
+    let least = fits.map_or(Weight::Key, |(least, _)| least);
 
     let events = |range: &Range<usize>| {
         weighed[range.clone()]
@@ -75,12 +83,16 @@ pub fn story(run: &Run<'_>, diagnosis: &Diagnosis) -> Vec<Part> {
     };
     let kept = lines
         .iter()
-        .filter(|(_, weight)| *weight <= least.max(Weight::Focus));
+        .filter(|(_, weight)| *weight <= least || *weight != Weight::Context);
     let mut parts = Vec::new();
     let mut hidden: Vec<&Range<usize>> = Vec::new();
     let flush = |parts: &mut Vec<Part>, hidden: &mut Vec<&Range<usize>>| {
+        let changes = hidden
+            .iter()
+            .any(|range| events(range).into_iter().any(|at| run.changes(at)));
         match hidden.as_slice() {
             [] => {}
+            _ if !changes && hidden.len() < 10 => {}
             [only] => parts.push(Part::Events(events(only))),
             [.., last] => {
                 let firsts: Vec<usize> =
@@ -129,12 +141,29 @@ pub fn trace(run: &Run<'_>, diagnosis: &Diagnosis) -> Vec<Part> {
                 first: next,
                 last: at - 1,
                 text: words::count(at - next, "more step"),
+                mixed: run.between(run.events[next].thread, next, at).len() < at - next,
             });
         }
-        parts.push(Part::Events(vec![at]));
+        if !is_lookup(run, at) || diagnosis.keys.iter().any(|key| key.at == at) {
+            parts.push(Part::Events(vec![at]));
+        }
         next = at + 1;
     }
     parts
+}
+
+/// It only binds or fetches a module, class or function that no two threads contend for.
+fn is_lookup(run: &Run<'_>, at: usize) -> bool {
+    let event = &run.events[at];
+    let is_code = match event.value.as_deref() {
+        Some(value) => ["<module ", "<class ", "<function ", "<builtin_"]
+            .iter()
+            .any(|kind| value.starts_with(kind)),
+        None => ["import ", "from ", "def ", "async def ", "class ", "@"]
+            .iter()
+            .any(|start| run.source.code(run.line(at)).starts_with(start)),
+    };
+    is_code && run.is_data(at) && !run.contended(at) && event.preempted.is_none()
 }
 
 /// Joins a thread's events on one line, until a switch or the loop's next turn.
@@ -147,9 +176,19 @@ fn lines(run: &Run<'_>, weighed: &[(usize, Weight)]) -> Vec<(Range<usize>, Weigh
             let previous = weighed[range.end - 1].0;
             let repeats = weighed[range.clone()].iter().any(|&(earlier, _)| {
                 let earlier = &run.events[earlier];
-                (earlier.span, earlier.op, earlier.place) == (event.span, event.op, event.place)
+                // A read of what the line has just written belongs to its next turn.
+                let reads_back =
+                    earlier.op == Op::Write && event.op == Op::Read && earlier.place == event.place;
+                let in_call = earlier.stack.len() > 1
+                    && earlier
+                        .stack
+                        .first()
+                        .is_some_and(|frame| frame.function.ends_with('>'));
+                reads_back
+                    || (earlier.span, earlier.op) == (event.span, event.op)
+                        && (earlier.place == event.place || !event.library && !in_call)
             });
-            run.line(previous) == event.span.line
+            run.line(previous) == run.line(at)
                 && range.len() < LONGEST
                 && !repeats
                 && run.between(event.thread, previous, at).len() == at - previous
@@ -184,134 +223,6 @@ fn fold(run: &Run<'_>, firsts: &[usize], last: usize) -> Part {
         first: firsts[0],
         last,
         text,
-    }
-}
-
-struct Weigher<'a> {
-    run: &'a Run<'a>,
-    fixed: FxHashMap<usize, Weight>,
-    focus: FxHashSet<Cell>,
-    /// From the first key event to the last.
-    action: Range<usize>,
-    end: usize,
-}
-
-impl<'a> Weigher<'a> {
-    fn new(run: &'a Run<'a>, diagnosis: &Diagnosis) -> Self {
-        let keys: Vec<usize> = diagnosis
-            .keys
-            .iter()
-            .take(MOST_KEYS)
-            .map(|key| key.at)
-            .collect();
-        let focus: FxHashSet<Cell> = keys
-            .iter()
-            .filter(|&&at| run.is_data(at))
-            .filter_map(|&at| run.cell(at))
-            .collect();
-        let action = keys.iter().copied().min().zip(keys.iter().copied().max());
-        let action = action.map_or(0..run.events.len(), |(first, last)| first..last + 1);
-        let end = run
-            .recording
-            .failure
-            .as_ref()
-            .map_or(run.events.len(), |failure| failure.after);
-        let mut fixed = FxHashMap::default();
-        for &key in &keys {
-            let thread = run.events[key].thread;
-            for section in run
-                .locks
-                .held(thread, key)
-                .filter(|section| !run.events[section.taken].library)
-            {
-                fixed.insert(section.taken, Weight::Setting);
-            }
-            let next = keys
-                .iter()
-                .copied()
-                .filter(|&other| other > key && run.events[other].thread == thread)
-                .min();
-            let pauses = run.between(thread, key, next.unwrap_or(key)).iter();
-            let pauses = pauses
-                .filter(|&&at| matches!(run.events[at].op, Op::Sleep | Op::Suspend | Op::Wait));
-            fixed.extend(pauses.take(1).map(|&at| (at, Weight::Setting)));
-        }
-        let mut weigher = Self {
-            run,
-            fixed,
-            focus,
-            action,
-            end,
-        };
-        weigher.add_interruptions();
-        if let Some(failed) = &run.recording.failure {
-            let statement = failure::statement(run, failed).into_iter();
-            let last = statement
-                .rev()
-                .filter(|&at| run.contended(at) && run.is_data(at))
-                .take(4);
-            weigher.fixed.extend(last.map(|at| (at, Weight::Key)));
-        }
-        weigher
-            .fixed
-            .extend(keys.into_iter().map(|at| (at, Weight::Key)));
-        weigher
-    }
-
-    /// The last thing of note that a thread did before it was preempted or held up.
-    fn add_interruptions(&mut self) {
-        let run = self.run;
-        let preempted = run
-            .events
-            .iter()
-            .enumerate()
-            .filter_map(|(at, event)| Some((event.preempted?.0, at)));
-        let delay = run.recording.hold_up.iter();
-        let paused: Vec<_> = preempted
-            .chain(delay.clone().map(|delay| (delay.thread, delay.after)))
-            .take(MOST_KEYS)
-            .collect();
-        for (thread, at) in paused {
-            let before = run.between(thread, 0, at).iter().rev().copied().take(50);
-            let mut before = before.filter(|&at| run.line(at) > 0);
-            let noted = before.clone().find(|&at| self.weigh(at).is_some());
-            let telling = |at: usize| {
-                matches!(
-                    run.events[at].op,
-                    Op::Start(_) | Op::Sleep | Op::Print | Op::Signal
-                )
-            };
-            self.fixed.extend(
-                noted
-                    .or_else(|| before.find(|&at| telling(at)))
-                    .map(|at| (at, Weight::Setting)),
-            );
-        }
-        for (thread, span) in delay.filter_map(|delay| delay.past) {
-            let own = run.events_of(thread).iter().copied();
-            let mut timer = own.filter(|&at| {
-                run.line(at) == span.line && matches!(run.events[at].op, Op::Sleep | Op::GiveUp)
-            });
-            self.fixed
-                .extend(timer.next_back().map(|at| (at, Weight::Setting)));
-        }
-    }
-
-    fn weigh(&self, at: usize) -> Option<Weight> {
-        let run = self.run;
-        if let Some(&weight) = self.fixed.get(&at) {
-            return Some(weight);
-        }
-        if at >= self.end || !run.exposed(at) {
-            return None;
-        }
-        let named = run.place_of(at).is_some_and(|place| place.named);
-        match run.events[at].op {
-            _ if run.cell(at).is_some_and(|cell| self.focus.contains(&cell)) => Some(Weight::Focus),
-            _ if !named => None,
-            _ if run.is_data(at) => (at < self.action.end).then_some(Weight::Context),
-            Op::Start(_) | Op::Join(_) | Op::Begin | Op::End => None,
-            _ => self.action.contains(&at).then_some(Weight::Context),
-        }
+        mixed: threads.len() > 1,
     }
 }

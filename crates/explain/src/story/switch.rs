@@ -12,12 +12,9 @@ pub fn after(run: &Run<'_>, last: usize, next: usize) -> Option<Switch> {
     let at =
         (last + 1..run.events.len().min(next + 1)).find(|&at| run.events[at].thread != thread)?;
     let coming = run.following(at - 1);
-    if let Some(delay) = run
-        .recording
-        .hold_up
-        .as_ref()
-        .filter(|delay| delay.thread == thread && (last < delay.after && delay.after <= at))
-    {
+    if let Some(delay) = run.recording.hold_up.as_ref().filter(|delay| {
+        delay.thread == thread && !delay.timer && (last < delay.after && delay.after <= at)
+    }) {
         let text = format!("held up for {}", words::seconds(delay.until - delay.from));
         return Some(Switch {
             text,
@@ -29,11 +26,18 @@ pub fn after(run: &Run<'_>, last: usize, next: usize) -> Option<Switch> {
         .preempted
         .filter(|&(paused, _)| paused == thread)
     {
-        let writes =
-            coming.filter(|&coming| run.events[coming].op == Op::Write && run.is_data(coming));
+        let writes = coming.filter(|&coming| {
+            run.events[coming].op == Op::Write && run.is_data(coming) && run.contended(coming)
+        });
+        let line = run.first_line(span.line);
         let text = match writes {
             _ if span.line == 0 => "paused".into(),
-            _ if span.line != run.line(last) => format!("paused before line {}", span.line),
+            _ if line != run.line(last) => format!("paused before line {line}"),
+            None if run.events[last].op == Op::Iterate
+                || run.changes(last) && run.is_data(last) =>
+            {
+                "paused before the next turn".into()
+            }
             Some(_) => "paused before the write".into(),
             None => "paused within this line".into(),
         };

@@ -99,11 +99,18 @@ pub fn cycle(run: &Run<'_>, members: &[&Stuck]) -> Diagnosis {
                 own.map_or("your own lock", |section| &run.place(section.lock).name)
             )
         }
-        (None, None) => format!(
-            "Take the locks in the same order in every thread ({lines}): for example, always {} before {}.",
-            sorted(&locks).first().unwrap_or(&""),
-            sorted(&locks).last().unwrap_or(&"")
-        ),
+        (None, None) => {
+            let (first, last) = (sorted(&locks)[0], sorted(&locks)[locks.len() - 1]);
+            let one_place = members.iter().all(|one| one.line() == members[0].line());
+            let how = if one_place {
+                " Where the locks are picked at run time, sort them by a fixed key first."
+            } else {
+                ""
+            };
+            format!(
+                "Take the locks in the same order in every thread ({lines}): for example, always {first} before {last}.{how}"
+            )
+        }
     };
     let named = sections
         .iter()

@@ -17,7 +17,7 @@ pub struct Stuck {
     pub reason: Reason,
     /// The script's innermost expression.
     pub span: Option<Span>,
-    /// It only waits for other stuck threads to end, or is an idle daemon.
+    /// It only waits for other stuck threads, or is an idle daemon.
     pub bystander: bool,
 }
 
@@ -118,8 +118,14 @@ impl Standstill {
                 cycle: Vec::new(),
             };
         }
-        let untimed = run.threads().filter(|&thread| !matches!(run.thread(thread).state, State::Blocked { timed: true, .. }));
-let mut stuck: Vec<Stuck> = untimed.filter_map(|thread| waiting(run, thread)).collect();
+        let untimed = run.threads().filter(|&thread| {
+            !matches!(run.thread(thread).state, State::Blocked { timed: true, .. })
+        });
+        let mut stuck: Vec<Stuck> = untimed.filter_map(|thread| waiting(run, thread)).collect();
+        // An event loop is idle only because its tasks are stuck.
+        if stuck.iter().any(|one| run.thread(one.thread).is_task) {
+            stuck.retain(|one| !matches!(one.reason, Reason::Signal { on, .. } if run.class(on).ends_with("EventLoop")));
+        }
         let in_cycle: Vec<ThreadIndex> = cycle(&stuck)
             .into_iter()
             .map(|index| stuck[index].thread)
@@ -141,8 +147,10 @@ let mut stuck: Vec<Stuck> = untimed.filter_map(|thread| waiting(run, thread)).co
                 }
                 _ => false,
             };
-            one.bystander =
-                idle && others && !in_cycle.contains(&one.thread) && !holders.contains(&one.thread);
+            let beside_cycle = !in_cycle.is_empty();
+            one.bystander = (beside_cycle || idle && !holders.contains(&one.thread))
+                && others
+                && !in_cycle.contains(&one.thread);
         }
         if stuck.iter().all(|one| one.bystander) {
             // The innermost wait is the one to explain.

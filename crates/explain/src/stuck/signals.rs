@@ -1,5 +1,7 @@
 //! The words for a thread that waits for a signal, an item or a result.
 
+mod unanswered;
+
 use photofinish_report::Pattern;
 use photofinish_report::recording::{Op, PlaceIndex};
 
@@ -20,6 +22,7 @@ pub fn awaited(run: &Run<'_>, on: PlaceIndex, call: &str) -> String {
         _ if class.ends_with("Condition") => format!("{name} to be notified"),
         _ if class.ends_with("Barrier") => format!("more threads to reach {name}"),
         _ if class.ends_with("Semaphore") => format!("{name} to be released"),
+        _ if class.ends_with("EventLoop") => "its event loop to have something to do".into(),
         _ if class.ends_with("Executor") => format!("the jobs of {name} to finish"),
         _ if is_result(run, on, call) => format!("the result of {name}"),
         _ => name.clone(),
@@ -211,10 +214,18 @@ impl Waiter<'_> {
             if checked || self.with(Op::Wake).any(|at| at > signal && self.is_own(at)) {
                 return None;
             }
-            let advice = format!(
-                "A condition does not remember a signal. Keep a flag, and{} test it while holding {name}: `while not flag: {name}.wait()`. Or use an Event, which stays set.",
-                on_line(line)
-            );
+            let advice = match self.last_test(signal) {
+                Some(test) => format!(
+                    "Move the test of {}{} inside `with {name}:`, as a while loop around the wait, so that no signal can come between them.",
+                    run.what(test),
+                    on_line(run.line(test))
+                ),
+                None => format!(
+                    "A Condition does not remember a signal. Set a flag{}, and{} write `while not flag: {name}.wait()`. Or use an Event, which stays set.",
+                    on_line(run.line(signal)),
+                    on_line(line)
+                ),
+            };
             (signal, None, advice)
         } else if class.ends_with("Event") {
             let signal = signals().rfind(|&at| run.call(at) == "set")?;
@@ -244,17 +255,13 @@ impl Waiter<'_> {
         let mut keys = vec![Key::noted(signal, format!("{who} is not waiting yet"))];
         keys.extend(cleared.map(Key::plain));
         keys.extend(wait.map(|wait| Key::citing(wait, "too late for", signal)));
-        let test = run
-            .between(self.stuck.thread, 0, signal)
-            .iter()
-            .copied()
-            .rfind(|&at| run.events[at].tested && run.contended(at));
-        keys.extend(test.map(Key::plain));
+        keys.extend(self.last_test(signal).map(Key::plain));
         Some(Diagnosis {
             pattern: Some(Pattern::LostWakeup),
             summary: format!(
-                "{} signalled {name}{}{gone} before {who} began to wait{}, so {who} waits for ever.",
+                "{} called {name}.{}(){}{gone} before {who} began to wait{}, so {who} waits for ever.",
                 run.who(signal),
+                run.call(signal),
                 on_line(run.line(signal)),
                 on_line(line)
             ),
@@ -270,6 +277,12 @@ impl Waiter<'_> {
             }),
             ..Diagnosis::default()
         })
+    }
+
+    fn last_test(&self, before: usize) -> Option<usize> {
+        let run = self.run;
+        run.recent(self.stuck.thread, before)
+            .find(|&at| run.events[at].tested && run.contended(at))
     }
 
     /// `notify` woke one waiter, and not this one.
@@ -340,127 +353,5 @@ impl Waiter<'_> {
             .rev()
             .take(6);
         before.into_iter().any(|&at| self.run.events[at].tested)
-    }
-
-    fn never_signalled(&self, all: &Standstill) -> Diagnosis {
-        let run = self.run;
-        let (who, name, class) = (self.who(), self.name(), run.class(self.on));
-        let calls = |call: &str| {
-            self.uses
-                .iter()
-                .filter(|&&at| run.call(at).starts_with(call) && run.changes(at))
-                .count()
-        };
-        let mut keys: Vec<Key> = self.enrolled().map(Key::plain).into_iter().collect();
-        let others_stuck = all
-            .stuck
-            .iter()
-            .any(|other| other.thread != self.stuck.thread && !other.bystander);
-        let nobody = if others_stuck {
-            "every other thread has ended or is waiting too"
-        } else {
-            "no thread is left that will do it"
-        };
-        let (why, advice) = match self.call {
-            "join" if class.ends_with("Queue") => {
-                let takes: Vec<usize> = self.with(Op::Take).collect();
-                let next_use = |take: usize| {
-                    self.uses
-                        .iter()
-                        .copied()
-                        .find(|&at| at > take && run.events[at].thread == run.events[take].thread)
-                };
-                let forgotten = takes
-                    .iter()
-                    .copied()
-                    .find(|&take| next_use(take).is_none_or(|at| run.call(at) != "task_done"));
-                keys.extend(
-                    forgotten
-                        .map(|take| Key::noted(take, "task_done() is never called for this item")),
-                );
-                let why = format!(
-                    "task_done() was called {} for {}",
-                    words::count(calls("task_done"), "time"),
-                    words::count(calls("put"), "item")
-                );
-                let advice = match forgotten {
-                    Some(take) => format!(
-                        "Call {name}.task_done() once for every get(){}, in a finally block.",
-                        on_line(run.line(take))
-                    ),
-                    None => format!(
-                        "Keep a worker taking items from {name} until it is empty, and call task_done() for each."
-                    ),
-                };
-                (why, advice)
-            }
-            "get" => (
-                "it is empty, and no thread is left that will put one".into(),
-                format!(
-                    "When the work is over, put one sentinel, such as None, in {name} for each thread that reads it, and have the thread stop at it."
-                ),
-            ),
-            "put" => (
-                "it is full, and no thread is left that will take an item".into(),
-                format!(
-                    "Keep a thread taking from {name} until the last put(), or give {name} more room."
-                ),
-            ),
-            _ if class.ends_with("Barrier") => (
-                "no other thread is on its way".into(),
-                format!(
-                    "Make as many threads call {name}.wait() as it has parties, on every path."
-                ),
-            ),
-            _ => (
-                nobody.into(),
-                format!(
-                    "Make sure that some thread signals {name} on every path, errors and early returns too, before it ends or waits."
-                ),
-            ),
-        };
-        if keys.len() <= 1 {
-            keys.extend(
-                self.uses
-                    .iter()
-                    .rev()
-                    .filter(|&&at| run.changes(at))
-                    .take(2)
-                    .map(|&at| Key::plain(at)),
-            );
-        }
-        let held = run.locks.still_held().find(|section| {
-            section.thread == self.stuck.thread
-                && all.stuck.iter().any(|other| matches!(other.reason, Reason::Lock { lock, .. } if lock == section.lock))
-        });
-        let waits = format!(
-            "{who} waits{} for {}",
-            on_line(self.stuck.line()),
-            awaited(run, self.on, self.call)
-        );
-        let (summary, advice) = match held {
-            Some(section) => {
-                let lock = &run.place(section.lock).name;
-                keys.push(Key::noted(section.taken, "still held during the wait"));
-                (
-                    format!(
-                        "{waits} while holding {lock}, which the other threads need before they can go on."
-                    ),
-                    format!(
-                        "Release {lock}, taken{}, before the wait{}.",
-                        on_line(run.line(section.taken)),
-                        on_line(self.stuck.line())
-                    ),
-                )
-            }
-            None => (format!("{waits}, but {why}."), advice),
-        };
-        Diagnosis {
-            pattern: Some(Pattern::NeverSignalled),
-            summary,
-            advice: Some(advice),
-            keys,
-            ..Diagnosis::default()
-        }
     }
 }

@@ -132,9 +132,56 @@ pub fn diagnose(run: &Run<'_>, passing: Option<&Run<'_>>, stuck: &[Stuck]) -> Op
             "{forever}, testing {}, and no thread is left that will change it.",
             expression(run, read)
         );
-        found.advice = Some(format!(
-            "Make sure that some thread changes {what} on every path, so that the loop{line} can end."
-        ));
+        found.advice = Some(match shadowing_line(run, what) {
+            Some(shadow) => format!(
+                "Line {shadow} assigns a local variable called {what}, which the loop cannot see. Declare `global {what}` in that function."
+            ),
+            None => format!(
+                "Make sure that some thread changes {what} on every path, so that the loop{line} can end."
+            ),
+        });
     }
     Some(found)
+}
+
+/// A line that assigns to the name in a function that does not declare it.
+fn shadowing_line(run: &Run<'_>, name: &str) -> Option<u32> {
+    let source = &run.source;
+    let assigns = |&line: &u32| {
+        source
+            .code(line)
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with(" = "))
+            && run.first_line(line) == line
+    };
+    let is_local = |&line: &u32| {
+        let mut margin = source.margin(line);
+        for above in (1..line)
+            .rev()
+            .filter(|&above| !source.statement(above).is_empty())
+        {
+            let code = source.code(above);
+            if (code.starts_with("global ") || code.starts_with("nonlocal "))
+                && race::names(code).contains(&name)
+            {
+                return false;
+            }
+            if source.margin(above) < margin
+                && code.trim_start_matches("async ").starts_with("def ")
+            {
+                return true;
+            }
+            margin = margin.min(source.margin(above));
+        }
+        false
+    };
+    let was_shared =
+        |line: u32| (0..run.events.len()).any(|at| run.line(at) == line && run.what(at) == name);
+    let plain = !name.contains(['.', '[']);
+    (1..=source.length())
+        .filter(|_| plain)
+        .filter(assigns)
+        .take(20)
+        .filter(is_local)
+        .find(|&line| !was_shared(line))
 }

@@ -45,6 +45,27 @@ pub fn heading(raised: &Exception) -> Line {
     class.with(Ink::Plain, format!(": {message}{cut}"))
 }
 
+/// For a stack whose innermost line the story has just shown.
+pub fn rows_after_story(page: &mut Page, indent: usize, backtrace: &[Row]) {
+    let innermost = backtrace
+        .iter()
+        .enumerate()
+        .find_map(|(index, row)| match row {
+            Row::Frame(one) => Some((index, one)),
+            _ => None,
+        });
+    let Some((index, one)) = innermost else {
+        return rows(page, indent, backtrace, Level::Normal);
+    };
+    rows(page, indent, &backtrace[..index], Level::Normal);
+    let place = Line::of(Ink::Dim, format!(", line {}", one.line));
+    page.prose(
+        title(one, Level::Normal).then(place).indented(indent),
+        indent + 5,
+    );
+    rows(page, indent, &backtrace[index + 1..], Level::Normal);
+}
+
 pub fn rows(page: &mut Page, indent: usize, backtrace: &[Row], level: Level) {
     for row in backtrace {
         match row {
@@ -64,21 +85,26 @@ pub fn rows(page: &mut Page, indent: usize, backtrace: &[Row], level: Level) {
     }
 }
 
-fn frame(page: &mut Page, indent: usize, frame: &Frame, level: Level) {
+fn pairs(values: &[Value], level: Level) -> String {
     let most = if level == Level::Verbose { 200 } else { 40 };
-    let pairs = |values: &[Value]| {
-        let pair = |value: &Value| format!("{}={}", value.name, words::clip(&value.value, most));
-        values.iter().map(pair).collect::<Vec<_>>().join(", ")
-    };
+    let pair = |value: &Value| format!("{}={}", value.name, words::clip_value(&value.value, most));
+    values.iter().map(pair).collect::<Vec<_>>().join(", ")
+}
+
+fn title(frame: &Frame, level: Level) -> Line {
     let mut title =
         Line::of(Ink::Dim, format!("#{} ", frame.number)).with(Ink::Strong, &frame.function);
     if frame.function != "<module>" {
-        title = title.with(Ink::Plain, format!("({})", pairs(&frame.arguments)));
+        title = title.with(Ink::Plain, format!("({})", pairs(&frame.arguments, level)));
     }
-    if let Some(module) = &frame.module {
-        title = title.with(Ink::Dim, format!(" in {module}, line {}", frame.line));
+    match &frame.module {
+        Some(module) => title.with(Ink::Dim, format!(" in {module}, line {}", frame.line)),
+        None => title,
     }
-    page.prose(title.indented(indent), indent + 5);
+}
+
+fn frame(page: &mut Page, indent: usize, frame: &Frame, level: Level) {
+    page.prose(title(frame, level).indented(indent), indent + 5);
     if !frame.code.is_empty() {
         let whole = frame.underline == (0, frame.code.chars().count() as u32);
         excerpt(
@@ -90,7 +116,7 @@ fn frame(page: &mut Page, indent: usize, frame: &Frame, level: Level) {
         );
     }
     if level == Level::Verbose && !frame.locals.is_empty() {
-        let locals = Line::of(Ink::Dim, "locals: ").with(Ink::Plain, pairs(&frame.locals));
+        let locals = Line::of(Ink::Dim, "locals: ").with(Ink::Plain, pairs(&frame.locals, level));
         page.prose(locals.indented(indent + 3), indent + 5);
     }
 }

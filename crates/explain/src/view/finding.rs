@@ -83,7 +83,9 @@ fn without_lone_failure(story: &Story) -> &[Step] {
             if last.op == Op::Raise
                 && last.note.is_none()
                 && last.accesses.iter().all(|access| !access.marked)
-                && rest.iter().all(|step| step.column != last.column) =>
+                && rest
+                    .iter()
+                    .all(|step| step.column != last.column || step.thread.is_empty()) =>
         {
             rest
         }
@@ -128,8 +130,15 @@ fn waits(page: &mut Page, finding: &Finding, level: Level) {
             Line::of(name, &wait.thread).with(rest, format!(" {holds}{}", wait.text)),
             4,
         );
-        if !wait.bystander || level == Level::Verbose {
-            backtrace::rows(page, 2, &wait.backtrace, level);
+        let told = |step: &Step| {
+            step.thread == wait.thread && wait.span.is_some_and(|span| span.line == step.line)
+        };
+        match (level, wait.bystander) {
+            (Level::Normal, true) => {}
+            (Level::Normal, _) if finding.story.steps.iter().any(told) => {
+                backtrace::rows_after_story(page, 2, &wait.backtrace)
+            }
+            _ => backtrace::rows(page, 2, &wait.backtrace, level),
         }
     }
     if finding.waits.len() > most {

@@ -8,11 +8,12 @@ use crate::words;
 const NARROWEST_COLUMN: usize = 26;
 const GUTTER: usize = 2;
 
-/// How many digits the step numbers and the line numbers need.
+/// How many digits the step numbers and the line numbers need, and where the accesses line up.
 #[derive(Clone, Copy)]
 struct Digits {
     step: usize,
     line: usize,
+    code: usize,
 }
 
 impl Digits {
@@ -22,7 +23,21 @@ impl Digits {
         Self {
             step: widest(|step| step.number),
             line: widest(|step| step.line),
+            code: 0,
         }
+    }
+
+    /// Lines up the accesses that fit beside their code, if they all still do.
+    fn align(&mut self, steps: &[Step], width: usize) {
+        let widths = steps
+            .iter()
+            .filter(|step| step.op != Op::Fold)
+            .map(|step| (code(step, *self).width(), accesses(step).width()));
+        let beside = widths.filter(|(code, done)| code + 3 + done <= width);
+        let (code, done) = beside.fold((0, 0), |most, (code, done)| {
+            (code.max(most.0), done.max(most.1))
+        });
+        self.code = if code + 3 + done <= width { code } else { 0 };
     }
 
     /// The step's number, starred if it is one of the conflicting pair.
@@ -42,20 +57,41 @@ impl Digits {
 }
 
 /// Falls back to [`lines`] if the threads do not fit side by side.
-pub fn columns(page: &mut Page, story: &Story, steps: &[Step]) {
-    let digits = Digits::of(steps);
-    let mut used: Vec<usize> = steps.iter().map(|step| step.column).collect();
-    used.sort_unstable();
-    used.dedup();
+pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
+    let mut digits = Digits::of(all);
+    // A thread that only prints the result gets no column.
+    let (steps, coda) = match all.split_last() {
+        Some((last, rest))
+            if last.note.is_none()
+                && last.accesses.iter().all(|access| !access.marked)
+                && last.accesses.iter().any(|access| access.op == Op::Print)
+                && rest
+                    .iter()
+                    .all(|step| step.column != last.column || step.thread.is_empty())
+                && rest.iter().any(|step| step.column != rest[0].column) =>
+        {
+            (rest, Some(last))
+        }
+        _ => (all, None),
+    };
+    let steps_of = |column: usize| {
+        steps
+            .iter()
+            .filter(move |step| step.column == column && !step.thread.is_empty())
+    };
+    let used: Vec<usize> = (0..story.threads.len())
+        .filter(|&column| steps_of(column).next().is_some())
+        .collect();
     let room = page.width - digits.margin_width() + GUTTER;
     let fair = (room / used.len().max(1)).saturating_sub(GUTTER);
-    if fair < NARROWEST_COLUMN {
-        return lines(page, story, steps);
+    let cramped = |step: &Step| step.op != Op::Fold && code(step, digits).width() > fair;
+    if fair < NARROWEST_COLUMN || used.len() > 2 && steps.iter().any(cramped) {
+        return lines(page, story, all);
     }
+    digits.align(steps, fair);
     let name = |column: usize| Line::of(Ink::Dim, &story.threads[column].name);
     let needed = |&column: &usize| {
-        let own = steps.iter().filter(|step| step.column == column);
-        let rows = own
+        let rows = steps_of(column)
             .flat_map(|step| cell(step, digits, fair))
             .chain([name(column)]);
         rows.map(|row| row.width()).max().unwrap_or(0).min(fair) + GUTTER
@@ -73,6 +109,13 @@ pub fn columns(page: &mut Page, story: &Story, steps: &[Step]) {
     }
     page.lines.push(header);
     for step in steps {
+        if step.thread.is_empty() {
+            page.prose(
+                digits.margin(step).then(fold(step)),
+                digits.margin_width() + 2,
+            );
+            continue;
+        }
         let before = used.partition_point(|&column| column < step.column);
         let left = digits.margin_width() + widths[..before].iter().sum::<usize>();
         for (index, row) in cell(step, digits, fair).into_iter().enumerate() {
@@ -84,10 +127,22 @@ pub fn columns(page: &mut Page, story: &Story, steps: &[Step]) {
             page.row(margin.padded(left).then(row));
         }
     }
+    if let Some(step) = coda {
+        let name = Line::of(
+            Ink::Dim,
+            format!("{}, line ", story.threads[step.column].short_name),
+        );
+        labelled(
+            page,
+            digits.margin(step).then(name),
+            step,
+            Digits::of(std::slice::from_ref(step)),
+        );
+    }
 }
 
 pub fn lines(page: &mut Page, story: &Story, steps: &[Step]) {
-    let digits = Digits::of(steps);
+    let mut digits = Digits::of(steps);
     let name = |step: &Step| Line::of(Ink::Dim, &story.threads[step.column].short_name);
     let widest = steps
         .iter()
@@ -96,8 +151,20 @@ pub fn lines(page: &mut Page, story: &Story, steps: &[Step]) {
         .unwrap_or(0);
     let left = digits.margin_width() + widest + GUTTER;
     let beside = left + NARROWEST_COLUMN + 10 <= page.width;
+    digits.align(
+        steps,
+        page.width - if beside { left } else { digits.margin_width() },
+    );
     let mut previous = None;
     for step in steps {
+        if step.thread.is_empty() {
+            page.prose(
+                digits.margin(step).then(fold(step)),
+                digits.margin_width() + 2,
+            );
+            previous = None;
+            continue;
+        }
         let is_new = previous.replace(step.column) != Some(step.column);
         if beside {
             let label = if is_new { name(step) } else { Line::default() };
@@ -214,7 +281,10 @@ pub fn diff(page: &mut Page, diff: &Diff) {
 
 pub fn schedule(page: &mut Page, trace: &Story) {
     let digits = Digits::of(&trace.steps);
-    let name = |step: &Step| Line::of(Ink::Dim, &trace.threads[step.column].short_name);
+    let name = |step: &Step| match step.thread.is_empty() {
+        true => Line::default(),
+        false => Line::of(Ink::Dim, &trace.threads[step.column].short_name),
+    };
     let widest = trace
         .steps
         .iter()
@@ -269,15 +339,18 @@ fn cell(step: &Step, digits: Digits, width: usize) -> Vec<Line> {
     } else if step.line == 0 {
         below.push(accesses(step));
     } else {
-        let code = Line::of(Ink::Dim, format!("{:>1$} ", step.line, digits.line)).with(
-            if step.marked { Ink::Strong } else { Ink::Plain },
-            &step.code,
-        );
+        let code = code(step, digits);
         let done = accesses(step);
         if code.width() + 3 + done.width() <= width {
-            rows.push(code.then(done.indented(3)));
+            rows.push(code.padded(digits.code).then(done.indented(3)));
         } else {
-            rows.push(code.clipped(width));
+            let mut wrapped = code.wrapped(width, indent + 2);
+            if wrapped.len() > 2 {
+                let rest = wrapped.remove(2);
+                wrapped.truncate(2);
+                wrapped[1] = wrapped[1].clone().then(rest).clipped(width);
+            }
+            rows.extend(wrapped);
             if indent + done.width() <= width {
                 below.push(done);
             } else {
@@ -292,6 +365,11 @@ fn cell(step: &Step, digits: Digits, width: usize) -> Vec<Line> {
             .flat_map(|line| line.indented(indent).wrapped(width, indent + 2)),
     );
     rows
+}
+
+fn code(step: &Step, digits: Digits) -> Line {
+    let ink = if step.marked { Ink::Strong } else { Ink::Plain };
+    Line::of(Ink::Dim, format!("{:>1$} ", step.line, digits.line)).with(ink, &step.code)
 }
 
 fn access(access: &photofinish_report::Access) -> Line {

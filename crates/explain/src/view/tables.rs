@@ -25,7 +25,11 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         .map(|outcome| runs(outcome).len())
         .max()
         .unwrap_or(0);
-    for outcome in outcomes.iter().take(most_rows(level)) {
+    let mut shown: Vec<&Outcome> = outcomes.iter().collect();
+    shown.sort_by_key(|outcome| outcome.output != own);
+    shown.truncate(most_rows(level));
+    shown.sort_by_key(|outcome| (outcome.output.len(), &outcome.output));
+    for outcome in shown {
         let text = if outcome.output.is_empty() {
             "(nothing)".into()
         } else {

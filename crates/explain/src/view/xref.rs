@@ -59,7 +59,21 @@ fn variables(page: &mut Page, references: &[Reference]) {
     }
     for (title, heading) in headings {
         page.row(Line::of(Ink::Strong, title));
-        for one in references.iter().filter(|one| one.may_be(heading)) {
+        let mut uses: Vec<&Reference> = references
+            .iter()
+            .filter(|one| one.may_be(heading))
+            .collect();
+        uses.dedup_by_key(|one| {
+            (
+                one.line,
+                one.access,
+                one.mutates,
+                one.unguarded,
+                one.function.clone(),
+                one.variable.clone(),
+            )
+        });
+        for one in uses {
             let (tone, verb) = match (one.access, one.mutates) {
                 (Use::Write, _) => (Tone::Write, "written"),
                 (_, true) => (Tone::Write, "changed"),

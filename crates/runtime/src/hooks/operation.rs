@@ -164,7 +164,9 @@ pub fn announce(uses: &Uses<'_>, telling: Telling<'_>, vm: &VirtualMachine) -> P
         footprint.report(run);
         footprint.mark_changed(run);
     });
-    conclude(&tell(&footprint, None, telling, vm), &Ok(vm.ctx.none()), vm);
+    let notes = tell(&footprint, None, telling, vm);
+    conclude(&notes, &Ok(vm.ctx.none()), vm);
+    record::announced(&notes);
     Ok(true)
 }
 

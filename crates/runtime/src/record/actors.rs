@@ -321,6 +321,7 @@ pub fn chosen() {
             from: 0.0,
             until: 0.0,
             past: None,
+            timer: false,
         });
         delay.past = delay
             .past
@@ -328,7 +329,7 @@ pub fn chosen() {
     });
 }
 
-/// A timer of the running event loop is put off. The next task to resume late is taken to be its.
+/// A timer of the running event loop is put off.
 pub fn timer_late(until: f64) {
     let (actor, from) = run::with(|run| (run.thread().actor, run::seconds(run.clock)));
     with(|recorder| {
@@ -340,6 +341,7 @@ pub fn timer_late(until: f64) {
             from,
             until,
             past: None,
+            timer: true,
         });
     });
 }

@@ -223,7 +223,9 @@ fn explore(survey: &mut Survey, mut pending: VecDeque<(PyObjectRef, bool)>, vm: 
                 }
             }
             if link == Link::Inside {
-                survey.descriptions.push((node(&inner), description(&object)));
+                survey
+                    .descriptions
+                    .push((node(&inner), description(&object)));
             }
             survey.edges.push(Edge(from, link, node(&inner)));
         }
@@ -281,6 +283,13 @@ impl Names {
             })
     }
 
+    pub fn is_variable(&self, place: PlaceIndex) -> bool {
+        matches!(
+            self.places[place.0 as usize].1,
+            Label::Variable(_) | Label::Cell(_)
+        )
+    }
+
     /// Whether no survey has met this object, and it has not been asked about before.
     pub fn is_stranger(&mut self, object: ObjectId) -> bool {
         let at = Node::Known(object);
@@ -317,7 +326,9 @@ impl Names {
     }
 
     pub fn holds_attributes(&mut self, owner: &PyObject, attributes: ObjectId) {
-        self.owners.entry(Node::Known(attributes)).or_insert_with(|| description(owner));
+        self.owners
+            .entry(Node::Known(attributes))
+            .or_insert_with(|| description(owner));
         self.link(Edge(node(owner), Link::Inside, Node::Known(attributes)));
     }
 

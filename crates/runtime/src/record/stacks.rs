@@ -94,6 +94,15 @@ fn running(vm: &VirtualMachine) -> Vec<(FrameObjectRef, usize)> {
         .collect()
 }
 
+pub fn depth() -> usize {
+    let mut depth = 0;
+    frames::find(|_| {
+        depth += 1;
+        None::<()>
+    });
+    depth
+}
+
 pub fn current(vm: &VirtualMachine) -> Stack {
     describe(&running(vm), vm)
 }
