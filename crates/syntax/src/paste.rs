@@ -46,6 +46,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
 
 /// Repairs unambiguous damage, and names the cause of some that is not. A script that parses only
 /// has its line ends made `\n`, as Python does. Other syntax errors are left for the compiler.
+/// What it returns is within the limits on size and nesting.
 pub fn tidy(text: &str) -> Result<Tidied, SourceError> {
     check_size(text)?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
@@ -67,7 +68,11 @@ pub fn tidy(text: &str) -> Result<Tidied, SourceError> {
             reading = Reading::of(&source);
         }
     }
-    match diagnose::cause(&source, &reading) {
+    match reading
+        .too_deep
+        .take()
+        .or_else(|| diagnose::cause(&source, &reading))
+    {
         Some(error) => Err(error),
         None => Ok(Tidied { source, notes }),
     }

@@ -11,14 +11,14 @@ use ruff_source_file::{LineIndex, SourceCode};
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::scopes::{Meaning, ScopeId, ScopeKind, Scopes};
-use crate::{SourceError, check_nesting, paste};
+use crate::{SourceError, paste};
 use infer::{Inference, Thing};
 use survey::{Mention, Survey};
 
 /// The cross-references of a script, as it was pasted.
 pub fn xref(text: &str) -> Result<Xref, SourceError> {
     let source = paste::tidy(text)?.source;
-    check_nesting(&source)?;
+
     let index = LineIndex::from_source_text(&source);
     let code = SourceCode::new(&source, &index);
     let parsed =

@@ -53,6 +53,11 @@ fn ambiguous_damage_is_named_with_its_line() {
         ("if 1: print x\n", "print(...)", 1),
         ("raise ValueError, 'a'\n", "Python 2", 1),
         ("x = 1\ny\0", "null", 2),
+        ("import time\n%%time\nx = 1\n", "notebook", 2),
+        ("!pip install x\n", "notebook", 1),
+        ("In [1]: import time\n", "IPython prompt", 1),
+        ("x = 1\nif x &lt; 2:\n    pass\n", "HTML", 2),
+        ("1 import time\n2\n3 x = 1\n", "line numbers", 1),
         ("if 1:\n    if 2:\n        a\n\tb\n", "tabs and spaces", 4),
     ] {
         let (message, at) = refusal(text);
@@ -106,14 +111,24 @@ fn the_size_limit_is_exact() {
 }
 
 #[test]
-fn a_very_deep_expression_does_not_overflow_the_stack() {
+fn a_very_deep_expression_is_refused_before_it_is_parsed() {
     for text in [
         "1+".repeat(90_000) + "1",
         "(".repeat(90_000),
         "-".repeat(90_000) + "1",
     ] {
-        assert_eq!(tidy(&text).unwrap().source, text);
+        for (text, line) in [(text.clone(), 1), (format!("```py\n{text}\n```"), 2)] {
+            let (message, at) = refusal(&text);
+            assert!(message.contains("limit") && at == Some(line), "{message}");
+        }
     }
+}
+
+#[test]
+fn an_open_bracket_in_the_prose_is_no_nesting() {
+    let script = "x = a.b + 1\n".repeat(200);
+    let tidied = tidy(&format!("It hangs :(\n```python\n{script}```")).unwrap();
+    assert_eq!(tidied.source, format!("\n\n{script}"));
 }
 
 #[test]
@@ -182,21 +197,67 @@ fn any_mix_of_damage_is_undone_and_strings_are_untouched() {
     }
 }
 
+/// `FUZZ_ROUNDS=5000000` makes a longer run of the tests below.
+fn rounds(usual: usize) -> usize {
+    std::env::var("FUZZ_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}
+
+const PIECES: [&str; 30] = [
+    "\n", "\n", " ", "\t", "\u{a0}", ">>> ", "...", "```", "'''", "\"", "f\"{", "é", "“", "x", ":",
+    "print ", "#", "\\", "(", "\u{feff}", "if x", ")", "}", "\u{c}", "\u{200b}", "~~~py", "%",
+    "lambda ", "t'{", "1",
+];
+
+/// Lines keep their numbers, and no change goes without a note.
+fn assert_tidies_or_is_refused(text: &str) {
+    let lines = text.replace("\r\n", "\n").split(['\n', '\r']).count();
+    match tidy(text) {
+        Ok(Tidied { source, notes }) => {
+            assert_eq!(source.split('\n').count(), lines, "{text:?}");
+            let same = text.strip_prefix('\u{feff}').unwrap_or(text) == source;
+            assert!(same || !notes.is_empty() || text.contains('\r'), "{text:?}");
+        }
+        Err(error) => assert!(error.line.unwrap() as usize <= lines, "{text:?}"),
+    }
+}
+
 #[test]
 fn any_text_keeps_its_line_count_or_is_refused() {
-    let pieces = [
-        "\n", "\n", " ", "\t", "\u{a0}", ">>> ", "...", "```", "'''", "\"", "f\"{", "é", "“", "x",
-        ":", "print ", "#", "\\", "(", "\u{feff}", "if x",
-    ];
     let mut random = fastrand::Rng::with_seed(9);
-    for _ in 0..20_000 {
+    for _ in 0..rounds(20_000) {
         let text: String = (0..random.usize(..14))
-            .map(|_| random.choice(pieces).unwrap())
+            .map(|_| random.choice(PIECES).unwrap())
             .collect();
-        let lines = text.split('\n').count();
-        match tidy(&text) {
-            Ok(tidied) => assert_eq!(tidied.source.split('\n').count(), lines, "{text:?}"),
-            Err(error) => assert!(error.line.unwrap() as usize <= lines, "{text:?}"),
+        assert_tidies_or_is_refused(&text);
+    }
+}
+
+#[test]
+fn any_mutation_of_a_pasted_file_is_read_or_refused() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus/pasted");
+    let read = |entry: std::io::Result<std::fs::DirEntry>| std::fs::read(entry.unwrap().path());
+    let mut files: Vec<_> = folder.read_dir().unwrap().flat_map(read).collect();
+    files.sort();
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..rounds(20_000) / 10 {
+        let mut bytes = random.choice(&files).unwrap().clone();
+        for _ in 0..random.usize(1..5) {
+            let from = random.usize(..=bytes.len());
+            let to = bytes.len().min(from + random.usize(..4).pow(3));
+            let noise = [random.u8(..)];
+            let piece = random.choice(PIECES).unwrap().as_bytes();
+            bytes.splice(
+                from..to,
+                random
+                    .choice([piece, piece, &noise])
+                    .unwrap()
+                    .iter()
+                    .copied(),
+            );
+        }
+        match decode(&bytes) {
+            Ok(text) => assert_tidies_or_is_refused(&text),
+            Err(error) => assert!(error.message.contains("UTF-8"), "{}", error.message),
         }
     }
 }

@@ -31,6 +31,9 @@ pub fn cause(source: &str, reading: &Reading) -> Option<SourceError> {
         let message = format!("This is Python 2, and Photofinish runs Python 3: {fix}.");
         return Some(error(indent, message));
     }
+    if let Some(message) = copied(code.trim(), source) {
+        return Some(error(indent, message.into()));
+    }
     (offset <= start + indent && mixes_tabs_and_spaces(&reading.lines(source))).then(|| {
         let message = "The indentation mixes tabs and spaces, so it is not clear which block this \
                        line is in. Indent with spaces only.";
@@ -76,6 +79,44 @@ fn python_2(code: &str) -> Option<&'static str> {
         Some("write raise Error(message), not raise Error, message")
     } else if code.contains("<>") {
         Some("write != in place of <>")
+    } else {
+        None
+    }
+}
+
+/// What comes along with code from a notebook or a web page.
+fn copied(code: &str, source: &str) -> Option<&'static str> {
+    let is_magic = |mark: char| {
+        let rest = code.trim_start_matches(mark);
+        rest.len() < code.len() && rest.starts_with(char::is_alphabetic)
+    };
+    let numbered = |(line, number): (&str, u32)| {
+        let digits = line
+            .trim_start()
+            .split(|c: char| !c.is_ascii_digit())
+            .next();
+        digits.and_then(|digits| digits.parse().ok()) == Some(number)
+    };
+    if is_magic('%') || is_magic('!') {
+        Some("This is a command for a notebook or IPython, and not Python. Remove the line.")
+    } else if code.starts_with("In [") && code.contains("]:") {
+        Some("This is an IPython prompt. Copy the code without its prompts and output.")
+    } else if ["&lt;", "&gt;", "&quot;", "&amp;"]
+        .iter()
+        .any(|entity| code.contains(entity))
+    {
+        Some(
+            "This line has HTML escapes, such as &lt; for <. Copy the code from the page as it is shown, not from its source.",
+        )
+    } else if source
+        .trim_start()
+        .lines()
+        .zip(1..=3)
+        .filter(|&pair| numbered(pair))
+        .count()
+        == 3
+    {
+        Some("The lines begin with their line numbers. Copy the code without them.")
     } else {
         None
     }

@@ -6,11 +6,13 @@ use ruff_python_ast::PySourceType;
 use ruff_python_ast::token::TokenKind;
 use ruff_text_size::Ranged;
 
-/// A statement with more tokens than this could be a tree too deep to drop.
-const DROPPABLE_TOKENS: usize = 2000;
+use crate::{SourceError, check_nesting};
 
 pub struct Reading {
     pub first_error: Option<usize>,
+    /// The text was not parsed, as that could overflow the stack. A repair may yet cure it: an open
+    /// bracket in the prose around a script makes the rest one long expression.
+    pub too_deep: Option<SourceError>,
     pub kinds: Vec<TokenKind>,
     /// The bytes of strings and comments, in order.
     prose: Vec<Range<usize>>,
@@ -18,6 +20,14 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(source: &str) -> Self {
+        if let Err(error) = check_nesting(source) {
+            return Self {
+                first_error: Some(0),
+                too_deep: Some(error),
+                kinds: Vec::new(),
+                prose: Vec::new(),
+            };
+        }
         let parsed = ruff_python_parser::parse_unchecked_source(source, PySourceType::Python);
         let is_prose = |kind| {
             use TokenKind::{Comment, FStringMiddle, String, TStringMiddle};
@@ -25,7 +35,8 @@ impl Reading {
         };
         let tokens = parsed.tokens();
         let prose = tokens.iter().filter(|token| is_prose(token.kind()));
-        let reading = Self {
+        Self {
+            too_deep: None,
             first_error: parsed
                 .errors()
                 .iter()
@@ -33,12 +44,7 @@ impl Reading {
                 .min(),
             kinds: tokens.iter().map(|token| token.kind()).collect(),
             prose: prose.map(|token| token.range().into()).collect(),
-        };
-        let mut statements = reading.kinds.split(|&kind| kind == TokenKind::Newline);
-        if statements.any(|statement| statement.len() > DROPPABLE_TOKENS) {
-            std::mem::forget(parsed.into_syntax());
         }
-        reading
     }
 
     /// Whether the byte is part of a string or a comment.
