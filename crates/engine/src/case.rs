@@ -2,7 +2,8 @@
 
 use photofinish_explain::{self as explain, Facts, Input};
 use photofinish_report::recording::Recording;
-use photofinish_report::{Gil, Report, Verdict};
+use photofinish_report::schedule::digest;
+use photofinish_report::{Finding, Gil, Report, Verdict};
 use photofinish_search::{
     Goal, Passing, Runner, Setup, Shrunk, Symptom, Witness, closest_passing, happens_with_gil,
     shrink,
@@ -126,7 +127,7 @@ impl Case {
         if let Some((recording, _)) = passing {
             explain::observe(&mut report.observed, recording);
         }
-        let finding = explain::explain(&Input {
+        let mut finding = explain::explain(&Input {
             source: subject.source,
             recording: &self.recording,
             kind: self.kind(),
@@ -137,7 +138,16 @@ impl Case {
             facts: &self.facts,
             max_frames: subject.options.max_frames,
         });
-        report.findings.push(finding);
+        // Two races can end in the same failure, and one race can be reached in two ways.
+        let racing = format!("{} {:?}", finding.fingerprint, finding.lines);
+        finding.fingerprint = format!("{:08x}", digest(&racing));
+        let is_same = |known: &&mut Finding| {
+            (known.kind, &known.fingerprint) == (finding.kind, &finding.fingerprint)
+        };
+        match report.findings.iter_mut().find(is_same) {
+            Some(known) => known.runs += finding.runs,
+            None => report.findings.push(finding),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod replay;
 mod step;
 mod stored;
 mod subject;
+mod turns;
 
 use photofinish_report::Report;
 use photofinish_report::options::Options;
@@ -20,7 +21,8 @@ pub fn check(source: &str, options: &Options, host: &mut (dyn Host + Send)) -> R
     subject::report_on(source, options, |subject| Ok(check::check(subject, host)))
 }
 
-/// Reports on one run. `schedule` is from a report, or is pairs such as `Thread-1:read`.
+/// Reports on one run. `schedule` is from a report, or is pairs such as `Thread-1:read`, or turns
+/// such as `turns 1x2 2x1`.
 pub fn replay(
     source: &str,
     schedule: &str,

@@ -1,36 +1,39 @@
 //! Reports on one given run.
 
 use photofinish_explain as explain;
-use photofinish_report::schedule::{Kind, Schedule, ScheduleError};
+use photofinish_report::schedule::Kind;
 use photofinish_report::{Error, Outcome, Report};
 use photofinish_search::{Ending, Gap, Goal, Program, Runner, Setup, Shrunk, Symptom, Witness};
 
 use crate::case::Case;
-use crate::named;
-use crate::stored;
+use crate::stored::{self, Stored};
 use crate::subject::{Subject, error, shown_output};
+use crate::{named, turns};
 
 const STALE: &str = "the schedule is stale";
-
-pub fn parse(text: &str) -> Result<Schedule, Error> {
-    let schedule = text.parse();
-    schedule.map_err(|fault: ScheduleError| error(fault.to_string(), None))
-}
 
 pub fn replay(subject: &mut Subject<'_, '_>, text: &str) -> Result<Report, Error> {
     if named::is_named(text) {
         return named::replay(subject, text);
     }
-    let schedule = parse(text)?;
-    let (setup, switches) = stored::read(&schedule, subject.script.threads());
+    if turns::is_turns(text) {
+        let witness = turns::run(subject, text)?;
+        let report = report_on_steered(subject, witness)?;
+        return Ok(subject.finish(report));
+    }
+    let Stored {
+        ending,
+        setup,
+        switches,
+    } = stored::read(text, subject.script.threads())?;
     let witness = Runner::default().replay(&mut subject.script, &setup, &switches);
     let held = setup.hold_up.is_none() || witness.run.deadlines > 0;
-    let fresh = held && stored::ending(&witness.run) == Some((schedule.kind, schedule.fingerprint));
+    let fresh = held && stored::ending(&witness.run) == Some(ending);
     if fresh || matches!(witness.run.ending, Ending::Error { .. }) {
         let report = report_on(subject, witness)?;
         return Ok(subject.finish(report));
     }
-    let was = match schedule.kind {
+    let was = match ending.0 {
         Kind::Fails => "the failure",
         Kind::Deadlock => "the deadlock",
         Kind::Hang | Kind::Endless => "the hang",

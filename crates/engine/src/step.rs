@@ -9,7 +9,7 @@ use photofinish_report::{Error, Report};
 use photofinish_search::{Choice, Ending, Gap, Guide, Program, Runner, ThreadId, Witness};
 
 use crate::subject::{Subject, error, with_subject};
-use crate::{named, replay, stored};
+use crate::{named, replay, stored, turns};
 
 #[derive(Debug, Clone)]
 pub struct Stepped<T> {
@@ -28,10 +28,11 @@ pub fn choices(source: &str, schedule: &str, options: &Options) -> Result<Vec<u3
     with_subject(source, options, |subject| {
         let witness = if named::is_named(schedule) {
             named::run(subject, schedule)?
+        } else if turns::is_turns(schedule) {
+            turns::run(subject, schedule)?
         } else {
-            let (setup, switches) =
-                stored::read(&replay::parse(schedule)?, subject.script.threads());
-            Runner::default().replay(&mut subject.script, &setup, &switches)
+            let stored = stored::read(schedule, subject.script.threads())?;
+            Runner::default().replay(&mut subject.script, &stored.setup, &stored.switches)
         };
         let (_, threads) = record(subject, &witness)?;
         Ok(taken(&witness, &threads))
@@ -50,8 +51,9 @@ pub fn step<T: Send>(
     viewing: impl FnOnce(&Recording, &str) -> T + Send,
 ) -> Result<Stepped<T>, Error> {
     with_subject(source, options, |subject| {
-        let setup = match schedule.filter(|text| !named::is_named(text)) {
-            Some(text) => stored::read(&replay::parse(text)?, subject.script.threads()).0,
+        let is_stored = |text: &&str| !named::is_named(text) && !turns::is_turns(text);
+        let setup = match schedule.filter(is_stored) {
+            Some(text) => stored::read(text, subject.script.threads())?.setup,
             None => stored::plain_setup(options.seed),
         };
         // Tasks have indexes too, so a thread's is known only once a run has got as far as it.

@@ -1,9 +1,14 @@
 //! Between the search's runs and the schedules that reports carry.
 
-use photofinish_report::schedule::{self, Kind, Schedule, USUAL_STEP_BOUND, digest};
-use photofinish_search::{
-    Ending, Held, HoldUp, Point, Position, Run, Setup, Switch, Threads, Witness,
+use photofinish_report::Error;
+use photofinish_report::schedule::{
+    self, Kind, MOST_THREADS, Schedule, ScheduleError, USUAL_STEP_BOUND, digest,
 };
+use photofinish_search::{
+    Ending, Held, HoldUp, Point, Position, Run, SUSPICION_FLOOR, Setup, Switch, Threads, Witness,
+};
+
+use crate::subject::error;
 
 /// What a schedule says of how its run ends. `None` for a run that was cut short.
 pub fn ending(run: &Run) -> Option<(Kind, u32)> {
@@ -62,7 +67,17 @@ pub fn plain_setup(seed: u64) -> Setup {
     }
 }
 
-pub fn read(schedule: &Schedule, threads: &mut Threads) -> (Setup, Vec<Switch>) {
+/// A schedule that has been read.
+pub struct Stored {
+    pub ending: (Kind, u32),
+    pub setup: Setup,
+    pub switches: Vec<Switch>,
+}
+
+pub fn read(text: &str, threads: &mut Threads) -> Result<Stored, Error> {
+    let refusal = |fault: ScheduleError| error(fault.to_string(), None);
+    let schedule: Schedule = text.parse().map_err(refusal)?;
+    let known = threads.count();
     let point = |point: schedule::Point| Point {
         position: Position {
             line: point.line,
@@ -80,7 +95,8 @@ pub fn read(schedule: &Schedule, threads: &mut Threads) -> (Setup, Vec<Switch>) 
     });
     let setup = Setup {
         hold_up,
-        step_bound: schedule.step_bound.min(USUAL_STEP_BOUND),
+        // With a lower bound than any search sets, an ordinary run would pass for a hang.
+        step_bound: (schedule.step_bound).clamp(SUSPICION_FLOOR, USUAL_STEP_BOUND),
         ..plain_setup(schedule.seed)
     };
     let switch = |switch: &schedule::Switch| Switch {
@@ -88,5 +104,13 @@ pub fn read(schedule: &Schedule, threads: &mut Threads) -> (Setup, Vec<Switch>) 
         at: switch.at.map(point),
         to: threads.find(&switch.to),
     };
-    (setup, schedule.switches.iter().map(switch).collect())
+    let switches = schedule.switches.iter().map(switch).collect();
+    if threads.count() - known > MOST_THREADS {
+        return Err(refusal(ScheduleError::Damaged));
+    }
+    Ok(Stored {
+        ending: (schedule.kind, schedule.fingerprint),
+        setup,
+        switches,
+    })
 }

@@ -27,7 +27,7 @@ pub const MAX_LENGTH: usize = 4_000_000;
 pub const USUAL_STEP_BOUND: u64 = 5_000_000;
 const MAX_STEP_BOUND: u64 = 1_000_000_000;
 /// A run starts no more threads than this, so no path is longer.
-const MAX_PATH: usize = 1_000;
+pub const MOST_THREADS: usize = 1_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Schedule {
@@ -231,7 +231,7 @@ fn read_path(text: &str) -> Option<Path> {
     }
     let nth = |number: &str| number.parse().ok().filter(|&nth| nth > 0);
     let path: Path = text.split('.').map(nth).collect::<Option<_>>()?;
-    (path.len() <= MAX_PATH).then_some(path)
+    (path.len() <= MOST_THREADS).then_some(path)
 }
 
 fn read_point(text: &str) -> Option<Point> {

@@ -118,3 +118,41 @@ fn other_text_is_refused_for_its_own_reason() {
     assert_eq!(refusal("pf2_anything"), ScheduleError::Newer(2));
     assert_eq!(refusal(&"1".repeat(MAX_LENGTH + 1)), ScheduleError::TooLong);
 }
+
+/// Set `CASES` for a longer soak.
+#[test]
+fn whatever_is_read_is_written_back_as_the_same_schedule() {
+    let pieces = [
+        "_",
+        "-",
+        ".",
+        "0",
+        "7",
+        "end",
+        "w",
+        "t",
+        "s",
+        "b",
+        "+",
+        "é",
+        "4294967296",
+        "",
+    ];
+    let cases = std::env::var("CASES").map_or(20_000, |cases| cases.parse().unwrap());
+    let mut read = 0;
+    for seed in 0..cases {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut body: Vec<_> = STORED[..STORED.len() - 6].split("").collect();
+        for _ in 0..rng.u8(1..4) {
+            let at = rng.usize(..body.len());
+            body[at] = pieces[rng.usize(..pieces.len())];
+        }
+        let body = body.concat();
+        let text = format!("{body}_x{:04x}", digest(&body) >> 16);
+        if let Ok(schedule) = text.parse::<Schedule>() {
+            read += 1;
+            assert_eq!(schedule.to_string().parse(), Ok(schedule), "{text}");
+        }
+    }
+    assert!(read > cases / 50 && read < cases / 2, "{read}");
+}

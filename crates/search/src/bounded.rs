@@ -1,9 +1,11 @@
-//! Every schedule with at most so many preemptions, with no reduction at all.
+//! Every schedule with at most so many preemptions.
 
 use std::mem;
 
+use rustc_hash::FxHashSet;
+
 use crate::policy::{Offer, Policy, steady};
-use crate::program::{Program, Run, Setup};
+use crate::program::{Point, Position, Program, Run, Setup};
 use crate::runner::{Runner, Witness};
 use crate::threads::ThreadId;
 use crate::trace::Trace;
@@ -11,6 +13,8 @@ use crate::trace::Trace;
 #[derive(Debug, Default)]
 pub struct Enumeration {
     bound: u32,
+    /// The only places where a thread is preempted. `None` leaves no schedule out.
+    places: Option<FxHashSet<Position>>,
     /// For each choice with alternatives: which is taken, and how many there are.
     path: Vec<(usize, usize)>,
     depth: usize,
@@ -23,6 +27,11 @@ impl Enumeration {
             bound: most_preemptions,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn only_at(self, places: FxHashSet<Position>) -> Self {
+        let places = Some(places);
+        Self { places, ..self }
     }
 
     /// Makes the next run, if any is left.
@@ -72,7 +81,13 @@ impl Policy for Enumeration {
     fn pick(&mut self, offer: &Offer<'_>, trace: &Trace) -> Option<ThreadId> {
         let choice = offer.choice;
         let first = steady(choice);
-        if choice.ready.len() == 1 || (choice.can_continue && trace.preemptions >= self.bound) {
+        let is_left_out =
+            |(places, at): (&FxHashSet<Position>, Point)| !places.contains(&at.position);
+        let must_go_on = || {
+            trace.preemptions >= self.bound
+                || self.places.as_ref().zip(choice.at).is_some_and(is_left_out)
+        };
+        if choice.ready.len() == 1 || (choice.can_continue && must_go_on()) {
             return Some(first);
         }
         if self.depth == self.path.len() {

@@ -12,6 +12,7 @@ use std::mem;
 
 use crate::footprint::Footprint;
 use crate::gap::Gap;
+use crate::holdup::idle_from;
 use crate::order::{Order, Race, Second};
 use crate::policy::{Offer, Policy, steady};
 use crate::program::{Choice, Ending, Point, Program, Run, Setup};
@@ -67,7 +68,7 @@ impl Dpor {
         let (run, this) = runner.run(program, setup, Box::new(mem::take(self)));
         *self = *this;
         self.forest.discard(self.ahead.take());
-        match self.plan(&runner.trace, &run) {
+        match self.plan(&runner.trace, setup, &run) {
             Ok(effort) => runner.work += effort / EFFORT_PER_STEP,
             Err(gap) => {
                 *self = Self::default();
@@ -77,7 +78,7 @@ impl Dpor {
         run
     }
 
-    fn plan(&mut self, trace: &Trace, run: &Run) -> Result<u64, Gap> {
+    fn plan(&mut self, trace: &Trace, setup: &Setup, run: &Run) -> Result<u64, Gap> {
         let abandoned = mem::take(&mut self.abandoned);
         match run.ending {
             _ if self.gap == Some(Gap::Diverged) => return Err(Gap::Diverged),
@@ -89,7 +90,8 @@ impl Dpor {
             _ => {}
         }
         let length = run.redundant_from.map_or(trace.len(), |from| from as u32);
-        let analysed = self.order.analyse(trace, length.min(trace.len()));
+        let idle = setup.hold_up.and_then(|hold_up| idle_from(trace, hold_up));
+        let analysed = (self.order).analyse(trace, length.min(idle.unwrap_or(trace.len())));
         analysed.map_err(|_| Gap::TooLarge)?;
         let mut effort = 0;
         // Races in the prefix are reversed again, as the steps that are free of them have changed.

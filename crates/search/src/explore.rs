@@ -6,8 +6,17 @@ use crate::program::{Program, Run, Setup};
 use crate::runner::Runner;
 use crate::sample::{Method, Sampler};
 
-/// Sampling gets as much work as DPOR until it has had this much, and a quarter as much afterwards.
-const EAGER_SAMPLING: u64 = 300_000;
+/// Sampling gets as much work as DPOR until it has had this much.
+const EAGER_SAMPLING: u64 = 30_000;
+/// With this many races in one run, there are more classes than DPOR could get through.
+const HOPELESS_RACES: usize = 36;
+/// The methods of `auto`, which take turns.
+const METHODS: [Method; 10] = {
+    use Method::{Edges, Lockstep, Pct, Walk};
+    [
+        Pct, Lockstep, Pct, Walk, Pct, Edges, Pct, Lockstep, Walk, Edges,
+    ]
+};
 /// How much more sampling follows a DPOR search that ended but proved nothing.
 const LAST_SAMPLING: u64 = 2_000_000;
 
@@ -63,7 +72,7 @@ impl Explorer {
             None => {
                 let run = self.dpor.run(runner, program, setup);
                 if self.strategy == Strategy::Auto && self.dpor_runs == 0 {
-                    self.sampler.learn(&runner.trace, &self.dpor.order);
+                    self.sampler.survey.learn(&runner.trace, &self.dpor.order);
                 }
                 self.dpor_work += runner.work - before;
                 self.dpor_runs += 1;
@@ -93,7 +102,13 @@ impl Explorer {
 
     fn method(&self) -> Option<Method> {
         let eager = self.dpor_work.min(EAGER_SAMPLING);
-        let share = eager + (self.dpor_work - eager) / 4;
+        let eighths = match self.sampler.survey.most_races {
+            ..12 => 1,
+            12..24 => 2,
+            24..HOPELESS_RACES => 6,
+            _ => 48,
+        };
+        let share = eager + (self.dpor_work - eager) * eighths / 8;
         match self.strategy {
             Strategy::Dpor => None,
             Strategy::Pct => Some(Method::Pct),
@@ -101,9 +116,13 @@ impl Explorer {
             // The first reversal shows most lost updates, however long the loops around them.
             Strategy::Auto if !self.dpor.done && self.dpor_runs < 2 => None,
             Strategy::Auto if !self.dpor.done && self.sampling_work >= share => None,
-            Strategy::Auto if self.samples % 5 == 4 => Some(Method::Walk),
-            Strategy::Auto => Some(Method::Pct),
+            Strategy::Auto => Some(METHODS[(self.samples % METHODS.len() as u64) as usize]),
         }
+    }
+
+    /// Whether a proof is out of reach. That is only a guess, for sharing out work.
+    pub fn is_hopeless(&self) -> bool {
+        self.sampler.survey.most_races >= HOPELESS_RACES
     }
 
     pub fn is_done(&self) -> bool {

@@ -14,6 +14,8 @@ use crate::runner::{Runner, Witness, is_held};
 use crate::threads::{ThreadId, Threads};
 
 const BUDGET: u64 = 150_000;
+/// The budget where there are too many schedules to try, and only luck could give an answer.
+const HOPELESS_BUDGET: u64 = 40_000;
 
 /// Read by every block, and written by one that ends at a shut gate, which is not known by then.
 const ANY_GATE: ObjectId = ObjectId::Made {
@@ -39,8 +41,8 @@ pub fn happens_with_gil(
     setup.step_bound = setup.step_bound.min(4 * witness.run.length + 10_000);
     // Another failure must not cut a run short before this one has had its chance.
     setup.stop_at_failure = false;
-    let end = runner.work + BUDGET;
-    let can_run = |runner: &Runner| runner.work + witness.work() <= end;
+    let began = runner.work;
+    let can_run = |runner: &Runner| runner.work + witness.work() <= began + BUDGET;
     let shows = |run: &Run| goal.is_met_by(run) && run.ending != Ending::Limit(crate::Limit::Steps);
     let mut hold_ups = HoldUps::default();
     let mut explorer = Explorer::new(Strategy::Auto, setup.seed);
@@ -53,7 +55,10 @@ pub fn happens_with_gil(
         }
         masked |= matches!(run.ending, Ending::Failed(_));
         hold_ups.learn(&runner.trace, &setup, &run);
-        if witness.setup.hold_up.is_some() && runner.work + BUDGET / 2 > end {
+        let spent = runner.work - began;
+        if (witness.setup.hold_up.is_some() && spent > BUDGET / 2)
+            || (explorer.is_hopeless() && spent > HOPELESS_BUDGET)
+        {
             break;
         }
     }

@@ -5,13 +5,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::access::Gate;
 use crate::dpor::Dpor;
 use crate::gap::Gap;
 use crate::order::History;
 use crate::program::{Held, HoldUp, Point, Program, Run, Setup};
 use crate::runner::Runner;
 use crate::threads::ThreadId;
-use crate::trace::Trace;
+use crate::trace::{Trace, Waiting};
 
 const MAX_CANDIDATES: usize = 200_000;
 
@@ -19,6 +20,8 @@ const MAX_CANDIDATES: usize = 200_000;
 pub(crate) struct HoldUps {
     candidates: Vec<HoldUp>,
     known: FxHashSet<HoldUp>,
+    /// The candidates that are in no later turn of a loop.
+    firsts: Vec<HoldUp>,
     /// How many candidates have had one run. All get one before any is searched in full.
     glanced: usize,
     /// The candidates that need more than their one run.
@@ -82,14 +85,20 @@ impl HoldUps {
             self.gap.get_or_insert(Gap::TooLarge);
         } else if self.known.insert(hold_up) {
             self.candidates.push(hold_up);
+            if !matches!(hold_up.what, Held::Step(point) if point.occurrence > 0) {
+                self.firsts.push(hold_up);
+            }
         }
     }
 
-    /// Each candidate in turn, round and round.
+    /// Each candidate in turn, round and round. Every other one is from a loop's first turn.
     pub fn next_sample(&mut self) -> Option<HoldUp> {
-        let index = self.sampled.checked_rem(self.candidates.len())?;
-        self.sampled = index + 1;
-        Some(self.candidates[index])
+        self.sampled += 1;
+        let among = match self.sampled % 2 {
+            0 => &self.candidates,
+            _ => &self.firsts,
+        };
+        Some(among[(self.sampled / 2).checked_rem(among.len())?])
     }
 
     pub fn is_done(&self) -> bool {
@@ -129,6 +138,36 @@ impl HoldUps {
         self.gap = self.gap.take().or(gap).or(untracked);
         run
     }
+}
+
+/// If nothing that happened during a hold-up had to do with the held step, the run is also one
+/// that is held a step later. Gives the next barrier, past which no step can change that.
+pub(crate) fn idle_from(trace: &Trace, hold_up: HoldUp) -> Option<u32> {
+    let mut own = (0..trace.len()).filter(|&step| trace.step(step).thread == hold_up.thread);
+    let mut arrived = 0;
+    let held = own.find(|&step| {
+        let is_held = Held::Step(trace.step(step).point) == hold_up.what;
+        arrived = if is_held { arrived } else { step + 1 };
+        is_held
+    })?;
+    // A hold-up at a gate begins only once that is open, when other deadlines may be pending.
+    if trace.step(held).timed || own.next().is_some_and(|next| trace.step(next).gate != 0) {
+        return None;
+    }
+    let barrier_after = |step: u32| trace.barriers.iter().copied().find(|&at| at >= step);
+    let (began, touched) = (barrier_after(arrived)?, trace.accesses(held));
+    let conflicts = |step| {
+        let clashes = |theirs| touched.iter().any(|mine| mine.conflicts_with(theirs));
+        trace.accesses(step).iter().any(clashes)
+    };
+    let is_kept_waiting = |waiting: &Waiting| {
+        let is_touched = |gate: Gate| touched.iter().any(|mine| mine.object == gate.object);
+        (began..=held).contains(&waiting.after) && waiting.step.needs.is_some_and(is_touched)
+    };
+    // A thread that was spinning on it shows that only when it tries again, which may be later.
+    let end = barrier_after(held + 1)?;
+    let mut others = (began..end).filter(|&step| trace.step(step).thread != hold_up.thread);
+    (!others.any(conflicts) && !trace.waiting.iter().any(is_kept_waiting)).then_some(end)
 }
 
 /// Where each step of one run came, to tell whether another run has two of them the other way round.

@@ -3,6 +3,7 @@
 mod access;
 mod bounded;
 mod dpor;
+mod edits;
 mod explore;
 mod footprint;
 mod gap;
@@ -19,8 +20,10 @@ mod runner;
 mod sample;
 mod search;
 mod shrink;
+mod survey;
 mod threads;
 mod trace;
+mod variants;
 mod wakeup;
 
 pub use access::{Access, Gate, ObjectId, Part};
@@ -34,7 +37,7 @@ pub use policy::{Guide, Replay};
 pub use program::*;
 pub use results::{Bug, Group, Results, Symptom};
 pub use runner::{Deadline, Runner, Witness};
-pub use search::{Config, HARD_STEP_LIMIT, Search};
+pub use search::{Config, HARD_STEP_LIMIT, SUSPICION_FLOOR, Search};
 pub use shrink::{Shrunk, shrink};
 pub use threads::{ThreadId, Threads};
 pub use trace::{Switch, Turn};

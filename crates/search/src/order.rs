@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::access::{Access, Gate, ObjectId, Part};
+use crate::program::Position;
 use crate::threads::ThreadId;
 use crate::trace::{Trace, Waiting};
 
@@ -165,6 +166,17 @@ impl Order {
             start = end;
         }
         Ok(())
+    }
+
+    /// Where the steps of each race are.
+    pub fn racing_positions(&self, trace: &Trace) -> impl Iterator<Item = Position> {
+        self.races.iter().flat_map(move |race| {
+            let second = match race.second {
+                Second::Taken(step) => trace.step(step).point,
+                Second::Waiting(waiting) => waiting.step.point,
+            };
+            [trace.step(race.first).point.position, second.position]
+        })
     }
 
     /// Whether `first` happens before `second`, a step that is no earlier, with no barrier between.

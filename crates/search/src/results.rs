@@ -99,13 +99,24 @@ impl Results {
         self.index.contains_key(outcome)
     }
 
+    /// Whether an outcome is another than the first.
+    pub(crate) fn differs(&self, outcome: &str) -> bool {
+        (self.outcomes.first()).is_some_and(|usual| usual.simplest.run.outcome != outcome)
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.bugs.len() >= MAX_BUGS
+    }
+
+    /// Adds a bug, though another may have the same symptom.
+    pub(crate) fn add_variant(&mut self, symptom: Symptom, witness: Witness) {
+        let group = self.group(witness);
+        self.bugs.push(Bug { symptom, group });
+    }
+
     /// Counts the runner's last run, which finished with no hold-up.
     pub(crate) fn add_outcome(&mut self, runner: &Runner, setup: &Setup, run: Run) {
-        let index = self.index.get(&run.outcome).copied();
-        if index != Some(0) && !self.outcomes.is_empty() {
-            self.add_bug(Symptom::Differs, runner, setup, run.clone());
-        }
-        if let Some(index) = index {
+        if let Some(&index) = self.index.get(&run.outcome) {
             self.outcomes[index].add(runner, setup, run);
         } else if self.outcomes.len() < MAX_OUTCOMES && self.outcome_bytes < MAX_OUTCOME_BYTES {
             self.outcome_bytes += run.outcome.len();
@@ -127,7 +138,7 @@ impl Results {
     pub(crate) fn add_witness(&mut self, symptom: Symptom, group: Group) {
         if let Some(bug) = self.bug(symptom, &group.simplest.setup) {
             bug.group.runs += group.runs;
-        } else if self.bugs.len() < MAX_BUGS {
+        } else if !self.is_full() {
             self.bugs.push(Bug { symptom, group });
         }
     }

@@ -34,6 +34,8 @@ pub struct Witness {
     pub run: Run,
     pub turns: Vec<Turn>,
     pub preemptions: u32,
+    /// The lines before which a thread was preempted, each once.
+    pub pauses: Vec<u32>,
     /// Some switch is at a place where CPython with the GIL has none.
     pub beyond_gil: bool,
 }
@@ -138,6 +140,7 @@ impl Runner {
             run,
             turns: self.trace.turns.clone(),
             preemptions: self.trace.preemptions,
+            pauses: self.trace.pauses.clone(),
             beyond_gil: self.trace.beyond_gil,
         }
     }
@@ -170,7 +173,12 @@ impl<P> Driver<P> {
             });
         }
         let preempted = choice.can_continue && thread != choice.last;
-        trace.preemptions += u32::from(preempted);
+        if let (true, Some(at)) = (preempted, choice.at) {
+            trace.preemptions += 1;
+            if !trace.pauses.contains(&at.position.line) {
+                trace.pauses.push(at.position.line);
+            }
+        }
         trace.beyond_gil |= !choice.gil_switch && (preempted || is_held(self.hold_up, choice));
         match trace.turns.last_mut() {
             Some(turn) if turn.thread == thread => turn.steps += 1,

@@ -1,50 +1,84 @@
-//! Random schedules: PCT, whose priorities change at a few contended steps, and a random walk.
+//! Random schedules. Each method aims at another kind of bug.
 
 use std::mem;
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
 
-use crate::order::{Order, Second};
+use crate::order::Order;
 use crate::policy::{Offer, Policy, slot};
-use crate::program::{Choice, Position, Program, Run, Setup};
+use crate::program::{Choice, Point, Position, Program, Run, Setup};
 use crate::runner::Runner;
+use crate::survey::{Site, Survey};
 use crate::threads::ThreadId;
 use crate::trace::Trace;
 
-/// The most switches that a random walk aims for, however long the run.
-const WALK_SWITCHES: u32 = 200;
-/// How many steps tell what a thread does.
-const OPENING: usize = 3;
+/// The most switches that a run aims for, however long it is.
+const MOST_SWITCHES: u32 = 200;
 /// The first runs try only the commonest bug: one preemption, at a step that races.
 const EARLY_RUNS: u64 = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
+    /// Priorities that change at a few steps, for bugs that need a few threads in one order.
     Pct,
+    /// Every thread gives way at the same places, for bugs that need them all in one state.
+    Lockstep,
+    /// Random switches.
     Walk,
+    /// Random switches in the first and last turns of loops, whose length then does not matter.
+    Edges,
 }
 
-/// Which steps a change point counts.
+/// Which steps count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Among {
     All,
-    Contended,
-    Site(usize),
+    Racing,
+    Edges,
+    At(Position),
+}
+
+/// When the running thread gives way.
+#[derive(Debug)]
+enum Pauses {
+    /// After so many more steps of each sort.
+    Counted(Vec<(Among, u32)>),
+    /// At these places, in one turn of their loop or in every turn.
+    Everyone {
+        places: Vec<Position>,
+        turn: Option<u32>,
+    },
+    /// At one such step in so many.
+    Chance(Among, u32),
+}
+
+impl Default for Pauses {
+    fn default() -> Self {
+        Self::Counted(Vec::new())
+    }
+}
+
+/// Which thread goes when the last one does not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Ranking {
+    #[default]
+    AsStarted,
+    Reversed,
+    Shuffled,
+    /// Nine threads that do the same get as much of a chance, between them, as one that differs.
+    ByRole,
+    /// Drawn anew each time.
+    Unranked,
 }
 
 #[derive(Debug, Default)]
 struct Plan {
-    /// For a walk: one choice in this many is made at random.
-    one_in: Option<u32>,
-    /// Threads are ranked as they were started, which gives runs close to the serial one.
-    in_order: bool,
-    /// Nine threads that do the same get as much of a chance, between them, as one that differs.
-    by_role: bool,
-    /// A thread goes on until it blocks or is demoted, even if a better one becomes ready.
-    sticky: bool,
-    /// How many more steps of each sort pass before the running thread is demoted.
-    changes: Vec<(Among, u32)>,
+    pauses: Pauses,
+    ranking: Ranking,
+    /// A thread gives way as soon as a better one is ready.
+    yields: bool,
+    /// After a pause, a role is drawn and one of its threads goes.
+    hands_over: bool,
     priorities: Vec<Option<i64>>,
     reranked: i64,
 }
@@ -52,27 +86,22 @@ struct Plan {
 /// Draws only `u32`s, so that it makes the same choices on every platform.
 #[derive(Debug)]
 pub(crate) struct Sampler {
+    pub survey: Survey,
     rng: Rng,
-    /// The places that have been seen in a race, as indexes into `visits`.
-    sites: FxHashMap<Position, usize>,
-    /// How many steps the last run that was looked at took at each site.
-    visits: Vec<u32>,
-    /// How many threads share each one's role, itself included.
-    peers: Vec<u32>,
-    length: u32,
     runs: u64,
     order: Order,
     plan: Plan,
 }
 
+pub(crate) fn draw<T: Copy>(rng: &mut Rng, among: &[T]) -> T {
+    among[rng.u32(0..among.len() as u32) as usize]
+}
+
 impl Sampler {
     pub fn new(seed: u64) -> Self {
         Self {
+            survey: Survey::default(),
             rng: Rng::with_seed(seed),
-            sites: FxHashMap::default(),
-            visits: Vec::new(),
-            peers: Vec::new(),
-            length: 0,
             runs: 0,
             order: Order::default(),
             plan: Plan::default(),
@@ -90,99 +119,132 @@ impl Sampler {
         let (run, this) = runner.run(program, setup, Box::new(mem::replace(self, Self::new(0))));
         *self = *this;
         self.runs += 1;
-        if self.runs <= 16 || self.runs.is_multiple_of(16) {
-            let mut order = mem::take(&mut self.order);
-            if order.analyse(&runner.trace, runner.trace.len()).is_ok() {
-                self.learn(&runner.trace, &order);
-            }
-            self.order = order;
+        let trace = &runner.trace;
+        // Seven, so that every method has its turn.
+        if (self.runs <= 16 || self.runs.is_multiple_of(7))
+            && setup.hold_up.is_none()
+            && self.order.analyse(trace, trace.len()).is_ok()
+        {
+            self.survey.learn(trace, &self.order);
         }
         run
     }
 
-    pub fn learn(&mut self, trace: &Trace, order: &Order) {
-        for race in &order.races {
-            let second = match race.second {
-                Second::Taken(step) => trace.step(step).point,
-                Second::Waiting(waiting) => waiting.step.point,
-            };
-            for point in [trace.step(race.first).point, second] {
-                let next = self.sites.len();
-                self.sites.entry(point.position).or_insert(next);
-            }
+    fn draw_plan(&mut self, method: Method) -> Plan {
+        use Ranking::{AsStarted, ByRole, Reversed, Shuffled, Unranked};
+        // With nothing learnt yet, this is the serial run.
+        if self.survey.sites.is_empty() {
+            return Plan::default();
         }
-        self.learn_roles(trace);
-        self.length = trace.len();
-        self.visits.clear();
-        self.visits.resize(self.sites.len(), 0);
-        for step in &trace.steps {
-            if let Some(&site) = self.sites.get(&step.point.position) {
-                self.visits[site] += 1;
+        let (pauses, rankings): (_, &[Ranking]) = match method {
+            Method::Pct if self.runs < EARLY_RUNS => {
+                (self.draw_changes(), &[AsStarted, Reversed, ByRole])
             }
+            Method::Pct => (
+                self.draw_changes(),
+                &[AsStarted, Reversed, Shuffled, Shuffled, ByRole, ByRole],
+            ),
+            Method::Lockstep => (self.draw_places(), &[AsStarted, Shuffled]),
+            Method::Walk => (self.draw_chance(), &[Unranked]),
+            Method::Edges => {
+                let one_in = draw(&mut self.rng, &[2, 3, 3, 4, 8]);
+                (Pauses::Chance(Among::Edges, one_in), &[Unranked])
+            }
+        };
+        let ranking = draw(&mut self.rng, rankings);
+        Plan {
+            pauses,
+            ranking,
+            yields: matches!(ranking, Shuffled | ByRole) && self.rng.u32(0..4) == 0,
+            hands_over: method == Method::Pct && self.rng.u32(0..2) == 0,
+            ..Plan::default()
         }
     }
 
-    fn draw_plan(&mut self, method: Method) -> Plan {
-        // With nothing learnt yet, this is the serial run.
-        let serial = self.length == 0;
-        if method == Method::Walk && !serial {
-            let one_in = (1 << self.rng.u32(0..5)).max(self.length / WALK_SWITCHES);
-            return Plan {
-                one_in: Some(one_in),
-                ..Plan::default()
-            };
-        }
-        let early = self.runs < EARLY_RUNS;
-        let changes = match self.rng.u32(0..8) {
-            _ if serial => 0,
-            _ if early => 1,
+    fn draw_changes(&mut self) -> Pauses {
+        let count = match self.rng.u32(0..8) {
+            _ if self.runs < EARLY_RUNS => 1,
             0 => 0,
             1..=3 => 1,
             4 | 5 => 2,
             6 => 3,
             _ => self.rng.u32(3..7),
         };
-        let in_order = serial || self.rng.u32(0..if early { 2 } else { 6 }) == 0;
-        Plan {
-            in_order,
-            by_role: self.rng.u32(0..3) != 0,
-            sticky: in_order || self.rng.u32(0..3) != 0,
-            changes: (0..changes).map(|_| self.draw_change()).collect(),
-            ..Plan::default()
-        }
+        Pauses::Counted((0..count).map(|_| self.draw_change()).collect())
     }
 
     fn draw_change(&mut self) -> (Among, u32) {
-        let (among, count) = match self.rng.u32(0..8) {
-            _ if self.visits.is_empty() => (Among::All, self.length),
-            0 if self.runs >= EARLY_RUNS => (Among::All, self.length),
-            0..=3 => (Among::Contended, self.visits.iter().sum()),
+        let survey = &self.survey;
+        let racing = survey.racing.iter().map(|&site| survey.sites[site].visits);
+        let (among, count) = match (self.rng.u32(0..8), racing.sum::<u32>()) {
+            (0, _) if self.runs >= EARLY_RUNS => (Among::All, survey.length),
+            (1 | 2, visits @ 1..) => (Among::Racing, visits),
             _ => {
                 // A long loop must not crowd out a line that runs once, nor its own first turns.
-                let site = self.rng.u32(0..self.visits.len() as u32) as usize;
-                let visits = self.visits[site].max(1);
-                let halvings = self.rng.u32(0..=visits.ilog2());
-                (Among::Site(site), visits >> halvings)
+                let site = self.draw_site();
+                let halvings = self.rng.u32(0..=site.visits.ilog2());
+                (Among::At(site.position), site.visits >> halvings)
             }
         };
         (among, self.rng.u32(1..=count.max(1)))
     }
 
-    fn reaches_change(&mut self, choice: &Choice<'_>) -> bool {
-        let Some(at) = choice.at.filter(|_| !self.plan.changes.is_empty()) else {
-            return false;
+    /// Mostly one that has raced. A lock that is taken later can hide a race from the runs so far.
+    fn draw_site(&mut self) -> Site {
+        let Survey { sites, racing, .. } = &self.survey;
+        if racing.is_empty() || (self.runs >= EARLY_RUNS && self.rng.u32(0..5) == 0) {
+            draw(&mut self.rng, sites)
+        } else {
+            sites[draw(&mut self.rng, racing)]
+        }
+    }
+
+    fn draw_places(&mut self) -> Pauses {
+        let first = self.draw_site();
+        let others = draw(&mut self.rng, &[0, 0, 1, 3]);
+        let mut places = vec![first.position];
+        places.extend((0..others).map(|_| self.draw_site().position));
+        let turn = match self.rng.u32(0..4) {
+            0 => Some(0),
+            1 => Some(self.rng.u32(0..first.turns)),
+            _ => None,
         };
-        let site = self.sites.get(&at.position).copied();
-        let before = self.plan.changes.len();
-        self.plan.changes.retain_mut(|(among, left)| {
-            *left -= u32::from(match *among {
-                Among::All => true,
-                Among::Contended => site.is_some(),
-                Among::Site(wanted) => site == Some(wanted),
-            });
-            *left > 0
-        });
-        self.plan.changes.len() < before
+        Pauses::Everyone { places, turn }
+    }
+
+    fn draw_chance(&mut self) -> Pauses {
+        let one_in = (1 << self.rng.u32(0..5)).max(self.survey.length / MOST_SWITCHES);
+        match self.rng.u32(0..3) {
+            // Which thread goes when one blocks is then all that varies.
+            0 => Pauses::default(),
+            1 => Pauses::Chance(Among::Racing, one_in),
+            _ => Pauses::Chance(Among::All, one_in),
+        }
+    }
+
+    fn pauses(&mut self, thread: ThreadId, at: Point) -> bool {
+        let survey = &self.survey;
+        let counts = |among| match among {
+            Among::All => true,
+            Among::Racing => survey.races_at(at.position),
+            Among::Edges => survey.races_at(at.position) && survey.is_at_edge(thread, at),
+            Among::At(position) => position == at.position,
+        };
+        match &mut self.plan.pauses {
+            Pauses::Counted(changes) => {
+                let before = changes.len();
+                changes.retain_mut(|(among, left)| {
+                    *left -= u32::from(counts(*among));
+                    *left > 0
+                });
+                changes.len() < before
+            }
+            Pauses::Everyone { places, turn } => {
+                places.contains(&at.position)
+                    && turn.map_or(at.occurrence < MOST_SWITCHES, |turn| turn == at.occurrence)
+            }
+            Pauses::Chance(among, one_in) => counts(*among) && self.rng.u32(0..*one_in) == 0,
+        }
     }
 
     /// Moves a thread above (1) or below (-1) all the others.
@@ -193,31 +255,30 @@ impl Sampler {
     }
 
     fn best(&mut self, ready: &[ThreadId]) -> Option<ThreadId> {
-        let (plan, rng, peers) = (&mut self.plan, &mut self.rng, &self.peers);
+        let (plan, rng, survey) = (&mut self.plan, &mut self.rng, &self.survey);
+        if plan.ranking == Ranking::Unranked {
+            return Some(draw(rng, ready));
+        }
         ready.iter().copied().min_by_key(|&thread| {
-            let draw = || match peers.get(thread.index()) {
-                _ if plan.in_order => 0,
-                Some(&peers) if plan.by_role => shared_priority(rng, peers),
-                _ => rng.u32(..).into(),
+            let first = || match plan.ranking {
+                Ranking::AsStarted | Ranking::Unranked => 0,
+                Ranking::Reversed => thread.0.into(),
+                Ranking::Shuffled => rng.u32(..).into(),
+                Ranking::ByRole => shared_priority(rng, survey.peers(thread)),
             };
-            -*slot(&mut plan.priorities, thread).get_or_insert_with(draw)
+            -*slot(&mut plan.priorities, thread).get_or_insert_with(first)
         })
     }
 
-    /// Threads have the same role if their first few steps are at the same places.
-    fn learn_roles(&mut self, trace: &Trace) {
-        let mut openings: Vec<Vec<Position>> = Vec::new();
-        for step in &trace.steps {
-            let opening = slot(&mut openings, step.thread);
-            if opening.len() < OPENING {
-                opening.push(step.point.position);
-            }
-        }
-        let mut sizes: FxHashMap<_, u32> = FxHashMap::default();
-        for opening in &openings {
-            *sizes.entry(opening).or_default() += 1;
-        }
-        self.peers = openings.iter().map(|opening| sizes[opening]).collect();
+    /// One of `others`, with each of their roles as likely as the next.
+    fn draw_by_role(&mut self, mut others: Vec<ThreadId>) -> ThreadId {
+        let survey = &self.survey;
+        let mut roles: Vec<_> = others.iter().map(|&thread| survey.role(thread)).collect();
+        roles.sort_unstable();
+        roles.dedup();
+        let role = draw(&mut self.rng, &roles);
+        others.retain(|&thread| survey.role(thread) == role);
+        draw(&mut self.rng, &others)
     }
 }
 
@@ -230,21 +291,29 @@ fn shared_priority(rng: &mut Rng, peers: u32) -> i64 {
 impl Policy for Box<Sampler> {
     fn pick(&mut self, offer: &Offer<'_>, _: &Trace) -> Option<ThreadId> {
         let choice = offer.choice;
+        let &Choice { last, ready, .. } = choice;
         if let Some(thread) = offer.overdue {
             self.rerank(thread, 1);
             return Some(thread);
         }
-        if let Some(one_in) = self.plan.one_in {
-            if choice.can_continue && self.rng.u32(0..one_in) != 0 {
-                return Some(choice.last);
-            }
-            return Some(choice.ready[self.rng.u32(0..choice.ready.len() as u32) as usize]);
+        if !choice.at.is_some_and(|at| self.pauses(last, at)) {
+            let goes_on = choice.can_continue && !self.plan.yields;
+            return if goes_on {
+                Some(last)
+            } else {
+                self.best(ready)
+            };
         }
-        if self.reaches_change(choice) {
-            self.rerank(choice.last, -1);
-        } else if self.plan.sticky && choice.can_continue {
-            return Some(choice.last);
+        self.rerank(last, -1);
+        let others: Vec<_> = ready.iter().copied().filter(|&it| it != last).collect();
+        if others.is_empty() {
+            return Some(last);
         }
-        self.best(choice.ready)
+        if self.plan.hands_over {
+            let thread = self.draw_by_role(others);
+            self.rerank(thread, 1);
+            return Some(thread);
+        }
+        self.best(&others)
     }
 }

@@ -9,11 +9,12 @@ use crate::masks::Masks;
 use crate::program::{Ending, Held, Limit, Program, Run, Setup};
 use crate::results::{Bug, Group, Results, Symptom};
 use crate::runner::{Runner, Witness};
+use crate::variants::Variants;
 
 /// No run is let go on for longer.
 pub const HARD_STEP_LIMIT: u64 = 5_000_000;
 /// A shorter run is never suspected of being endless.
-const SUSPICION_FLOOR: u64 = 1_000_000;
+pub const SUSPICION_FLOOR: u64 = 1_000_000;
 /// How many runs may pass a limit, with none finishing, before the search gives up.
 const ENDLESS_RUNS: u64 = 4;
 /// The work after which hold-ups are sampled, though ordinary schedules are left.
@@ -34,6 +35,7 @@ pub struct Search {
     ordinary: Explorer,
     hold_ups: HoldUps,
     results: Results,
+    variants: Variants,
     /// Of the runs that finished.
     longest: Option<u64>,
     /// Runs that passed a limit before any had finished.
@@ -52,6 +54,7 @@ impl Search {
             ordinary: Explorer::new(config.strategy, config.seed),
             hold_ups: HoldUps::default(),
             results: Results::default(),
+            variants: Variants::default(),
             longest: None,
             endless: None,
             dismissed: FxHashSet::default(),
@@ -140,9 +143,14 @@ impl Search {
 
     fn samples_hold_up(&self, runner: &Runner) -> bool {
         let runs = self.results.executions + self.results.abandoned;
+        let (wait, one_in) = if self.ordinary.is_hopeless() {
+            (0, 4)
+        } else {
+            (HOLD_UPS_WAIT, 16)
+        };
         self.config.strategy != Strategy::Dpor
-            && runner.work > HOLD_UPS_WAIT
-            && runs.is_multiple_of(8)
+            && runner.work > wait
+            && runs % one_in == one_in - 1
             && self.longest.is_some()
             && (self.config.all || self.results.bugs.is_empty())
     }
@@ -166,15 +174,35 @@ impl Search {
                 Some(group) => group.runs += 1,
                 None => self.endless = Some(self.results.group(runner.witness(setup, run))),
             },
-            (Some(symptom), _) => self.results.add_bug(symptom, runner, setup, run),
+            (Some(symptom), _) => self.count_bug(symptom, runner, program, setup, run),
             (None, _) if setup.hold_up.is_some() => self.count_held(runner, program, setup, run),
             (None, _) => {
                 self.longest = self.longest.max(Some(run.length));
+                if self.results.differs(&run.outcome) {
+                    self.count_bug(Symptom::Differs, runner, program, setup, run.clone());
+                }
                 self.results.add_outcome(runner, setup, run);
                 if let Some(group) = self.endless.take() {
                     self.results.add_witness(Symptom::Endless, group);
                 }
             }
+        }
+    }
+
+    fn count_bug(
+        &mut self,
+        symptom: Symptom,
+        runner: &Runner,
+        program: &mut dyn Program,
+        setup: &Setup,
+        run: Run,
+    ) {
+        // The fingerprint of a deadlock or a hang already has the lines that take part.
+        let has_variants = matches!(symptom, Symptom::Fails(_) | Symptom::Differs);
+        if self.config.all && has_variants && setup.hold_up.is_none() {
+            (self.variants).add(&mut self.results, symptom, runner, program, setup, run);
+        } else {
+            self.results.add_bug(symptom, runner, setup, run);
         }
     }
 

@@ -1,13 +1,18 @@
 //! Finds a run that shows the same thing with the fewest preemptions, then the fewest switches.
 
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use crate::access::Access;
 use crate::bounded::Enumeration;
+use crate::edits::{Gamble, Rota, Stint, stints};
 use crate::goal::Goal;
-use crate::policy::{Offer, Policy, Replay, slot};
-use crate::program::{Ending, Program, Run, Setup};
+use crate::order::Order;
+use crate::policy::{Policy, Replay};
+use crate::program::{Ending, Position, Program, Run, Setup};
 use crate::results::Symptom;
 use crate::runner::{Runner, Witness};
-use crate::threads::ThreadId;
-use crate::trace::{Trace, Turn};
+use crate::trace::Trace;
 
 /// The work allowed for editing a schedule.
 const EDITING: u64 = 50_000;
@@ -15,6 +20,8 @@ const EDITING: u64 = 50_000;
 const URGENT_EDITING: u64 = 4_000_000;
 /// The work allowed for trying every schedule with fewer preemptions.
 const ENUMERATING: u64 = 60_000;
+/// The work allowed for trying random ones, if that did not get through them all.
+const GAMBLING: u64 = 80_000;
 /// With more orders of whole threads than this, that work would be spent in vain.
 const HOPELESS_BREADTH: usize = 5_000;
 
@@ -32,22 +39,13 @@ pub fn shrink(
     witness: Witness,
     goal: Goal<'_>,
 ) -> Shrunk {
-    let mut setup = witness.setup.clone();
-    if !matches!(goal, Goal::Shows(Symptom::Endless)) {
-        // An edit may leave a busy loop running, with nothing to make it give way.
-        setup.step_bound = setup.step_bound.min(4 * witness.run.length + 10_000);
-    }
-    let mut shrinker = Shrinker {
-        began: runner.work,
-        runner,
-        program,
-        setup,
-        goal,
-        best: witness,
-    };
+    let mut shrinker = Shrinker::new(runner, program, witness, goal);
     shrinker.edit();
     let edited = shrinker.best.cost();
     let minimal = shrinker.enumerate();
+    if !minimal {
+        shrinker.gamble();
+    }
     if shrinker.best.cost() < edited {
         shrinker.began = shrinker.runner.work;
         shrinker.edit();
@@ -56,6 +54,18 @@ pub fn shrink(
         minimal: minimal || shrinker.best.preemptions == 0,
         witness: shrinker.best,
     }
+}
+
+/// Only takes switches away, so what is left is one of the races that `witness` has.
+pub(crate) fn trim(
+    runner: &mut Runner,
+    program: &mut dyn Program,
+    witness: Witness,
+    goal: Goal<'_>,
+) -> Witness {
+    let mut shrinker = Shrinker::new(runner, program, witness, goal);
+    shrinker.edit();
+    shrinker.best
 }
 
 struct Shrinker<'a> {
@@ -67,7 +77,28 @@ struct Shrinker<'a> {
     began: u64,
 }
 
-impl Shrinker<'_> {
+impl<'a> Shrinker<'a> {
+    fn new(
+        runner: &'a mut Runner,
+        program: &'a mut dyn Program,
+        witness: Witness,
+        goal: Goal<'a>,
+    ) -> Self {
+        let mut setup = witness.setup.clone();
+        if !matches!(goal, Goal::Shows(Symptom::Endless)) {
+            // An edit may leave a busy loop running, with nothing to make it give way.
+            setup.step_bound = setup.step_bound.min(4 * witness.run.length + 10_000);
+        }
+        Self {
+            began: runner.work,
+            runner,
+            program,
+            setup,
+            goal,
+            best: witness,
+        }
+    }
+
     fn can_edit(&self) -> bool {
         let urgent = self.best.preemptions > 1 || self.best.switches.len() > 4;
         let allowed = if urgent { URGENT_EDITING } else { EDITING };
@@ -98,6 +129,7 @@ impl Shrinker<'_> {
             self.cut_tail();
             self.drop_switches();
             self.merge_turns();
+            self.put_off_turns();
             if self.best.cost() == before {
                 return;
             }
@@ -147,83 +179,82 @@ impl Shrinker<'_> {
         }
     }
 
+    /// Tries putting each preempted turn last, where its thread may block by itself.
+    fn put_off_turns(&mut self) {
+        for index in (0..self.best.turns.len()).rev() {
+            if self
+                .best
+                .turns
+                .get(index)
+                .is_some_and(|turn| turn.preempted)
+                && self.can_edit()
+            {
+                let mut stints = stints(&self.best.turns);
+                let until = u32::MAX;
+                let stint = stints.remove(index);
+                stints.push(Stint { until, ..stint });
+                self.attempt(Rota::new(stints));
+            }
+        }
+    }
+
     /// Whether it was shown that no schedule with fewer preemptions meets the goal.
+    ///
+    /// Preempting a thread before a step that races with nothing is no different from doing so a
+    /// step later. The places that race are gathered on the way, until a whole pass adds none.
     fn enumerate(&mut self) -> bool {
         let end = self.runner.work + ENUMERATING;
+        let (mut places, mut order) = (FxHashSet::default(), Order::default());
         let mut complete = true;
         let mut bound = 0;
         while bound < self.best.preemptions {
-            let mut schedules = Enumeration::new(bound);
+            let known = places.len();
+            let mut schedules = Enumeration::new(bound).only_at(places.clone());
             while !schedules.is_done() && bound < self.best.preemptions {
                 if self.runner.work + self.best.work() > end {
                     return false;
                 }
                 let run = schedules.run(self.runner, self.program, &self.setup);
                 complete &= !matches!(run.ending, Ending::Limit(_) | Ending::Stopped);
+                if self.best.preemptions > 1 {
+                    complete &= add_places(&mut places, &mut order, &self.runner.trace);
+                }
                 self.adopt(run);
                 if bound == 0 && schedules.breadth() > HOPELESS_BREADTH {
-                    return self.best.preemptions == 0;
+                    return false;
                 }
             }
-            bound += 1;
+            bound += u32::from(bound == 0 || places.len() == known);
         }
         complete
     }
-}
 
-/// A thread runs until it blocks, or has taken `until` steps since it began.
-#[derive(Debug, Clone, Copy)]
-struct Stint {
-    thread: ThreadId,
-    until: u32,
-}
-
-fn stints(turns: &[Turn]) -> Vec<Stint> {
-    let mut totals: Vec<u32> = Vec::new();
-    let stint = |turn: &Turn| {
-        let total = slot(&mut totals, turn.thread);
-        *total += turn.steps;
-        Stint {
-            thread: turn.thread,
-            until: if turn.preempted { *total } else { u32::MAX },
-        }
-    };
-    turns.iter().map(stint).collect()
-}
-
-/// Follows stints, then the default policy.
-struct Rota {
-    /// The next is last.
-    stints: Vec<Stint>,
-    taken: Vec<u32>,
-}
-
-impl Rota {
-    fn new(mut stints: Vec<Stint>) -> Self {
-        stints.reverse();
-        Self {
-            stints,
-            taken: Vec::new(),
-        }
-    }
-}
-
-impl Policy for Rota {
-    fn pick(&mut self, offer: &Offer<'_>, _: &Trace) -> Option<ThreadId> {
-        let choice = offer.choice;
-        while let Some(&Stint { thread, until }) = self.stints.last() {
-            let taken = slot(&mut self.taken, thread);
-            // A thread that has slept gives way if the next stint's thread woke with it.
-            let gives_way = thread == choice.last
-                && !choice.can_continue
-                && (self.stints.iter().rev().nth(1))
-                    .is_some_and(|next| choice.ready.contains(&next.thread));
-            if *taken < until && choice.ready.contains(&thread) && !gives_way {
-                *taken += 1;
-                return Some(thread);
+    /// Tries random orders of the threads, with only some of the preemptions that are known to help.
+    fn gamble(&mut self) {
+        let began = self.runner.work;
+        let mut rng = Rng::with_seed(self.setup.seed);
+        while let Some(fewer) = self.best.preemptions.checked_sub(1) {
+            let allowed = if fewer == 0 { GAMBLING / 8 } else { GAMBLING };
+            if self.runner.work - began + self.best.work() > allowed {
+                return;
             }
-            self.stints.pop();
+            let gamble = Gamble::new(Rng::with_seed(rng.u32(..).into()), &self.best, fewer);
+            let (run, _) = self.runner.run(self.program, &self.setup, gamble);
+            self.adopt(run);
         }
-        Some(offer.usual)
     }
+}
+
+/// Adds the places where a preemption could change a run. False if it is too large to tell.
+fn add_places(places: &mut FxHashSet<Position>, order: &mut Order, trace: &Trace) -> bool {
+    if trace.truncated || order.analyse(trace, trace.len()).is_err() {
+        return false;
+    }
+    places.extend(order.racing_positions(trace));
+    // A step that ends the run or shuts a gate keeps the steps that it races with from being taken.
+    let may_shut = |access: &Access| access.write && access.open_gates != 0;
+    let hides = |&step: &u32| step + 1 == trace.len() || trace.accesses(step).iter().any(may_shut);
+    let hiding = (0..trace.len()).filter(hides);
+    places.extend(hiding.map(|step| trace.step(step).point.position));
+    true
 }

@@ -31,6 +31,11 @@ impl Threads {
         })
     }
 
+    /// How many have an id, the main thread aside.
+    pub fn count(&self) -> usize {
+        self.origins.len()
+    }
+
     pub fn find(&mut self, path: &[u32]) -> ThreadId {
         path.iter()
             .fold(ThreadId::MAIN, |parent, &nth| self.child(parent, nth))

@@ -55,6 +55,8 @@ pub(crate) struct Trace {
     pub turns: Vec<Turn>,
     pub switches: Vec<Switch>,
     pub preemptions: u32,
+    /// The lines before which a thread was preempted, each once.
+    pub pauses: Vec<u32>,
     /// Some preemption is at a place where CPython with the GIL has none.
     pub beyond_gil: bool,
     /// More than one thread was ready at some point.
@@ -73,6 +75,7 @@ impl Trace {
         self.turns.clear();
         self.switches.clear();
         self.preemptions = 0;
+        self.pauses.clear();
         self.beyond_gil = false;
         self.had_choice = false;
         self.truncated = false;

@@ -152,5 +152,5 @@ macro_rules! folders {
 }
 
 folders!(
-    classic, counts, edge, field, language, library, pasted, story
+    classic, counts, deep, edge, field, language, library, pasted, story
 );

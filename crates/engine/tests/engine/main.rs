@@ -2,6 +2,7 @@
 
 mod corpus;
 mod named;
+mod reach;
 mod schedules;
 mod soundness;
 mod stepping;

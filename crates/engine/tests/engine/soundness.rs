@@ -74,7 +74,7 @@ fn reduced(script: &mut Script<'_>, source: &str) -> Option<BTreeSet<String>> {
         all: true,
     });
     let mut runner = Runner::default();
-    while !search.is_over() {
+    while !search.is_over() && !search.covered_ordinary() {
         search.advance(&mut runner, script);
     }
     let results = search.results();

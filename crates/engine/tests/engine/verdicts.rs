@@ -83,6 +83,28 @@ fn all_groups_the_runs_of_each_bug() {
 }
 
 #[test]
+fn all_tells_apart_two_races_that_break_one_assert() {
+    let adds = "x += 1\ny += 1";
+    let options = Options {
+        strategy: Strategy::Dpor,
+        all: true,
+        ..within(1_000)
+    };
+    let report = check(&beside(adds, adds, "assert x + y == 4"), &options);
+    let variables = report.findings.iter().map(|it| it.variable.as_deref());
+    let mut variables: Vec<_> = variables.collect();
+    variables.sort_unstable();
+    assert_eq!(variables, [Some("x"), Some("y")]);
+    assert_ne!(
+        report.findings[0].fingerprint,
+        report.findings[1].fingerprint
+    );
+    let failing: u64 = report.findings.iter().map(|it| it.runs).sum();
+    assert_eq!(failing + report.outcomes[0].runs, report.search.executions);
+    assert_eq!(report.tallies[0].runs, failing);
+}
+
+#[test]
 fn a_wrong_assert_fails_in_every_schedule_and_a_race_does_not() {
     let every = |source: &str| check(source, &within(100)).findings[0].every_schedule;
     assert!(every(&COUNTER.replace("== 2", "== 3")));
