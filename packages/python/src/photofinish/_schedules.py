@@ -55,9 +55,17 @@ def schedule_strategy(
     for name, value in {"threads": threads, "max_turns": max_turns, "max_steps": max_steps}.items():
         if type(value) is not int or value < 1:
             raise ValueError(f"{name} must be a whole number above 0, not {value!r}")
-    # The main thread is last, so that shrinking prefers the others.
-    thread = strategies.integers(1, threads + 1).map(lambda number: number % (threads + 1))
     # Most races need a thread stopped within its first few steps.
-    steps = strategies.integers(1, min(4, max_steps)) | strategies.integers(1, max_steps)
-    turns = strategies.lists(strategies.builds(Turn, thread, steps), max_size=max_turns)
-    return turns.map(lambda drawn: Schedule(*drawn))
+    lengths = [strategies.integers(1, min(most, max_steps)) for most in (3, 8, max_steps)]
+    turn = strategies.tuples(strategies.integers(1, threads + 1), strategies.one_of(lengths))
+    turns = strategies.lists(turn, max_size=max_turns)
+    return turns.map(lambda drawn: _alternating(drawn, threads + 1))
+
+
+def _alternating(drawn: list[tuple[int, int]], count: int) -> Schedule:
+    """Makes every turn a switch. The main thread is drawn as `count`, so shrinking avoids it."""
+    turns: list[Turn] = []
+    for number, steps in drawn:
+        repeats = bool(turns) and turns[-1].thread == number % count
+        turns.append(Turn((number + repeats) % count, steps))
+    return Schedule(*turns)
