@@ -40,8 +40,8 @@ build_engine() {
     local sum
     sum=$(cksum <"$linked")
     [ "$(cat "$out/sum" 2>/dev/null)" = "$sum" ] && return
-    wasm-bindgen --target web --no-typescript --omit-default-module-path \
-        --remove-name-section --remove-producers-section --out-dir "$out" "$linked"
+    wasm-bindgen --target=web --no-typescript --omit-default-module-path \
+        --remove-name-section --remove-producers-section --out-dir="$out" "$linked"
     echo "$sum" >"$out/sum"
 }
 
@@ -88,6 +88,7 @@ lint() {
     need_python_tools
     step "Linting"
     cargo fmt --all --check
+    cargo fmt --manifest-path scripts/bindgen/Cargo.toml --check
     ruff check
     ruff format --check
     mypy

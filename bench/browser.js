@@ -1,4 +1,4 @@
-// Measures the built site in Chromium, and prints JSON. The arguments are the scripts to prove.
+// Measures the built site in Chromium, and prints JSON. The argument, also JSON, lists the scripts.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -8,6 +8,7 @@ import { DIST, serve } from "../web/tools/serve.js";
 
 const REPEATS = 5;
 const ENGINE_FILES = ["engine.wasm", "worker.js"];
+const NO_FINDING = ["error", "safe", "inconclusive"];
 
 /** @param {string} name */
 const corpus = (name) => readFileSync(`tests/corpus/${name}.py`, "utf8");
@@ -64,7 +65,9 @@ const site = await serve();
 const loads = [await coldLoad(), await coldLoad(), await coldLoad()];
 const fetched = site.requests.filter((path) => path !== "/favicon.ico");
 
-const names = process.argv.slice(2);
+/** @type {{ proofs: string[], buggy: string[] }} */
+const { proofs: names, buggy } = JSON.parse(process.argv[2] ?? "");
+const searches = buggy.map((path) => ({ source: readFileSync(path, "utf8"), options: {} }));
 const proofs = names.map((name) => ({ source: corpus(`counts/${name}`), options: { strategy: "dpor" } }));
 const round = [...proofs, { source: corpus("field/global_counter_loop"), options: {} }];
 const engine = readdirSync(DIST, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("engine.wasm"));
@@ -73,7 +76,11 @@ const page = await browser.newPage();
 await page.goto(`${site.url}nothing-here`);
 const results = await page.evaluate(timeInWorker, {
   folder: `/${engine?.replace("/engine.wasm", "")}`,
-  requests: Array.from({ length: REPEATS + 1 }, () => round).flat(),
+  requests: [...Array.from({ length: REPEATS + 1 }, () => round).flat(), ...searches],
+});
+const findings = results.splice(-searches.length).map((result, index) => {
+  if (!result || NO_FINDING.includes(result.verdict)) throw new Error(`No finding in ${buggy[index]}`);
+  return result.seconds;
 });
 const version = browser.version();
 await browser.close();
@@ -94,6 +101,7 @@ console.log(
   JSON.stringify({
     version,
     proofs: Object.fromEntries(names.map((name, index) => [name, warm(index, "safe")])),
+    findings,
     long_loop: warm(names.length, "varies"),
     cold_load: median(loads),
     page_bytes: gzipped(fetched.filter((path) => !ENGINE_FILES.includes(basename(path)))),

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests/corpus"
 COMMAND = os.environ.get("PHOTOFINISH", str(ROOT / "bin/photofinish"))
 PROOFS = ["readers_8", "writers_5", "one_lock_5", "increments_2x3"]
-PARTS = ["proofs", "findings", "scaling", "browser"]
+PARTS = ["proofs", "findings", "deep", "scaling", "browser"]
 REPEATS = 5
 
 COUNTER = """\
@@ -76,7 +76,8 @@ def frontrun() -> Any:
 
 def proofs(in_browser: dict[str, float] | None) -> None:
     baseline = frontrun()
-    ours = {"Native": {}, **({"Chromium": in_browser} if in_browser else {})}
+    ours: dict[str, dict[str, float]] = {"Native": {}}
+    ours |= {"Chromium": in_browser} if in_browser else {}
     rows = []
     for name in PROOFS:
         script = CORPUS / f"counts/{name}.py"
@@ -95,23 +96,47 @@ def proofs(in_browser: dict[str, float] | None) -> None:
     table(heading, *rows, ["Faster by (geometric mean)", "", "", "", *speedups])
 
 
-def findings() -> None:
+def buggy_scripts() -> list[Path]:
+    """Without the mangled copies of one script, and those that were made to be hard to find."""
     buggy = re.compile(rb"# expect: (fails|deadlock|hang|varies|timing)")
-    times = []
-    for script in sorted(CORPUS.glob("*/*.py")):
-        if script.parent.name != "pasted" and buggy.match(script.read_bytes()):
-            found = check(script, "--seconds", "3")["findings"]
-            # A search for `varies` goes on, so each is timed up to the run that found its bug.
-            flags = ["--executions", str(found[0]["found_on"])] if found else []
-            taken = check(script, *flags)["search"]["seconds"] if found else math.inf
-            times.append((taken, script.stem))
-    times.sort()
-    table(
-        [f"Time to the first finding, {len(times)} scripts", "Native"],
-        ["Median", milliseconds(times[len(times) // 2][0])],
-        ["Nine in ten within", milliseconds(times[math.ceil(len(times) * 0.9) - 1][0])],
-        [f"Slowest ({times[-1][1]})", milliseconds(times[-1][0])],
-    )
+    scripts = [path for path in CORPUS.glob("*/*.py") if path.parent.name not in ("pasted", "deep")]
+    return sorted(script for script in scripts if buggy.match(script.read_bytes()))
+
+
+def first_finding(script: Path) -> tuple[int, float]:
+    """The run that shows the first finding, and the seconds until it has been explained."""
+    # A search goes on after `varies` or `timing`, so it is cut off soon after the run that counts.
+    runs = 2
+    while True:
+        report = check(script, "--executions", str(runs))
+        search = report["search"]
+        if report["findings"]:
+            return report["findings"][0]["found_on"], search["seconds"]
+        if search["executions"] + search["abandoned"] < runs:
+            raise SystemExit(f"{script.stem} is {report['verdict']}, but it has a bug.")
+        if runs == 2 and (found := check(script, "--seconds", "5")["findings"]):
+            runs = max(3, found[0]["found_on"])
+        else:
+            runs += 1 + runs // 4
+
+
+def findings(in_browser: list[float] | None) -> None:
+    scripts = buggy_scripts()
+    times = {"Native": [first_finding(script)[1] for script in scripts]}
+    times |= {"Chromium": in_browser} if in_browser else {}
+
+    def row(title: str, share: float) -> list[str]:
+        rank = math.ceil(len(scripts) * share) - 1
+        return [title, *(milliseconds(sorted(column)[rank]) for column in times.values())]
+
+    heading = [f"First finding, {len(scripts)} scripts", *times]
+    table(heading, row("Median", 0.5), row("Nine in ten within", 0.9), row("Slowest", 1))
+
+
+def deep() -> None:
+    found = {path.stem: first_finding(path) for path in sorted(CORPUS.glob("deep/*.py"))}
+    rows = ([name, f"{run:,}", milliseconds(taken)] for name, (run, taken) in found.items())
+    table(["Script", "Found on run", "Native"], *rows)
 
 
 def scaling() -> None:
@@ -123,12 +148,12 @@ def scaling() -> None:
             return script
 
         flags = ["--strategy", "dpor", "--seconds", "300", "--executions"]
-        short, long = (seconds(counter(turns), *flags, "20") / 20 for turns in (20_000, 200_000))
-        few, many = (check(counter(10), *flags, runs)["megabytes"] for runs in ("10000", "100000"))
+        short, long = (seconds(counter(turns), *flags, "20") / 20 for turns in (2_000, 20_000))
+        few, many = (check(counter(10), *flags, runs)["megabytes"] for runs in ("5000", "50000"))
     table(
         ["Scaling of DPOR", "Base", "10 times as many", "Ratio"],
-        ["One run of 80,000 steps", milliseconds(short), milliseconds(long), f"{long / short:.1f}"],
-        ["Peak memory over 10,000 runs", f"{few:.1f} MB", f"{many:.1f} MB", f"{many / few:.2f}"],
+        ["One run of 8,000 steps", milliseconds(short), milliseconds(long), f"{long / short:.1f}"],
+        ["Peak memory over 5,000 runs", f"{few:.1f} MB", f"{many:.1f} MB", f"{many / few:.2f}"],
     )
 
 
@@ -148,11 +173,14 @@ def main() -> None:
     parts = parser.parse_args().parts or PARTS
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no part is called {min(unknown)}; they are {', '.join(PARTS)}")
-    measured = output_of("node", "bench/browser.js", *PROOFS) if "browser" in parts else None
+    job = json.dumps({"proofs": PROOFS, "buggy": [str(path) for path in buggy_scripts()]})
+    measured = output_of("node", "bench/browser.js", job) if "browser" in parts else None
     if "proofs" in parts:
         proofs(measured and measured["proofs"])
     if "findings" in parts:
-        findings()
+        findings(measured and measured["findings"])
+    if "deep" in parts:
+        deep()
     if "scaling" in parts:
         scaling()
     if measured:

@@ -16,7 +16,7 @@ need_package_tools() {
 
 need_mdbook() {
     at_least "$MDBOOK_VERSION" mdbook --version || from_conda "mdbook=$MDBOOK_VERSION" ||
-        from_crates mdbook "$MDBOOK_VERSION" --locked --debug
+        from_crates "mdbook@$MDBOOK_VERSION" --locked --debug
 }
 
 # Packs the command and dist/ as last built. maturin gets no flags that would rebuild the interpreter.

@@ -49,8 +49,8 @@ from_apt() {
 }
 
 from_crates() {
-    step "Building $1 $2"
-    CARGO_TARGET_DIR=$CACHE/tool-builds cargo install --root "$TOOLS" --force "$1" --version "=$2" "${@:3}"
+    step "Running cargo install $*"
+    CARGO_TARGET_DIR=$CACHE/tool-builds cargo install --root "$TOOLS" --force "$@"
     rm -rf "$CACHE/tool-builds"
     hash -r
 }
@@ -88,10 +88,9 @@ need_rust() {
 need_wasm_tools() {
     need_rust
     at_least "$TRUNK_VERSION" trunk --version || from_conda "trunk=$TRUNK_VERSION" ||
-        from_crates trunk "$TRUNK_VERSION" --locked --debug
+        from_crates "trunk@$TRUNK_VERSION" --locked --debug
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
-        CARGO_PROFILE_DEV_OPT_LEVEL=1 CARGO_PROFILE_DEV_DEBUG=false \
-            from_crates wasm-bindgen-cli "$BINDGEN_VERSION" --debug --bin wasm-bindgen
+        from_crates --path scripts/bindgen --locked --debug
     at_least 121 wasm-opt --version || from_conda "binaryen>=121" || binaryen_from_npm
 }
 
