@@ -29,7 +29,7 @@ test("300 checks in one tab, with stops between, keep their verdicts and their m
   let checks = 0;
   const check = async (file: string) => {
     if (++checks % 10 === 0) {
-      await app.page.goto(app.url + codeLink(checks % 20 ? ENDLESS_SEARCH : "7 ** 7**11"));
+      await app.page.goto(app.url + codeLink(checks % 20 ? ENDLESS_SEARCH : "pow(7, 7**99_999, 11**99_999)"));
       await app.button("Stop").click();
       expect((await app.report()).verdict).toBe("inconclusive");
     }

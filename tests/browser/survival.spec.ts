@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { codeLink, example, expect, test } from "./support.js";
 
-const ONE_LONG_OPERATION = "print(7 ** 7**11)\n";
+const ONE_LONG_OPERATION = "print(pow(7, 7**99_999, 11**99_999))\n";
 
 test("Stop ends an operation that never returns, and the next check works", async ({ app, page }) => {
   await page.goto(app.url + codeLink(ONE_LONG_OPERATION));

@@ -21,7 +21,7 @@ fn the_exit_status_follows_the_verdict() {
         (&[SAFE, "--expect", "fails"], 1, "safe"),
         (&["edge/syntax_error.py", "--expect", "error"], 0, "error"),
     ] {
-        let ran = run(&[&["check", "--json", "--executions", "100"], arguments].concat());
+        let ran = run(&[&["check", "--json", "--executions", "500"], arguments].concat());
         assert_eq!(
             (ran.status, ran.json()["verdict"].as_str()),
             (status, Some(verdict)),
@@ -144,7 +144,10 @@ fn text_from_the_script_stays_text() {
 
 #[test]
 fn an_operation_that_never_returns_is_cut_off() {
-    let ran = run(&["check", "edge/huge_power.py", "--seconds", "0.2", "--json"]);
+    let ran = check_source(
+        "pow(7, 7**99_999, 11**99_999)",
+        &["--seconds", "0.2", "--json"],
+    );
     let report = ran.json();
     assert_eq!(
         (ran.status, report["verdict"].as_str()),

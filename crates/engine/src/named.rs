@@ -175,7 +175,7 @@ struct Marshal {
     /// The marked line at whose start each thread waits.
     waiting: FxHashMap<ThreadId, u32>,
     /// Where each thread first entered each marked line. Coming back from a call is no new arrival.
-    entries: FxHashMap<(ThreadId, u32), Position>,
+    entries: FxHashMap<(ThreadId, u32), (Position, Option<usize>)>,
     stood: FxHashMap<ThreadId, Position>,
 }
 
@@ -185,15 +185,15 @@ impl Marshal {
         self.markers.iter().find(|marker| marker.line == line)
     }
 
-    fn note_arrival(&mut self, thread: ThreadId, position: Position) {
-        let moved = self.stood.insert(thread, position) != Some(position);
+    fn note_arrival(&mut self, thread: ThreadId, position: Position, operation: Option<usize>) {
+        let moved = self.stood.insert(thread, position) != Some(position) || operation.is_some();
         if self
             .markers
             .iter()
             .any(|marker| marker.line == position.line)
         {
             let entry = self.entries.entry((thread, position.line));
-            if *entry.or_insert(position) == position && moved {
+            if *entry.or_insert((position, operation)) == (position, operation) && moved {
                 self.waiting.insert(thread, position.line);
             }
         }
@@ -203,7 +203,7 @@ impl Marshal {
 impl Guide for Marshal {
     fn pick(&mut self, choice: &Choice<'_>, usual: ThreadId) -> Option<ThreadId> {
         if let Some(at) = choice.at {
-            self.note_arrival(choice.last, at.position);
+            self.note_arrival(choice.last, at.position, choice.operation);
         }
         let is_free =
             |thread: &ThreadId| choice.ready.contains(thread) && !self.waiting.contains_key(thread);

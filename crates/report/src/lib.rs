@@ -1,12 +1,12 @@
 //! Reports, schedules and links as plain data, with their encodings.
 
-pub mod recording;
 pub mod link;
 pub mod moment;
 pub mod options;
+pub mod recording;
 pub mod schedule;
-pub mod xref;
 pub mod worker;
+pub mod xref;
 
 mod backtrace;
 mod finding;

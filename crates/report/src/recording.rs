@@ -48,10 +48,17 @@ pub enum State {
     Exiting,
     Ready,
     /// `call` is the method that it is in: `acquire`, `join`, `wait`, `get`, `result`.
-    Blocked { on: PlaceIndex, call: Rc<str>, timed: bool },
+    Blocked {
+        on: PlaceIndex,
+        call: Rc<str>,
+        timed: bool,
+    },
     Sleeping,
     /// In a loop whose turns change nothing. The last turn began at `events[turn_from]`.
-    Spinning { line: u32, turn_from: usize },
+    Spinning {
+        line: u32,
+        turn_from: usize,
+    },
 }
 
 /// A variable, attribute, item, container or synchronisation object.
@@ -144,7 +151,9 @@ pub enum Op {
 }
 
 /// Lines count from 1, and columns, in characters, from 0. The end is exclusive.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Span {
     pub line: u32,
     pub column: u32,

@@ -11,13 +11,29 @@ use crate::xref::Xref;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Request {
-    Check { source: String, options: Options },
-    Replay { source: String, schedule: String, options: Options },
+    Check {
+        source: String,
+        options: Options,
+    },
+    Replay {
+        source: String,
+        schedule: String,
+        options: Options,
+    },
     /// The thread that the run of `schedule` chooses at each step.
-    Choices { source: String, schedule: String },
+    Choices {
+        source: String,
+        schedule: String,
+    },
     /// Makes `choices`, under the seed and the hold-up of `schedule`, and pauses. With `by_line`, the
     /// last thread first finishes its line. The latest move is the steps after the first `since`.
-    Step { source: String, schedule: Option<String>, choices: Vec<u32>, since: usize, by_line: bool },
+    Step {
+        source: String,
+        schedule: Option<String>,
+        choices: Vec<u32>,
+        since: usize,
+        by_line: bool,
+    },
     Xref(String),
     /// The text of a file, in whatever encoding it has.
     Decode(Vec<u8>),
@@ -45,7 +61,10 @@ pub enum Reply {
 
 impl Reply {
     pub fn is_last(&self) -> bool {
-        !matches!(self, Self::Started | Self::Progress(_) | Self::Partial(_) | Self::Bloated)
+        !matches!(
+            self,
+            Self::Started | Self::Progress(_) | Self::Partial(_) | Self::Bloated
+        )
     }
 }
 

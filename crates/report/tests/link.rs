@@ -16,14 +16,20 @@ fn full() -> Link {
 }
 
 fn packed(json: &[u8]) -> String {
-    format!("v1={}z", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 1)))
+    format!(
+        "v1={}z",
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json, 1))
+    )
 }
 
 /// Links like these are in people's hands. Add files; never change one.
 #[test]
 fn links_of_every_version_open() {
     let open = |text: &str| Link::from_fragment(text.trim());
-    assert_eq!(open(include_str!("links/code.txt")), Ok(Some(Link::of_source(SOURCE))));
+    assert_eq!(
+        open(include_str!("links/code.txt")),
+        Ok(Some(Link::of_source(SOURCE)))
+    );
     assert_eq!(open(include_str!("links/v1.txt")), Ok(Some(full())));
 }
 
@@ -32,7 +38,11 @@ fn any_link_comes_back_as_it_went() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..200 {
         let source = (0..random.usize(..300)).map(|_| random.char(..)).collect();
-        let link = Link { source, step: random.bool().then(|| random.u32(..)), ..full() };
+        let link = Link {
+            source,
+            step: random.bool().then(|| random.u32(..)),
+            ..full()
+        };
         let url = link.url("https://example.org/a/?b#old").unwrap();
         let fragment = url.strip_prefix("https://example.org/a/?b#").unwrap();
         assert_eq!(Link::from_fragment(fragment), Ok(Some(link)));
@@ -43,7 +53,11 @@ fn any_link_comes_back_as_it_went() {
 fn a_link_cut_anywhere_is_damaged() {
     let fragment = full().fragment().unwrap();
     for end in "v1=".len()..fragment.len() {
-        assert_eq!(Link::from_fragment(&fragment[..end]), Err(LinkError::Damaged), "at {end}");
+        assert_eq!(
+            Link::from_fragment(&fragment[..end]),
+            Err(LinkError::Damaged),
+            "at {end}"
+        );
     }
 }
 
@@ -55,7 +69,10 @@ fn a_changed_character_never_opens_another_script() {
         let at = random.usize(3..fragment.len());
         fragment.replace_range(at..=at, &random.alphanumeric().to_string());
         let read = Link::from_fragment(&fragment);
-        assert!(read == Err(LinkError::Damaged) || read == Ok(Some(full())), "{fragment}");
+        assert!(
+            read == Err(LinkError::Damaged) || read == Ok(Some(full())),
+            "{fragment}"
+        );
     }
 }
 
@@ -68,8 +85,14 @@ fn punctuation_after_a_link_is_ignored() {
 #[test]
 fn what_is_too_large_is_neither_made_nor_read() {
     let large = "a".repeat(MAX_BYTES + 1);
-    assert_eq!(Link::from_fragment(&packed(large.as_bytes())), Err(LinkError::TooLarge));
-    assert_eq!(Link::from_fragment(&format!("code={large}")), Err(LinkError::TooLarge));
+    assert_eq!(
+        Link::from_fragment(&packed(large.as_bytes())),
+        Err(LinkError::TooLarge)
+    );
+    assert_eq!(
+        Link::from_fragment(&format!("code={large}")),
+        Err(LinkError::TooLarge)
+    );
     assert_eq!(Link::of_source(large).fragment(), Err(LinkError::TooLarge));
 }
 
@@ -88,6 +111,9 @@ fn other_fragments_are_told_apart() {
 fn forty_lines_fit_in_a_thousand_characters() {
     let script = include_str!("../../../tests/corpus/classic/treiber_stack_reuse.py");
     let lines: Vec<_> = script.lines().collect();
-    let link = Link { source: lines[..40].join("\n"), ..full() };
+    let link = Link {
+        source: lines[..40].join("\n"),
+        ..full()
+    };
     assert!(link.url("https://example.org/photofinish/").unwrap().len() <= 1_000);
 }

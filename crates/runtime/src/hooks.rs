@@ -95,6 +95,14 @@ impl Site {
         }
     }
 
+    #[inline]
+    fn reach(&self) {
+        if self.position.line != 0 && mode::observed() {
+            let hook = Some(std::ptr::from_ref(self).addr());
+            run::with(|run| (run.thread().position, run.thread().hook) = (self.position, hook));
+        }
+    }
+
     fn telling<'a>(&self, call: Option<&'a str>) -> Telling<'a> {
         Telling {
             call,
@@ -103,10 +111,15 @@ impl Site {
     }
 }
 
+/// Goes on with an operation that began at `position`, after others may have run.
 #[inline]
 fn reach(position: Position) {
     if position.line != 0 && mode::observed() {
-        run::with(|run| run.thread().position = position);
+        run::with(|run| {
+            let thread = run.thread();
+            thread.hook.take_if(|_| thread.position != position);
+            thread.position = position;
+        });
     }
 }
 
@@ -139,7 +152,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
         site.hook,
         Hook::Leave { .. } | Hook::Return | Hook::Born | Hook::CellOf
     ) {
-        reach(site.position);
+        site.reach();
     }
     let same = |()| key.to_owned();
     match site.hook {
@@ -161,7 +174,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             let [begun, operand] = parts(key);
             let [owner, index, old] = parts(begun);
             let new = operators::in_place(operator, old, operand, site.tested, vm)?;
-            reach(site.position);
+            site.reach();
             match site.hook {
                 Hook::FinishItem(_) => {
                     items::access(owner, index, Action::Store(&new), site.telling(None), vm)
@@ -233,7 +246,7 @@ impl AsMapping for Site {
             vm: &VirtualMachine,
         ) -> PyResult<()> {
             let site = Site::mapping_downcast(site);
-            reach(site.position);
+            site.reach();
             access(
                 site,
                 key,

@@ -51,6 +51,9 @@ pub struct Choice<'a> {
     pub can_continue: bool,
     /// Where `last` now stands, or `None` if it has ended.
     pub at: Option<Point>,
+    /// If that is the first step of one of the script's operations, a number for the operation
+    /// that holds throughout the run. Several operations can begin at one position.
+    pub operation: Option<usize>,
     /// Whether CPython with the GIL could switch threads between `last`'s two steps.
     pub gil_switch: bool,
 }

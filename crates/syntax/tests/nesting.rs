@@ -48,5 +48,8 @@ fn source_past_a_limit_is_refused_on_its_line() {
 fn long_flat_source_is_not_nested() {
     let items = "f(a.b + 1), lambda p, q: -p, ".repeat(2_000);
     let text = "(".repeat(500);
-    assert_eq!(check_nesting(&format!("x = [{items}]\ny = '{text}'")), Ok(()));
+    assert_eq!(
+        check_nesting(&format!("x = [{items}]\ny = '{text}'")),
+        Ok(())
+    );
 }

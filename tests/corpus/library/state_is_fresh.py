@@ -17,15 +17,16 @@ async def name():
     return asyncio.current_task().get_name()
 
 
+assert sys.getrecursionlimit() == 1000
+sys.setrecursionlimit(500)
 assert asyncio.run(name()) == "Task-1"
 with ThreadPoolExecutor(1) as pool:
     assert pool.submit(threading.current_thread).result().name == "ThreadPoolExecutor-0_0"
-assert sys.getrecursionlimit() == 1000 and sys.getswitchinterval() == 0.005 and gc.isenabled()
+assert sys.getswitchinterval() == 0.005 and gc.isenabled()
 assert "MARK" not in os.environ and not contextvars.copy_context()
 assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 assert threading.excepthook is threading.__excepthook__
 print(random.random(), len(warnings.filters))
-sys.setrecursionlimit(500)
 sys.setswitchinterval(1)
 gc.disable()
 os.environ["MARK"] = "1"

@@ -76,7 +76,9 @@ fn target(context: &Value, source: &str) -> Result<Target, String> {
             return Ok(Target::Html(None));
         }
         _ => {
-            return Err("In [preprocessor.photofinish], `site` must be an address or false.".into());
+            return Err(
+                "In [preprocessor.photofinish], `site` must be an address or false.".into(),
+            );
         }
     };
     let address = Value::from(format!("{site}/embed.js")).to_string();

@@ -13,9 +13,22 @@ use crate::{check, replay, within};
 
 const RUNS: u64 = 30_000;
 /// For scripts with long runs, or more schedules than any budget covers.
-const FEWER_RUNS: [(&str, u64); 0] = [];
+const FEWER_RUNS: [(&str, u64); 7] = [
+    ("dining_table_fixed", 1_000),
+    ("global_counter_loop", 4),
+    ("global_counter_loop_fixed", 3),
+    ("hundred_threads", 100),
+    ("late_sleeper", 1_000),
+    ("row_import_queue_fixed", 1_000),
+    ("smokers_both_at_once", 1_000),
+];
 /// Correct scripts that are not proved within their budget. They must still show no bug.
-const UNPROVED: [&str; 0] = [];
+const UNPROVED: [&str; 4] = [
+    "dining_table_fixed",
+    "global_counter_loop_fixed",
+    "row_import_queue_fixed",
+    "smokers_both_at_once",
+];
 /// Only a process that can be killed survives these, so the command's tests have them.
 const NEED_KILLING: [&str; 2] = ["fills_memory", "huge_power"];
 

@@ -48,6 +48,23 @@ print(''.join(log))
 }
 
 #[test]
+fn a_marked_line_that_is_a_loops_only_step_is_passed_once_a_turn() {
+    let source = "\
+import threading
+def work(start):
+    global last
+    for n in range(start, start + 2):
+        last = n  # photofinish: set
+threads = [threading.Thread(target=work, args=(n,), name=f't{n}') for n in (10, 20)]
+[t.start() for t in threads]
+[t.join() for t in threads]
+print(last)
+";
+    let report = replay(source, "t10:set, t20:set, t20:set, t10:set");
+    assert_eq!(report.outcomes[0].output, "11");
+}
+
+#[test]
 fn a_stall_says_who_was_expected_and_what_each_thread_was_doing() {
     let report = replay(COUNTER, "Thread-1:write, Thread-1:read");
     assert_eq!(report.verdict, Verdict::Inconclusive);

@@ -33,7 +33,7 @@ fn stepping_through_a_finding_ends_with_it() {
 
 #[test]
 fn stepping_by_line_finishes_the_line() {
-    let source = COUNTER.replace("counter = seen + 1", "counter += 1");
+    let source = COUNTER.replace("counter = seen + 1", "counter += 1\n    seen = counter");
     let at_the_increment = [1, 1];
     let stepped = after(&source, &[&at_the_increment[..], &[1]].concat(), true).unwrap();
     assert_eq!(stepped.choices, [1, 1, 1, 1]);

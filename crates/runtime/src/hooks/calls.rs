@@ -2,7 +2,9 @@
 
 use photofinish_search::Position;
 use rustpython_vm::builtins::descriptor::PyMethodDescriptor;
-use rustpython_vm::builtins::{PyBoundMethod, PyFunction, PyStr, PyStrRef, PyTuple, PyType};
+use rustpython_vm::builtins::{
+    PyBoundMethod, PyBytes, PyFunction, PyStr, PyStrRef, PyTuple, PyType,
+};
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::{Callable, GetAttr, Representable};
 use rustpython_vm::{
@@ -200,6 +202,12 @@ fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyRe
         let methods = given.filter(|given| is_native(given, vm));
         let owners = methods.filter_map(|method| member(method, "__self__", vm));
         keywords.extend(owners.filter(|owner| kind_of(owner, vm).is_mutable()));
+    }
+    // Until a view is freed, which takes no step, the array cannot be resized.
+    if site.callee.is(vm.ctx.types.memoryview_type)
+        && (positional.iter().chain(&keywords)).any(|viewed| !viewed.downcastable::<PyBytes>())
+    {
+        run::with(|run| run.untracked("makes a memoryview of something that can change"));
     }
     let file = arguments.kwargs.get("file").cloned();
     let work = || site.callee.call(arguments, vm);

@@ -140,6 +140,7 @@ impl Run {
         let (Some(scheduler), true) = (&self.scheduler, self.concurrent()) else {
             return Ok(self.current);
         };
+        let operation = self.threads[self.current].hook.take();
         let last = &self.threads[self.current];
         let can_continue = !stalled && self.ready.contains(&last.id);
         let choice = Choice {
@@ -147,6 +148,7 @@ impl Run {
             last: last.id,
             can_continue,
             at: (last.wait != Wait::Ended).then_some(last.point),
+            operation,
             gil_switch: last.gil_window || !can_continue,
         };
         let chosen = scheduler

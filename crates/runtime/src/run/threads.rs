@@ -46,6 +46,8 @@ pub struct Thread {
     pub wait: Wait,
     /// The script's last operation.
     pub position: Position,
+    /// That operation's hook, until it has come to a step.
+    pub hook: Option<usize>,
     /// The step that it takes next.
     pub(super) point: Point,
     pub(super) occurrences: FxHashMap<Position, u32>,
@@ -84,6 +86,7 @@ impl Thread {
             fiber: None,
             wait: Wait::Nothing,
             position: Position::default(),
+            hook: None,
             point: Point::default(),
             occurrences: FxHashMap::default(),
             steps: 0,

@@ -384,6 +384,7 @@ impl Program for Toy {
             let at = self.op(&state, last).map(|_| self.point(&state, last));
             let line = at.map_or(0, |at| at.position.line);
             let Some(thread) = scheduler.choose(&Choice {
+                operation: None,
                 ready: &ready,
                 last: ThreadId(last as u32),
                 can_continue: !blocked && ready.contains(&ThreadId(last as u32)),
