@@ -175,6 +175,25 @@ fn repeats_chains_groups_and_futures_are_shown() {
 }
 
 #[test]
+fn a_failures_arguments_are_as_they_were_when_it_was_raised() {
+    let source = "\
+import threading
+box = []
+worker = threading.Thread(target=box.append, args=(1,))
+def first(items):
+    return items[0]
+try:
+    first(box)
+finally:
+    worker.start()
+    worker.join()
+";
+    let report = check_source(source, &["--json"]).json();
+    let frame = &report["findings"][0]["backtrace"][0];
+    assert_eq!(frame["arguments"][0]["value"], "[]", "{frame}");
+}
+
+#[test]
 fn secrets_are_masked_unless_asked_for() {
     let source = "\
 API_KEY = 'k-123456789'

@@ -144,9 +144,9 @@ fn text_from_the_script_stays_text() {
 
 #[test]
 fn an_operation_that_never_returns_is_cut_off() {
-    let ran = check_source(
-        "pow(7, 7**99_999, 11**99_999)",
-        &["--seconds", "0.2", "--json"],
+    let ran = finish(
+        &mut command(&["check", "-", "--seconds", "0.2", "--json"]),
+        b"pow(7, 7**99_999, 11**99_999)",
     );
     let report = ran.json();
     assert_eq!(

@@ -257,7 +257,7 @@ fn add_stories(subject: &mut Subject<'_, '_>, results: &Results, report: &mut Re
     {
         match subject.record(witness) {
             Some(recording) => {
-                report.guards = explain::guards(&recording);
+                report.guards = explain::guards(&recording, report.verdict == Verdict::Safe);
                 explain::observe(&mut report.observed, &recording);
             }
             None => {

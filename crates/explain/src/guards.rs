@@ -19,7 +19,7 @@ struct Uses {
     events: Vec<usize>,
 }
 
-pub fn guards(run: &Run<'_>) -> Vec<Guard> {
+pub fn guards(run: &Run<'_>, proved: bool) -> Vec<Guard> {
     let mut cells = BTreeMap::<Cell, Uses>::new();
     run.each_with_locks(|at, own| {
         let event = &run.events[at];
@@ -43,17 +43,28 @@ pub fn guards(run: &Run<'_>) -> Vec<Guard> {
         uses.events.push(at);
     });
     let lost = race::lost_updates(run);
-    let mut guards: Vec<Guard> = cells
-        .values()
-        .take(10 * MOST_GUARDS)
-        .map(|uses| guard(run, uses, &lost))
-        .collect();
+    let mut guards: Vec<Guard> = Vec::new();
+    for uses in cells.values().take(10 * MOST_GUARDS) {
+        let new = guard(run, uses, &lost, proved);
+        // A variable and the container that it holds go by one name.
+        let reads_alike = |known: &&mut Guard| {
+            (&known.variable, &known.protection) == (&new.variable, &new.protection)
+        };
+        match guards.iter_mut().find(reads_alike) {
+            Some(known) => {
+                known.lines.extend(new.lines);
+                known.lines.sort_unstable();
+                known.lines.dedup();
+            }
+            None => guards.push(new),
+        }
+    }
     guards.sort_by_key(|guard| guard.locks.is_empty());
     guards.truncate(MOST_GUARDS);
     guards
 }
 
-fn guard(run: &Run<'_>, uses: &Uses, lost: &[usize]) -> Guard {
+fn guard(run: &Run<'_>, uses: &Uses, lost: &[usize], proved: bool) -> Guard {
     let names = |locks: &Option<Vec<PlaceIndex>>| {
         let mut names: Vec<String> = locks
             .iter()
@@ -112,8 +123,10 @@ fn guard(run: &Run<'_>, uses: &Uses, lost: &[usize]) -> Guard {
             "has no lock, but is handed from thread to thread through {}",
             words::list(signals)
         )
-    } else {
+    } else if proved {
         "has no one lock, but no order of its uses changes the result".into()
+    } else {
+        "has no one lock, and not every order of its uses was tried".into()
     };
     let mut lines: Vec<u32> = events()
         .map(|at| run.line(at))

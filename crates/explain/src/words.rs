@@ -104,3 +104,9 @@ pub fn clip_value(text: &str, most: usize) -> String {
     }
     end.map_or(clipped, |end| format!("{}, …{close}", &text[..end]))
 }
+
+/// A sentence that begins with a plain word, made to follow a comma.
+pub fn mid_sentence(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(sentence.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}

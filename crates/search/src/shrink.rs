@@ -179,7 +179,8 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Tries putting each preempted turn last, where its thread may block by itself.
+    /// Tries putting each preempted turn where its thread may block by itself: last, or as soon as
+    /// every other thread has had a turn.
     fn put_off_turns(&mut self) {
         for index in (0..self.best.turns.len()).rev() {
             if self
@@ -192,8 +193,18 @@ impl<'a> Shrinker<'a> {
                 let mut stints = stints(&self.best.turns);
                 let until = u32::MAX;
                 let stint = stints.remove(index);
-                stints.push(Stint { until, ..stint });
-                self.attempt(Rota::new(stints));
+                let mut seen = FxHashSet::from_iter([stint.thread]);
+                let firsts = (0..stints.len()).filter(|&at| seen.insert(stints[at].thread));
+                let all_begun = firsts.last().map_or(0, |at| at + 1);
+                let mut places = vec![stints.len(), all_begun.max(index)];
+                places.dedup();
+                for place in places {
+                    let mut edited = stints.clone();
+                    edited.insert(place, Stint { until, ..stint });
+                    if self.attempt(Rota::new(edited)) {
+                        break;
+                    }
+                }
             }
         }
     }

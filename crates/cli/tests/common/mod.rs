@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 /// A budget in runs, so that the output is the same on any machine.
-pub const BUDGET: [&str; 2] = ["--executions", "2000"];
+pub const BUDGET: [&str; 4] = ["--executions", "2000", "--seconds", "600"];
 
 pub struct Ran {
     pub status: i32,

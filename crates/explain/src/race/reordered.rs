@@ -116,7 +116,8 @@ fn late(run: &Run<'_>, read: usize, change: usize) -> Diagnosis {
                 ),
                 match private {
                     true => format!(
-                        "If each thread needs its own {what}, keep it in a local variable or a threading.local. Otherwise: {lock}"
+                        "If each thread needs its own {what}, keep it in a local variable or a threading.local. Otherwise, {}",
+                        words::mid_sentence(&lock)
                     ),
                     false => lock,
                 },

@@ -97,7 +97,7 @@ pub fn story(run: &Run<'_>, diagnosis: &Diagnosis) -> Vec<Part> {
             [.., last] => {
                 let firsts: Vec<usize> =
                     hidden.iter().map(|range| weighed[range.start].0).collect();
-                parts.push(fold(run, &firsts, weighed[last.end - 1].0));
+                parts.push(fold(run, &firsts, weighed[last.end - 1].0, parts));
             }
         }
         hidden.clear();
@@ -205,17 +205,23 @@ fn lines(run: &Run<'_>, weighed: &[(usize, Weight)]) -> Vec<(Range<usize>, Weigh
 }
 
 /// `firsts` has the first event of each step that is left out.
-fn fold(run: &Run<'_>, firsts: &[usize], last: usize) -> Part {
+fn fold(run: &Run<'_>, firsts: &[usize], last: usize, before: &[Part]) -> Part {
     let threads: FxHashSet<_> = firsts.iter().map(|&at| run.events[at].thread).collect();
     let mut visits = FxHashMap::<u32, usize>::default();
-    firsts
-        .iter()
-        .for_each(|&at| *visits.entry(run.line(at)).or_default() += 1);
+    for &at in firsts {
+        // Leaving a `with` block comes back to its line.
+        *visits.entry(run.line(at)).or_default() += usize::from(run.events[at].op != Op::Release);
+    }
+    let is_new = !(before.iter()).any(|part| threads.contains(&run.events[part.first()].thread));
+    let (step, turn) = match is_new {
+        true => ("step", "turn"),
+        false => ("more step", "more turn"),
+    };
     let turns = visits.values().copied().max().unwrap_or(0);
     let lines = words::lines(visits.into_keys());
-    let steps = words::count(firsts.len(), "more step");
+    let steps = words::count(firsts.len(), step);
     let text = match threads.len() {
-        1 if turns > 1 => format!("{} of {lines}", words::count(turns, "more turn")),
+        1 if turns > 1 => format!("{} of {lines}", words::count(turns, turn)),
         1 => format!("{steps}, on {lines}"),
         many => format!("{steps} by {many} threads, on {lines}"),
     };

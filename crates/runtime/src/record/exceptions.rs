@@ -1,6 +1,6 @@
 //! The uncaught exception of a recording.
 
-use photofinish_report::recording::{Exception, Failure, Op, ThreadIndex};
+use photofinish_report::recording::{Event, Exception, Failure, Frame, Op, Stack, ThreadIndex};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyTuple};
 use rustpython_vm::frame::FrameObjectRef;
 use rustpython_vm::{AsObject, VirtualMachine};
@@ -47,12 +47,12 @@ pub fn failure(
     let mut innermost_first = traceback(error);
     innermost_first.reverse();
     let edges = names::survey_locals(stacks::variables_of(&innermost_first, vm), actor, vm);
-    let exception = describe(error, 0, &mut Vec::new(), vm);
+    let mut exception = describe(error, 0, &mut Vec::new(), vm);
     with(|recorder| {
         recorder.names.learn(edges);
         let thread = ThreadIndex(actor as u32);
         // What comes after the raise is the unwinding of `with` blocks, and a future being told.
-        let before = |event: &photofinish_report::recording::Event| {
+        let before = |event: &Event| {
             event.thread == thread
                 && event.span.line != 0
                 && (event.raised || !matches!(event.op, Op::Release | Op::End))
@@ -63,6 +63,9 @@ pub fn failure(
             .iter()
             .rposition(before)
             .map_or(recorder.recording.events.len(), |at| at + 1);
+        if let Some(stack) = as_when_raised(&exception.stack, &recorder.recording.events, thread) {
+            exception.stack = stack;
+        }
         recorder.recording.failure = Some(Failure {
             thread,
             after,
@@ -70,6 +73,35 @@ pub fn failure(
             exception,
         });
     });
+}
+
+/// `stack` with the values of the last event on its lines, if other threads have written since, as
+/// they can while a `finally` runs.
+fn as_when_raised(stack: &Stack, events: &[Event], thread: ThreadIndex) -> Option<Stack> {
+    let is_same = |(then, now): (&Frame, &Frame)| {
+        (&then.function, then.span.line) == (&now.function, now.span.line)
+    };
+    let last = events.iter().rposition(|event| {
+        event.thread == thread
+            && event.op != Op::Release
+            && (1..=stack.len()).contains(&event.stack.len())
+            && event
+                .stack
+                .iter()
+                .rev()
+                .zip(stack.iter().rev())
+                .all(is_same)
+    })?;
+    let interferes = |event: &Event| event.thread != thread && event.op == Op::Write;
+    events[last..].iter().any(interferes).then(|| {
+        let seen = &events[last].stack;
+        let (inner, outer) = stack.split_at(stack.len() - seen.len());
+        let restored = seen.iter().zip(outer).map(|(then, now)| Frame {
+            span: now.span,
+            ..then.clone()
+        });
+        inner.iter().cloned().chain(restored).collect()
+    })
 }
 
 fn describe(
