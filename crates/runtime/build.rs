@@ -6,9 +6,12 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use miniz_oxide::deflate::compress_to_vec;
 use photofinish_syntax::{Origin, compile};
-use rustpython_compiler_core::Mode;
 use rustpython_compiler_core::frozen::FrozenCodeObject;
+use rustpython_compiler_core::{Mode, marshal};
+
+const SMALLEST: u8 = 9;
 
 struct Module {
     file: PathBuf,
@@ -31,13 +34,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         let compiled = compile(&source, &path, Mode::Exec, module.origin)
             .map_err(|error| format!("{path}, line {:?}: {error}", error.line))?;
         let start = bytes.len();
-        bytes.extend(FrozenCodeObject::encode(&compiled.code).bytes);
+        // The interpreter loads these by itself, before the runtime's importer is in place.
+        if name.starts_with("_boot") {
+            bytes.extend(FrozenCodeObject::encode(&compiled.code).bytes);
+        }
         let middle = bytes.len();
-        bytes.extend(postcard::to_allocvec(&compiled.sites).map_err(|error| error.to_string())?);
+        let mut whole =
+            postcard::to_allocvec(&compiled.sites).map_err(|error| error.to_string())?;
+        marshal::serialize_code(&mut whole, &compiled.code);
+        bytes.extend(compress_to_vec(&whole, SMALLEST));
         let end = bytes.len();
         writeln!(
             table,
-            "Bundled {{ name: {name:?}, package: {package}, code: {start}..{middle}, sites: {middle}..{end} }},"
+            "Bundled {{ name: {name:?}, package: {package}, frozen: {start}..{middle}, deflated: {middle}..{end} }},"
         )?;
     }
     fs::write(out.join("library.bin"), bytes)?;

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use miniz_oxide::inflate::decompress_to_vec;
 use photofinish_syntax::site::{self, PLACEHOLDER};
 use photofinish_syntax::{Compiled, Origin, SourceError};
+use rustpython_compiler_core::bytecode::BasicBag;
+use rustpython_compiler_core::marshal;
 use rustpython_vm::builtins::{PyCode, PyComplex};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::frozen::{FrozenCodeObject, FrozenModule};
@@ -15,8 +18,10 @@ use crate::hooks::Site;
 struct Bundled {
     name: &'static str,
     package: bool,
-    code: Range<usize>,
-    sites: Range<usize>,
+    /// In the interpreter's own format, which compresses badly. Empty for most modules.
+    frozen: Range<usize>,
+    /// Its sites, then its code.
+    deflated: Range<usize>,
 }
 
 static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bin"));
@@ -26,7 +31,7 @@ static LIBRARY: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 impl Bundled {
     fn frozen(&self) -> FrozenCodeObject<&'static [u8]> {
         FrozenCodeObject {
-            bytes: &BYTES[self.code.clone()],
+            bytes: &BYTES[self.frozen.clone()],
         }
     }
 }
@@ -48,10 +53,11 @@ pub fn bundled(name: &str, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
     let module = &LIBRARY[LIBRARY
         .binary_search_by_key(&name, |module| module.name)
         .ok()?];
-    let sites: Vec<site::Site> =
-        postcard::from_bytes(&BYTES[module.sites.clone()]).expect("sites as built");
-    let code = PyCode::new_ref_from_frozen(vm, module.frozen());
-    Some(arm(&code, &sites, vm))
+    let whole = decompress_to_vec(&BYTES[module.deflated.clone()]).expect("a module as built");
+    let (sites, mut code): (Vec<site::Site>, _) =
+        postcard::take_from_bytes(&whole).expect("sites as built");
+    let code = marshal::deserialize_code(&mut code, BasicBag).expect("code as built");
+    Some(arm(&PyCode::new_ref_from_bytecode(vm, code), &sites, vm))
 }
 
 /// The code, ready to run, and the modules that it imports.

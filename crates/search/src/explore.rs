@@ -11,10 +11,10 @@ const EAGER_SAMPLING: u64 = 30_000;
 /// With this many races in one run, there are more classes than DPOR could get through.
 const HOPELESS_RACES: usize = 36;
 /// The methods of `auto`, which take turns.
-const METHODS: [Method; 10] = {
-    use Method::{Edges, Lockstep, Pct, Walk};
+const METHODS: [Method; 12] = {
+    use Method::{Edges, Lockstep, Pct, Single, Walk};
     [
-        Pct, Lockstep, Pct, Walk, Pct, Edges, Pct, Lockstep, Walk, Edges,
+        Pct, Lockstep, Pct, Walk, Pct, Edges, Pct, Lockstep, Single, Walk, Edges, Single,
     ]
 };
 /// How much more sampling follows a DPOR search that ended but proved nothing.

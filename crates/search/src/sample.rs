@@ -21,6 +21,8 @@ const EARLY_RUNS: u64 = 8;
 pub(crate) enum Method {
     /// Priorities that change at a few steps, for bugs that need a few threads in one order.
     Pct,
+    /// One switch, at any step that races, for bugs that need one value among many.
+    Single,
     /// Every thread gives way at the same places, for bugs that need them all in one state.
     Lockstep,
     /// Random switches.
@@ -144,6 +146,10 @@ impl Sampler {
                 self.draw_changes(),
                 &[AsStarted, Reversed, Shuffled, Shuffled, ByRole, ByRole],
             ),
+            Method::Single => {
+                let step = self.rng.u32(1..=self.survey.racing_visits().max(1));
+                (Pauses::Counted(vec![(Among::Racing, step)]), &[AsStarted])
+            }
             Method::Lockstep => (self.draw_places(), &[AsStarted, Shuffled]),
             Method::Walk => (self.draw_chance(), &[Unranked]),
             Method::Edges => {
@@ -156,7 +162,8 @@ impl Sampler {
             pauses,
             ranking,
             yields: matches!(ranking, Shuffled | ByRole) && self.rng.u32(0..4) == 0,
-            hands_over: method == Method::Pct && self.rng.u32(0..2) == 0,
+            hands_over: method == Method::Single
+                || method == Method::Pct && self.rng.u32(0..2) == 0,
             ..Plan::default()
         }
     }
@@ -175,8 +182,7 @@ impl Sampler {
 
     fn draw_change(&mut self) -> (Among, u32) {
         let survey = &self.survey;
-        let racing = survey.racing.iter().map(|&site| survey.sites[site].visits);
-        let (among, count) = match (self.rng.u32(0..8), racing.sum::<u32>()) {
+        let (among, count) = match (self.rng.u32(0..8), survey.racing_visits()) {
             (0, _) if self.runs >= EARLY_RUNS => (Among::All, survey.length),
             (1 | 2, visits @ 1..) => (Among::Racing, visits),
             _ => {

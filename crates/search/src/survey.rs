@@ -53,6 +53,14 @@ impl Survey {
         }
     }
 
+    /// How many steps of a run are at sites that race.
+    pub fn racing_visits(&self) -> u32 {
+        self.racing
+            .iter()
+            .map(|&site| self.sites[site].visits)
+            .sum()
+    }
+
     pub fn races_at(&self, position: Position) -> bool {
         (self.index.get(&position)).is_some_and(|&index| self.sites[index].races)
     }
