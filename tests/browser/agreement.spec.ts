@@ -5,9 +5,12 @@ import { type Report, corpus, expect, test } from "./support.js";
 const EXECUTIONS = 200;
 const EVERY = Number(process.env.SAMPLE_EVERY ?? 8);
 
+/** The page would end these at its own time limit. */
+const TOO_LONG = /global_counter_loop|long_loop/;
+
 const sample = ["classic", "field", "language", "story"]
   .flatMap((folder) => readdirSync(`tests/corpus/${folder}`).map((file) => `${folder}/${file}`))
-  .filter((file) => file.endsWith(".py"))
+  .filter((file) => file.endsWith(".py") && !TOO_LONG.test(file))
   .sort()
   .filter((_, index) => index % EVERY === 0);
 

@@ -80,6 +80,8 @@ export class Playground {
 
   async type(source: string): Promise<void> {
     await this.editor.press("ControlOrMeta+a");
+    // Typing over coloured text has Chromium try an inline style, which the page's policy refuses.
+    await this.editor.press("Delete");
     await this.page.keyboard.insertText(source);
   }
 

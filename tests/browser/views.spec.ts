@@ -74,7 +74,7 @@ test("every outcome is in the table, and opens a run that gives it", async ({ ap
 
 test("a finding has its advice and its word on the GIL", async ({ app }) => {
   await app.open(corpus("classic/counter_unlocked"));
-  await expect(app.result.locator(".advice")).toContainText("lock");
+  await expect(app.result.locator(".advice")).toContainText("threading.Lock");
   await expect(app.result.locator(".gil")).toContainText("With the GIL, 3.10+: hidden");
 });
 

@@ -98,7 +98,7 @@ pub struct Link {
     /// The address of the playground
     #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
     pub base: String,
-    /// Open on this run, rather than search
+    /// Open on this run, rather than on what a search finds
     #[arg(long, value_name = "TEXT")]
     pub schedule: Option<String>,
     /// Open in this view

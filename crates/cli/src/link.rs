@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use photofinish_explain::view::inert;
 use photofinish_report::link::Link;
+use photofinish_report::options::Options;
 use photofinish_report::{Error, Report};
 use photofinish_syntax::paste;
 
-use crate::{arguments, terminal};
+use crate::child::Job;
+use crate::{arguments, supervise, terminal};
 
 pub fn run(arguments: &arguments::Link) -> ExitCode {
     match address(arguments) {
@@ -28,6 +30,18 @@ pub fn to_finding(source: &str, report: &Report, base: &str) -> Option<String> {
     }
     .url(base)
     .ok()
+}
+
+/// The run that the page would show for this script.
+fn found(source: &str) -> Option<String> {
+    let job = Job {
+        source: source.into(),
+        schedule: None,
+        options: Options::default(),
+    };
+    let mut line = terminal::ProgressLine::default();
+    let report = supervise::run(&job, |progress| line.show(progress));
+    Some(report.findings.into_iter().next()?.schedule)
 }
 
 fn address(arguments: &arguments::Link) -> Result<String, Error> {
@@ -52,7 +66,7 @@ fn address(arguments: &arguments::Link) -> Result<String, Error> {
         );
     }
     let link = Link {
-        schedule: arguments.schedule.clone(),
+        schedule: arguments.schedule.clone().or_else(|| found(&source)),
         view: arguments.view.map(|view| view.name().into()),
         step: arguments.step,
         ..Link::of_source(source)

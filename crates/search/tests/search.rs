@@ -88,7 +88,10 @@ fn ordinary_classes(toy: &mut Toy) -> (Vec<(u64, Values)>, u64) {
     let mut runner = Runner::default();
     while !search.covered_ordinary() {
         assert_eq!(search.gap(), Some(Gap::Unfinished), "{toy:?}");
+        let before = toy.ends.len();
         search.advance(&mut runner, toy);
+        // Any further runs are replays, made to tell one finding from another.
+        toy.ends.truncate(before + 1);
     }
     (std::mem::take(&mut toy.ends), search.results().abandoned)
 }

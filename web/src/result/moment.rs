@@ -14,7 +14,13 @@ pub fn latest(moment: &Moment) -> Html {
         .last()
         .and_then(|&last| moment.threads.get(last as usize))
     else {
-        return html! { <span class="remark">{ "The script has run up to its first choice." }</span> };
+        let text = match moment.report {
+            Some(_) => {
+                "The run is over: no two threads were ever ready, so there was nothing to choose."
+            }
+            None => "The script has run up to its first choice.",
+        };
+        return html! { <span class="remark">{ text }</span> };
     };
     html! {
         <span class="chips">

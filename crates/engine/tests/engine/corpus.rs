@@ -122,7 +122,9 @@ fn misses(name: &str, source: &str) -> Vec<String> {
         )];
     }
     let mut misses = Vec::new();
-    for (key, wanted) in headers {
+    // A corrected script keeps the name of the variable that was at fault.
+    let applies = |(key, _): &(&str, &str)| *key != "variable" || !expected.starts_with("safe");
+    for (key, wanted) in headers.into_iter().filter(applies) {
         let said = disagreement(key, wanted, &report);
         misses.extend(said.map(|said| format!("{name}: {key} is {said} and not {wanted}")));
     }
