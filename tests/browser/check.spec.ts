@@ -27,7 +27,9 @@ for (const [name, verdict] of Object.entries(CLASSICS)) {
     const report = await app.open(corpus(`classic/${name}`));
     expect(report.verdict).toBe(verdict);
     await expect(app.verdict).toHaveText(verdict);
-    await expect(app.result.locator(".headline")).toContainText(report.findings[0]?.summary ?? /Every schedule was covered/);
+    await expect(app.result.locator(".headline")).toContainText(
+      report.findings[0]?.summary ?? /Every schedule was covered/,
+    );
   });
 }
 

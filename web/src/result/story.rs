@@ -144,7 +144,7 @@ pub fn card(
                 <span class="chips">
                     { for step.accesses.iter().map(chip) }
                     if layout == Layout::Schedule && step.span.line > 0 {
-                        <span class="place">{ format!("{}:{}", step.span.line, step.span.column) }</span>
+                        <span class="place">{ format!("{}:{}", step.span.line, step.span.column + 1) }</span>
                     }
                 </span>
                 if let Some(note) = &step.note { <span class="note">{ note }</span> }

@@ -464,8 +464,8 @@ impl Names {
         };
         let (name, kind) = match label {
             Label::Cell(name) => (name.to_string(), PlaceKind::Variable),
-            Label::Variable(name) => (join(&owner, &name.to_string()), PlaceKind::Variable),
-            Label::Attribute(name) => (join(&owner, &name.to_string()), member),
+            Label::Variable(name) => (join(&owner, &name.to_string_lossy()), PlaceKind::Variable),
+            Label::Attribute(name) => (join(&owner, &name.to_string_lossy()), member),
             Label::Key(_, Some(name)) if self.namespaces.contains(&at) => {
                 (join(&owner, name), member)
             }
