@@ -1,6 +1,6 @@
 """Time frontrun's exhaustive search of four programs of tests/corpus/counts, and print JSON.
 
-Run it as `frontrun python baseline.py`. Detection of I/O is off, which is frontrun's faster setting.
+Run it as `frontrun python baseline.py`. Detection of I/O is off, which makes frontrun faster.
 """
 
 import json

@@ -8,6 +8,7 @@ import { DIST, serve } from "../web/tools/serve.js";
 
 const REPEATS = 5;
 const ENGINE_FILES = ["engine.wasm", "worker.js"];
+const NOT_NEEDED_TO_TYPE = /\.woff2$|lessons\.json$|icon\.svg$/;
 const NO_FINDING = ["error", "safe", "inconclusive"];
 
 /** @param {string} name */
@@ -104,7 +105,9 @@ console.log(
     findings,
     long_loop: warm(names.length, "varies"),
     cold_load: median(loads),
-    page_bytes: gzipped(fetched.filter((path) => !ENGINE_FILES.includes(basename(path)))),
+    page_bytes: gzipped(
+      fetched.filter((path) => !ENGINE_FILES.includes(basename(path)) && !NOT_NEEDED_TO_TYPE.test(path)),
+    ),
     all_bytes: gzipped(fetched),
   }),
 );

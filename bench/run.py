@@ -162,7 +162,7 @@ def browser(measured: dict[str, Any]) -> None:
         [f"In Chromium {measured['version'].split('.')[0]}", "Measured"],
         ["Two threads of 100,000 increments, explained", milliseconds(measured["long_loop"])],
         ["Page load to first explanation, cold", milliseconds(measured["cold_load"])],
-        ["Download without the engine, gzipped", f"{measured['page_bytes'] / 1e3:.0f} KB"],
+        ["Download before the editor works, gzipped", f"{measured['page_bytes'] / 1e3:.0f} KB"],
         ["Whole download, gzipped", f"{measured['all_bytes'] / 1e6:.2f} MB"],
     )
 

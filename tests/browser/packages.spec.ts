@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
 import { serve } from "../../web/tools/serve.js";
-import { Playground, example, expect, test } from "./support.js";
+import { Playground, example, expect, replaceText, test } from "./support.js";
 
 const race = (page: Page, index = 0) => page.locator("photofinish-race").nth(index);
 const frame = (page: Page, index = 0) => race(page, index).locator("iframe").contentFrame();
@@ -41,7 +41,7 @@ for (const [tool, nested] of Object.entries(NESTED_PAGES)) {
       await expect(frame(page, 1).getByRole("textbox")).toHaveAttribute("aria-readonly", "true");
       expect(engines()).toEqual([]);
 
-      await frame(page).getByRole("textbox").fill("print(1)");
+      await replaceText(frame(page).getByRole("textbox"), "print(1)");
       await expect(frame(page).locator(".verdict")).toHaveText("safe");
       expect(engines()).toHaveLength(1);
     });

@@ -38,6 +38,13 @@ for t in threads:
     t.join()
 `;
 
+export async function replaceText(editor: Locator, source: string): Promise<void> {
+  await editor.press("ControlOrMeta+a");
+  // Typing over coloured text has Chromium try an inline style, which the page's policy refuses.
+  await editor.press("Delete");
+  await editor.page().keyboard.insertText(source);
+}
+
 /** The page, as a user works it. */
 export class Playground {
   readonly editor: Locator;
@@ -78,11 +85,8 @@ export class Playground {
     return this.visit(codeLink(source));
   }
 
-  async type(source: string): Promise<void> {
-    await this.editor.press("ControlOrMeta+a");
-    // Typing over coloured text has Chromium try an inline style, which the page's policy refuses.
-    await this.editor.press("Delete");
-    await this.page.keyboard.insertText(source);
+  type(source: string): Promise<void> {
+    return replaceText(this.editor, source);
   }
 
   button(name: string | RegExp): Locator {

@@ -23,6 +23,13 @@ test("running out of memory names the limit, and the next check works", async ({
   expect((await app.open(example("bank"))).verdict).toBe("fails");
 });
 
+test("recursion goes as deep as in CPython, on every run", async ({ app }) => {
+  const deep = "def down(n):\n    return n and 1 + down(n - 1)\n";
+  expect((await app.open(`${deep}assert down(950) == 950\n`)).verdict).toBe("safe");
+  const report = await app.open(`${deep}down(1000)\n`);
+  expect(report.findings[0]?.summary).toContain("RecursionError");
+});
+
 test("a crash is called Photofinish's fault, and the script is intact", async ({ app, page }) => {
   // A request that the engine cannot read makes it panic for real.
   await page.addInitScript(() => {

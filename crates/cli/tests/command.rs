@@ -57,7 +57,7 @@ fn bad_usage_is_refused() {
 fn the_same_budget_gives_the_same_report() {
     let [one, other] = [(); 2].map(|()| {
         let mut report = check(RACY, &["--json", "--all", "--seed", "7"]).json();
-        report["search"]["seconds"].take();
+        assert!(report["search"]["seconds"].take().as_f64() > Some(0.0));
         report
     });
     assert_eq!((&one, &one["seed"]), (&other, &7.into()));

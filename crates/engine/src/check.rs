@@ -42,7 +42,7 @@ pub fn check(subject: &mut Subject<'_, '_>, host: &mut dyn Host) -> Report {
     let progress = |results: &Results| Progress {
         executions: results.executions,
         abandoned: results.abandoned,
-        seconds: options.seconds.map_or(0.0, |_| clock() - began),
+        seconds: clock() - began,
     };
     let (mut ticked, mut bugs_told) = (began, 0);
     let stopped = loop {

@@ -91,6 +91,12 @@ fn arm(code: &PyRef<PyCode>, sites: &[site::Site], vm: &VirtualMachine) -> PyRef
     }
 }
 
+/// A copy that has never run. The interpreter fits each call to the first function that it meets,
+/// and calls any other by a slower way that needs far more stack. Each run makes new functions.
+pub fn fresh(code: &PyCode, vm: &VirtualMachine) -> PyRef<PyCode> {
+    with_hooks(code, &[], vm)
+}
+
 fn with_hooks(code: &PyCode, hooks: &[PyObjectRef], vm: &VirtualMachine) -> PyRef<PyCode> {
     let mut armed = code.code.clone();
     for constant in armed.constants.iter_mut() {

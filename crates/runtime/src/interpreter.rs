@@ -191,7 +191,7 @@ impl Script<'_> {
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (
             self.run_main.clone(),
-            vec![self.code.clone().into(), module.clone().into()],
+            vec![code::fresh(&self.code, vm).into(), module.clone().into()],
         );
         run::with(|run| run.thread().body = Some(body));
         if let Some(detail) = detail {
