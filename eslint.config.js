@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["dist/", "target/", "test-results/"] },
+  { ignores: ["dist/", "packages/", "target/", "test-results/"] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   // TypeScript reports undefined names, and knows each file's globals.

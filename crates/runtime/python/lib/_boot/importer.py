@@ -28,8 +28,10 @@ class Importer:
         if name in BUILT_IN:
             return machinery.BuiltinImporter.find_spec(name)
         if _imp.is_frozen(name):
-            is_package = _imp.is_frozen_package(name)
-            return machinery.ModuleSpec(name, cls, origin="frozen", is_package=is_package)  # type: ignore[arg-type]
+            spec = machinery.ModuleSpec(name, cls, origin="frozen")  # type: ignore[arg-type]
+            if _imp.is_frozen_package(name):
+                spec.submodule_search_locations = ["<library>/" + name.replace(".", "/")]
+            return spec
         if _is_standard(name) and _script_is_importing():
             # CPython has it, so a handler for ImportError must not run.
             _photofinish.unsupported(refusals.missing_module(name))

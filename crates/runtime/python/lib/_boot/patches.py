@@ -41,6 +41,9 @@ _DEFERRED: dict[str, dict[str, dict[str, object]]] = {
     "traceback": {"_colorize": {}, "codeop": {}, "textwrap": {}, "tokenize": {}},
 }
 
+# In CPython, that is. Here their functions are Python.
+_WRITTEN_IN_C = ("_bisect", "_civil_time", "_thread", "atexit", "gc", "hashlib", "posix", "time")
+
 
 def _deferred(name: str, constants: dict[str, object]) -> ModuleType:
     def load(attribute: str) -> object:
@@ -64,6 +67,21 @@ def stand_ins(name: str) -> dict[str, ModuleType]:
 def apply(name: str, module: ModuleType) -> None:
     if name in _PATCHES:
         _PATCHES[name](module)
+    if name in _WRITTEN_IN_C:
+        for attribute, value in list(vars(module).items()):
+            if type(value) is type(apply) and value.__module__ == name and attribute[0] != "_":
+                setattr(module, attribute, _like_built_in(attribute, value, module))
+
+
+def _like_built_in(name: str, function: Any, module: ModuleType) -> object:
+    """Kept in a class, as `converter = time.localtime` is, a built-in is given no `self`."""
+
+    def forward(_: object, /, *args: object, **kwargs: object) -> object:
+        return function(*args, **kwargs)
+
+    forward.__name__ = forward.__qualname__ = name
+    forward.__module__, forward.__doc__ = function.__module__, function.__doc__
+    return forward.__get__(module)
 
 
 def _hide(owner: object, *names: str) -> None:

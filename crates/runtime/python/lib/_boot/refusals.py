@@ -25,6 +25,10 @@ _MODULES = {
     PROCESSES: "multiprocessing pty subprocess",
     WINDOWS: "curses matplotlib pygame tkinter turtle",
 }
+_MODELLED = ("threading", "queue", "concurrent")
+_PRIVATE_NAMES = """_action _bootstrap _bootstrap_inner _broken _cond _condition _done_callbacks
+    _flag _ident _idle_semaphore _invoke_excepthook _is_owned _native_id _parties _shutdown_lock
+    _started _threads _waiters _work_queue""".split()
 TOO_DEEP = (
     "The script's calls nest more deeply than the stack here allows, though CPython might go on. "
     "A browser's stack is much smaller than the photofinish command's."
@@ -63,11 +67,19 @@ def gap_behind(error: BaseException) -> str | None:
         module, name = error.name, getattr(error, "name_from", None)
     elif isinstance(error, AttributeError) and type(error.obj) is type(sys):
         module, name = vars(error.obj).get("__name__"), error.name
+    elif isinstance(error, AttributeError) and _is_private_to_cpython(error.obj, error.name or ""):
+        return f"{error.name} is a private part of CPython's class, which Photofinish leaves out."
     elif kind is RuntimeError and str(error).endswith("executing in another thread"):
         return f"Another thread's locals are not available. {INSPECTION}"
     if isinstance(module, str) and name and module.partition(".")[0] in sys.stdlib_module_names:
         return f"{module}.{name} is not available: it is misspelt, or Photofinish leaves it out."
     return None
+
+
+def _is_private_to_cpython(owner: object, name: str) -> bool:
+    """The runtime's classes have only the public side of those that they stand for."""
+    homes = {kind.__module__.partition(".")[0] for kind in type(owner).__mro__}
+    return name in _PRIVATE_NAMES and not homes.isdisjoint(_MODELLED)
 
 
 def _ran_out_of_stack(error: BaseException) -> bool:
