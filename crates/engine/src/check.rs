@@ -154,6 +154,14 @@ impl Reporter {
                 "There are more outcomes than the {kept} that are listed."
             ));
         }
+        let too_long = matches!(search.gap(), Some(Gap::TooLarge | Gap::Limit(Limit::Steps)));
+        if too_long && report.findings.is_empty() {
+            report.notes.push(
+                "Give its loops only a few turns. A race that takes millions to show on a real \
+                 machine needs one or two here."
+                    .into(),
+            );
+        }
         if results.drew_random && report.findings.is_empty() {
             report.notes.push(format!(
                 "The script draws random values. Only those of seed {} were tried.",
@@ -257,7 +265,8 @@ fn add_stories(subject: &mut Subject<'_, '_>, results: &Results, report: &mut Re
     {
         match subject.record(witness) {
             Some(recording) => {
-                report.guards = explain::guards(&recording, report.verdict == Verdict::Safe);
+                report.guards =
+                    explain::guards(subject.source, &recording, report.verdict == Verdict::Safe);
                 explain::observe(&mut report.observed, &recording);
             }
             None => {

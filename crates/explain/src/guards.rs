@@ -102,7 +102,7 @@ fn guard(run: &Run<'_>, uses: &Uses, lost: &[usize], proved: bool) -> Guard {
         lost.iter().find(|at| uses.events.binary_search(at).is_ok())
     {
         format!(
-            "loses an update{}, though nothing that the script checks or prints differs between runs",
+            "loses an update{}, though nothing that the script checks or prints differs between runs: assert its final value to see how",
             words::on_line(run.line(write))
         )
     } else if !locks.is_empty() {

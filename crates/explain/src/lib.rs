@@ -181,8 +181,8 @@ pub fn outcome_story(source: &str, recording: &Recording) -> Story {
 
 /// What protects each shared variable in a passing run, for [`photofinish_report::Report::guards`].
 /// `proved` says that the script is safe.
-pub fn guards(recording: &Recording, proved: bool) -> Vec<Guard> {
-    guards::guards(&Run::new("", recording), proved)
+pub fn guards(source: &str, recording: &Recording, proved: bool) -> Vec<Guard> {
+    guards::guards(&Run::new(source, recording), proved)
 }
 
 fn title(case: &Case<'_>, diagnosis: &Diagnosis) -> &'static str {
