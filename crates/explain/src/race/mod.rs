@@ -119,11 +119,7 @@ fn pauses_within(run: &Run<'_>, found: &Interruption) -> bool {
 
 /// The event is asyncio's own bookkeeping.
 fn is_event_loops(run: &Run<'_>, at: usize) -> bool {
-    let module = run.events[at]
-        .stack
-        .first()
-        .and_then(|frame| frame.library.as_deref());
-    run.is_data(at) && module.is_some_and(|module| module.starts_with("asyncio"))
+    run.is_data(at) && run.in_asyncio(at)
 }
 
 /// A lost update that leads to the symptom, for a thread that is stuck.

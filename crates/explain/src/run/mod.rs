@@ -121,6 +121,12 @@ impl<'a> Run<'a> {
         }
     }
 
+    pub fn in_asyncio(&self, at: usize) -> bool {
+        let innermost = self.events[at].stack.first();
+        let module = innermost.and_then(|frame| frame.library.as_deref());
+        module.is_some_and(|module| module.starts_with("asyncio"))
+    }
+
     pub fn is_data(&self, at: usize) -> bool {
         self.events[at]
             .place

@@ -65,9 +65,10 @@ pub fn cycle(run: &Run<'_>, members: &[&Stuck]) -> Diagnosis {
     let joiner = members
         .iter()
         .find(|one| matches!(one.reason, Reason::Join(_)));
+    // asyncio's locks are written in Python, but it is the script that takes them.
     let foreign = sections
         .iter()
-        .find(|section| run.events[section.taken].library);
+        .find(|section| run.events[section.taken].library && !run.in_asyncio(section.taken));
     let advice = match (joiner, foreign) {
         (Some(joiner), _) => match sections
             .iter()

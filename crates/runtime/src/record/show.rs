@@ -109,6 +109,11 @@ fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> String {
         return format!("[{}]", items(&elements.borrow_vec()));
     }
     if let Some(dict) = object.downcast_ref::<PyDict>() {
+        // What it holds depends on the scripts that this interpreter has run before.
+        let modules = vm.sys_module.dict().get_item_opt("modules", vm);
+        if modules.is_ok_and(|modules| modules.is_some_and(|modules| modules.is(object))) {
+            return "<sys.modules>".to_owned();
+        }
         if depth == 0 && !dict.is_empty() {
             return "{…}".to_owned();
         }
