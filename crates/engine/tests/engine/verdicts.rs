@@ -167,3 +167,15 @@ fn a_finding_is_told_while_the_search_goes_on() {
     );
     assert!(listener.0[0].search.executions < last.search.executions);
 }
+
+#[test]
+fn a_report_does_not_depend_on_the_scripts_that_were_checked_before() {
+    let logged = COUNTER.replace(
+        "    counter = seen",
+        "    logging.warning(seen)\n    counter = seen",
+    );
+    let source = format!("import logging\n{logged}");
+    let first = check(&source, &within(100));
+    check("import asyncio, unittest", &within(1));
+    assert!(!first.findings.is_empty() && check(&source, &within(100)) == first);
+}

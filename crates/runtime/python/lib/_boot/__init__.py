@@ -11,7 +11,7 @@ importer.install()
 import threading  # noqa: E402 (the importer decides what these names mean)
 
 import _run  # noqa: E402
-from _boot import refusals, system  # noqa: E402
+from _boot import patches, refusals, system  # noqa: E402
 from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
@@ -25,6 +25,7 @@ _execute = exec
 
 def preload(names: list[str]) -> None:
     """Import what a script will, so that no run pays for it. The run reports any failure."""
+    patches.expect_imports(names)
     for name in names:
         if importer.is_available(name):
             try:

@@ -43,6 +43,7 @@ _DEFERRED: dict[str, dict[str, dict[str, object]]] = {
 
 # In CPython, that is. Here their functions are Python.
 _WRITTEN_IN_C = ("_bisect", "_civil_time", "_thread", "atexit", "gc", "hashlib", "posix", "time")
+_uses_asyncio = False
 
 
 def _deferred(name: str, constants: dict[str, object]) -> ModuleType:
@@ -71,6 +72,14 @@ def apply(name: str, module: ModuleType) -> None:
         for attribute, value in list(vars(module).items()):
             if type(value) is type(apply) and value.__module__ == name and attribute[0] != "_":
                 setattr(module, attribute, _like_built_in(attribute, value, module))
+
+
+def expect_imports(names: list[str]) -> None:
+    """Set the library up for a script that imports these, whatever earlier scripts imported."""
+    global _uses_asyncio
+    _uses_asyncio = any(name.partition(".")[0] == "asyncio" for name in names)
+    if "logging" in sys.modules:
+        _logging(sys.modules["logging"])
 
 
 def _like_built_in(name: str, function: Any, module: ModuleType) -> object:
@@ -168,6 +177,11 @@ def _linecache(linecache: Any) -> None:
     linecache.lazycache = lambda filename, module_globals: False
 
 
+def _logging(logging: Any) -> None:
+    # Otherwise a record takes more steps whenever asyncio happens to be loaded.
+    logging.logAsyncioTasks = _uses_asyncio
+
+
 def _random(random: Any) -> None:
     from _random import adapt
 
@@ -213,6 +227,7 @@ _PATCHES = {
     "inspect": _inspect,
     "json.encoder": _json_encoder,
     "linecache": _linecache,
+    "logging": _logging,
     "random": _random,
     "re": _re,
     "traceback": _traceback,
