@@ -1,5 +1,6 @@
 //! One test program, as each has to link the interpreter.
 
+mod compatibility;
 mod corpus;
 mod named;
 mod reach;

@@ -1,0 +1,2 @@
+import threading
+x = = 1
