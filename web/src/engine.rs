@@ -1,12 +1,12 @@
-//! A worker that serves the latest request, and is replaced when it crashes or will not stop.
+//! Carries the protocol to a worker, which serves the latest request, and is replaced when it crashes
+//! or will not stop.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use photofinish_report::options::Options;
-use photofinish_report::worker::{Loss, Reply, Request};
+use photofinish_protocol::{Loss, Reply, Request};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, Worker};
 use yew::{Callback, hook, use_memo};
@@ -15,8 +15,6 @@ use crate::bridge;
 
 /// How long a worker has to answer Stop.
 const PATIENCE_MS: u32 = 120;
-/// How far past its time limit a search may go, to shrink and explain what it found.
-const OVERRUN_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Default)]
 pub struct Engine(Rc<RefCell<Inner>>);
@@ -37,7 +35,8 @@ struct Live {
 struct Current {
     /// `None` once a later request has made the answer useless.
     on_reply: Option<Callback<Reply>>,
-    seconds: f64,
+    /// Seconds that the worker has, once it has started.
+    patience: Option<f64>,
     stopping: bool,
     deadline: Option<Timeout>,
 }
@@ -93,16 +92,12 @@ impl Engine {
         let Some((request, on_reply)) = inner.next.take() else {
             return;
         };
-        let seconds = match &request {
-            Request::Check { options, .. } => options.seconds,
-            _ => None,
-        };
         let text = serde_json::to_string(&request).expect("a request is plain data");
         let live = inner.worker.get_or_insert_with(|| self.spawn());
         live.worker.post_message(&text.into()).ok();
         inner.current = Some(Current {
             on_reply: Some(on_reply),
-            seconds: seconds.unwrap_or(Options::DEFAULT_SECONDS),
+            patience: request.patience(),
             stopping: false,
             deadline: None,
         });
@@ -151,8 +146,8 @@ fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
             return;
         };
         if matches!(reply, Reply::Started) && !current.stopping {
-            let limit = (current.seconds + OVERRUN_SECONDS) * 1000.0;
-            current.deadline = Some(engine.lose_after(limit as u32, Loss::Overran));
+            let overrun = |seconds| engine.lose_after((seconds * 1000.0) as u32, Loss::Overran);
+            current.deadline = current.patience.map(overrun);
         }
         let on_reply = current.on_reply.clone();
         if reply.is_last() {
@@ -169,22 +164,5 @@ fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
 impl Drop for Live {
     fn drop(&mut self) {
         self.worker.terminate();
-    }
-}
-
-/// Why the engine was lost, as a sentence.
-pub fn describe(loss: &Loss) -> String {
-    match loss {
-        Loss::Download(why) => {
-            format!("The engine could not be loaded ({why}). Check the connection, then try again.")
-        }
-        Loss::Memory => "The script needs more than 1 GiB of memory, which is the limit.".into(),
-        Loss::Stack => {
-            "The script's recursion through built-ins is deeper than this browser's stack allows."
-                .into()
-        }
-        Loss::Crash(why) => format!("The engine crashed: {why}"),
-        Loss::Stopped => "It was stopped.".into(),
-        Loss::Overran => "One operation was still running at the time limit.".into(),
     }
 }

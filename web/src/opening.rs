@@ -1,14 +1,14 @@
 //! Where a script comes from: a link, a draft, a file or an example.
 
 use gloo::events::{EventListener, EventListenerOptions};
+use photofinish_protocol::{Reply, Request};
 use photofinish_report::link::Link;
-use photofinish_report::worker::{Reply, Request};
 use wasm_bindgen::JsCast;
 use web_sys::File;
 use yew::prelude::*;
 
 use crate::drafts::{self, Draft};
-use crate::engine::{describe, use_engine};
+use crate::engine::use_engine;
 use crate::state::{Action, Dispatch, Level, Playing, Reading, View, notify};
 use crate::{bridge, embed};
 
@@ -181,7 +181,7 @@ fn open_decoded(dispatch: &Dispatch, reply: Reply) {
     match reply {
         Reply::Text(source) => open(dispatch, Opening::of_source(source)),
         Reply::Refused(why) => notify(dispatch, format!("The file was not opened. {why}")),
-        Reply::Lost(loss) => notify(dispatch, describe(&loss)),
+        Reply::Lost(loss) => notify(dispatch, loss.describe()),
         _ => {}
     }
 }

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
+use photofinish_protocol::{Reply, Request};
 use photofinish_report::Tone;
-use photofinish_report::worker::{Reply, Request};
 use photofinish_report::xref::{Call, Reference, Use, Uses, Xref};
 use yew::prelude::*;
 
 use crate::editor::Cursor;
-use crate::engine::{describe, use_engine};
+use crate::engine::use_engine;
 use crate::result::spot;
 use crate::state::{Dispatch, Store};
 use crate::words::tone_class;
@@ -73,7 +73,7 @@ fn use_xref(source: Option<AttrValue>) -> Option<Result<Rc<Xref>, String>> {
                 let result = match reply {
                     Reply::Xref(xref) => Ok(Rc::from(xref)),
                     Reply::Refused(why) => Err(why),
-                    Reply::Lost(loss) => Err(describe(&loss)),
+                    Reply::Lost(loss) => Err(loss.describe()),
                     _ => return,
                 };
                 setter.set(Some((source.clone(), result)));

@@ -1,4 +1,4 @@
-//! The process that runs the engine: it reads one [`Job`], and writes a [`Message`] a line.
+//! The process that runs the engine: it reads one request, and writes a reply a line.
 
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
@@ -8,42 +8,16 @@ use std::time::Instant;
 
 use mimalloc::MiMalloc;
 use photofinish_engine::Host;
-use photofinish_report::Report;
-use photofinish_report::options::{Options, Progress};
-use serde::{Deserialize, Serialize};
+use photofinish_protocol::Reply;
 
 const MEMORY_LIMIT: usize = 1 << 30;
 
 #[global_allocator]
 static ALLOCATOR: cap::Cap<MiMalloc> = cap::Cap::new(MiMalloc, MEMORY_LIMIT);
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Job {
-    pub source: String,
-    /// Replay this, rather than search.
-    pub schedule: Option<String>,
-    pub options: Options,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Message {
-    Progress(Progress),
-    Partial(Report),
-    Done(Report),
-}
-
 pub fn serve() -> ExitCode {
-    let mut line = String::new();
-    let job = io::stdin()
-        .read_line(&mut line)
-        .ok()
-        .and_then(|_| serde_json::from_str(&line).ok());
-    let Some(Job {
-        source,
-        schedule,
-        options,
-    }) = job
-    else {
+    let line = io::stdin().lines().next().and_then(Result::ok);
+    let Some(request) = line.and_then(|line| serde_json::from_str(&line).ok()) else {
         eprintln!("This subcommand is Photofinish's own. Use `photofinish check`.");
         return ExitCode::from(2);
     };
@@ -52,11 +26,7 @@ pub fn serve() -> ExitCode {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         process::exit(2);
     });
-    let report = match schedule {
-        Some(schedule) => photofinish_engine::replay(&source, &schedule, &options, &mut Parent),
-        None => photofinish_engine::check(&source, &options, &mut Parent),
-    };
-    send(&Message::Done(report));
+    photofinish_engine::serve(request, &mut Parent);
     ExitCode::SUCCESS
 }
 
@@ -68,18 +38,10 @@ impl Host for Parent {
         || START.elapsed().as_secs_f64()
     }
 
-    fn progress(&mut self, progress: Progress) {
-        send(&Message::Progress(progress));
-    }
-
-    fn partial(&mut self, report: &Report) {
-        send(&Message::Partial(report.clone()));
-    }
-}
-
-fn send(message: &Message) {
-    let line = serde_json::to_string(message).expect("a report is plain data");
-    if writeln!(io::stdout(), "{line}").is_err() {
-        process::exit(2);
+    fn send(&mut self, reply: Reply) {
+        let line = serde_json::to_string(&reply).expect("a reply is plain data");
+        if writeln!(io::stdout(), "{line}").is_err() {
+            process::exit(2);
+        }
     }
 }

@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use photofinish_explain::view::inert;
+use photofinish_protocol::Request;
 use photofinish_report::link::Link;
 use photofinish_report::options::Options;
 use photofinish_report::{Error, Report};
 use photofinish_syntax::paste;
 
-use crate::child::Job;
 use crate::{arguments, supervise, terminal};
 
 pub fn run(arguments: &arguments::Link) -> ExitCode {
@@ -34,13 +34,8 @@ pub fn to_finding(source: &str, report: &Report, base: &str) -> Option<String> {
 
 /// The run that the page would show for this script.
 fn found(source: &str) -> Option<String> {
-    let job = Job {
-        source: source.into(),
-        schedule: None,
-        options: Options::default(),
-    };
-    let mut line = terminal::ProgressLine::default();
-    let report = supervise::run(&job, |progress| line.show(progress));
+    let request = Request::for_report(source.into(), None, Options::default());
+    let report = supervise::run_with_progress(&request);
     Some(report.findings.into_iter().next()?.schedule)
 }
 

@@ -14,11 +14,11 @@ use std::process::ExitCode;
 use clap::Parser;
 use photofinish_explain::export;
 use photofinish_explain::view::{self, Layout};
+use photofinish_protocol::Request;
 use photofinish_report::options::Options;
 use photofinish_report::{Error, Report, Verdict};
 
 use arguments::{Arguments, Command, Format, Output};
-use child::Job;
 
 const ERROR: u8 = 2;
 
@@ -41,16 +41,8 @@ fn main() -> ExitCode {
 fn judge(file: &Path, schedule: Option<String>, options: Options, output: &Output) -> ExitCode {
     let (report, source) = match terminal::read_script(file) {
         Ok(source) => {
-            let job = Job {
-                source,
-                schedule,
-                options,
-            };
-            let mut line = terminal::ProgressLine::default();
-            (
-                supervise::run(&job, |progress| line.show(progress)),
-                job.source,
-            )
+            let request = Request::for_report(source.clone(), schedule, options);
+            (supervise::run_with_progress(&request), source)
         }
         Err(error) => (Report::of_error(options.seed, error), String::new()),
     };

@@ -1,122 +1,127 @@
-//! Runs the engine in a child process, as one operation of a script may never return, and running
-//! out of memory aborts. Whatever becomes of the child, there is a report.
+//! Carries the protocol to an engine in a child process.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
-use photofinish_explain::{Cut, cut_short};
+use photofinish_protocol::{Loss, Reply, Request, Watch, Watched};
 use photofinish_report::Report;
 use photofinish_report::options::Progress;
 
-use crate::child::{Job, Message};
+use crate::terminal::ProgressLine;
 
-/// How long past the time limit the engine may take to explain what it found.
-const GRACE: Duration = Duration::from_millis(1700);
 const MOST_COMPLAINT_BYTES: u64 = 4096;
 
-pub fn run(job: &Job, mut on_progress: impl FnMut(Progress)) -> Report {
-    let started = Instant::now();
-    let mut latest = Report::new(job.options.seed);
-    let watched = spawn().and_then(|mut child| {
-        let watched = watch(&mut child, job, &mut latest, &mut on_progress);
-        let _ = child.kill();
-        let _ = child.wait();
-        watched
-    });
-    let cut = match watched {
-        Ok(None) => return latest,
-        Ok(Some(cut)) => cut,
-        Err(error) => Cut::Crash(format!("the engine could not be run: {error}")),
-    };
-    latest.search.seconds = started.elapsed().as_secs_f64();
-    cut_short(latest, cut)
-}
-
-fn spawn() -> io::Result<Child> {
-    let mut command = Command::new(env::current_exe()?);
-    command
-        .arg("engine")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command.spawn()
-}
-
-/// Keeps `latest` up to date, and says why the engine did not finish, if it did not.
-fn watch(
-    child: &mut Child,
-    job: &Job,
-    latest: &mut Report,
-    on_progress: &mut impl FnMut(Progress),
-) -> io::Result<Option<Cut>> {
-    let limit = job.options.seconds;
-    let deadline = limit.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds) + GRACE);
-    let (Some(input), Some(output), Some(mut errors)) = (
-        child.stdin.as_mut(),
-        child.stdout.take(),
-        child.stderr.take(),
-    ) else {
-        return Err(io::ErrorKind::BrokenPipe.into());
-    };
-    writeln!(input, "{}", serde_json::to_string(job)?)?;
-
-    let (sender, messages) = mpsc::channel();
-    thread::spawn(move || {
-        let lines = BufReader::new(output).lines().map_while(Result::ok);
-        let mut read = lines.filter_map(|line| serde_json::from_str::<Message>(&line).ok());
-        read.try_for_each(|message| sender.send(message).ok())
-    });
-    let complaint = thread::spawn(move || {
-        let mut bytes = Vec::new();
-        let _ = errors
-            .by_ref()
-            .take(MOST_COMPLAINT_BYTES)
-            .read_to_end(&mut bytes);
-        let _ = io::copy(&mut errors, &mut io::sink());
-        String::from_utf8_lossy(&bytes).into_owned()
-    });
-
+/// Whatever becomes of the engine, there is a report.
+pub fn run(request: &Request, mut on_progress: impl FnMut(Progress)) -> Report {
+    let (mut watch, began) = (Watch::new(request), Instant::now());
+    let mut engine = Engine::start(request);
     loop {
-        let left = deadline.map_or(Duration::MAX, |end| {
-            end.saturating_duration_since(Instant::now())
-        });
-        let message = match left {
-            Duration::ZERO => Err(RecvTimeoutError::Timeout),
-            _ => messages.recv_timeout(left),
+        let reply = match &mut engine {
+            Ok(engine) => engine.next_reply(),
+            Err(error) => Reply::Lost(Loss::Crash(format!("the engine could not be run: {error}"))),
         };
-        match message {
-            Ok(Message::Progress(progress)) => {
-                latest.search.executions = progress.executions;
-                latest.search.abandoned = progress.abandoned;
-                on_progress(progress);
-            }
-            Ok(Message::Partial(report)) => *latest = report,
-            Ok(Message::Done(report)) => {
-                *latest = report;
-                return Ok(None);
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                return Ok(Some(Cut::Time(limit.unwrap_or_default())));
-            }
-            Err(RecvTimeoutError::Disconnected) => {
-                let status = child.wait()?;
-                let complaint = complaint.join().unwrap_or_default();
-                return Ok(Some(cause_of_death(&complaint, &status.to_string())));
-            }
+        match watch.hear(reply, began.elapsed().as_secs_f64()) {
+            Watched::Searching(progress) => on_progress(progress),
+            Watched::Finished(report) | Watched::Salvaged(report) => return report,
+            Watched::Partial(_) | Watched::Nothing => {}
         }
     }
 }
 
-fn cause_of_death(complaint: &str, status: &str) -> Cut {
+/// A child that is killed when this is dropped.
+struct Engine {
+    child: Child,
+    replies: Receiver<Reply>,
+    /// The start of its standard error.
+    complaint: Option<JoinHandle<String>>,
+    /// A process starts at once, so this counts from its spawning.
+    deadline: Option<Instant>,
+}
+
+impl Engine {
+    fn start(request: &Request) -> io::Result<Self> {
+        let mut child = Command::new(std::env::current_exe()?)
+            .arg("engine")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let output = child.stdout.take().expect("it is piped");
+        let errors = child.stderr.take().expect("it is piped");
+        let (sender, replies) = mpsc::channel();
+        thread::spawn(move || {
+            let lines = BufReader::new(output).lines().map_while(Result::ok);
+            let mut read = lines.filter_map(|line| serde_json::from_str(&line).ok());
+            read.try_for_each(|reply| sender.send(reply).ok())
+        });
+        let patience = request.patience().map(Duration::from_secs_f64);
+        let mut engine = Self {
+            child,
+            replies,
+            complaint: Some(thread::spawn(|| start_of(errors))),
+            deadline: patience.map(|patience| Instant::now() + patience),
+        };
+        let input = engine.child.stdin.as_mut().expect("it is piped");
+        writeln!(input, "{}", serde_json::to_string(request)?)?;
+        Ok(engine)
+    }
+
+    fn next_reply(&mut self) -> Reply {
+        let left = (self.deadline).map_or(Duration::MAX, |end| {
+            end.saturating_duration_since(Instant::now())
+        });
+        // An engine that keeps replying has overrun all the same.
+        let reply = match left {
+            Duration::ZERO => Err(RecvTimeoutError::Timeout),
+            _ => self.replies.recv_timeout(left),
+        };
+        reply.unwrap_or_else(|silence| {
+            Reply::Lost(match silence {
+                RecvTimeoutError::Timeout => Loss::Overran,
+                RecvTimeoutError::Disconnected => self.post_mortem(),
+            })
+        })
+    }
+
+    fn post_mortem(&mut self) -> Loss {
+        let status =
+            (self.child.wait()).map_or_else(|error| error.to_string(), |it| it.to_string());
+        let complaint = self.complaint.take().and_then(|reader| reader.join().ok());
+        cause_of_death(&complaint.unwrap_or_default(), &status)
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// Reads the rest too, so that the writer is never blocked.
+fn start_of(mut stream: impl Read) -> String {
+    let mut bytes = Vec::new();
+    let _ = (stream.by_ref().take(MOST_COMPLAINT_BYTES)).read_to_end(&mut bytes);
+    let _ = io::copy(&mut stream, &mut io::sink());
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn cause_of_death(complaint: &str, status: &str) -> Loss {
     if complaint.contains("memory allocation of") || complaint.contains("capacity overflow") {
-        return Cut::Memory;
+        return Loss::Memory;
     }
     let said = complaint
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with("note:"));
     let said = said.take(3).collect::<Vec<_>>().join(" ");
-    Cut::Crash(if said.is_empty() { status.into() } else { said })
+    Loss::Crash(if said.is_empty() { status.into() } else { said })
+}
+
+/// As [`run`], with a line on the terminal that shows how far a long search has got.
+pub fn run_with_progress(request: &Request) -> Report {
+    let mut line = ProgressLine::default();
+    run(request, |progress| line.show(progress))
 }

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use photofinish_explain::{export, view};
+use photofinish_protocol::Request;
 use photofinish_report::Error;
 use photofinish_report::options::Options;
 use photofinish_report::xref::Xref;
 
-use crate::child::Job;
 use crate::{arguments, supervise, terminal};
 
 /// A short search is enough to see which threads get where.
@@ -44,14 +44,7 @@ fn gather(arguments: &arguments::Xref) -> Result<Xref, Error> {
             seconds: Some(SECONDS),
             ..Options::default()
         };
-        let report = supervise::run(
-            &Job {
-                source,
-                schedule: None,
-                options,
-            },
-            |_| {},
-        );
+        let report = supervise::run(&Request::Check { source, options }, |_| {});
         if let Some(error) = report.error {
             terminal::warn(&format!(
                 "Threads and locks are not shown, as the script cannot be run. {}",

@@ -5,12 +5,12 @@ use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
 use photofinish_report::{Finding, Gil, Report, Verdict};
 use photofinish_search::{
-    Goal, Passing, Runner, Setup, Shrunk, Symptom, Witness, closest_passing, happens_with_gil,
-    shrink,
+    Goal, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness, closest_passing,
+    happens_at_yield_points, shrink,
 };
 
-use crate::stored;
-use crate::subject::Subject;
+use crate::loaded::Loaded;
+use crate::schedules::stored;
 
 pub struct Case {
     pub symptom: Symptom,
@@ -20,7 +20,16 @@ pub struct Case {
     passing: Option<(Recording, String)>,
 }
 
-/// `usual` is the first run that finished, if any has.
+/// What it takes to look into one bug.
+pub struct Inquiry<'a, 's, 'i> {
+    pub loaded: &'a mut Loaded<'s, 'i>,
+    pub runner: &'a mut Runner,
+    pub sampler: SamplerSeed,
+    pub symptom: Symptom,
+    /// The first run that finished, if any has.
+    pub usual: Option<&'a Witness>,
+}
+
 fn goal<'a>(symptom: Symptom, witness: &'a Witness, usual: Option<&'a Witness>) -> Goal<'a> {
     match (symptom, usual) {
         (Symptom::Differs, Some(usual)) if witness.setup.hold_up.is_none() => {
@@ -30,62 +39,50 @@ fn goal<'a>(symptom: Symptom, witness: &'a Witness, usual: Option<&'a Witness>) 
     }
 }
 
-/// The simplest run that can be found with the same symptom.
-pub fn simplify(
-    subject: &mut Subject<'_, '_>,
-    runner: &mut Runner,
-    symptom: Symptom,
-    found: &Witness,
-    usual: Option<&Witness>,
-) -> Shrunk {
-    let mut witness = found.clone();
-    // A search for every bug lets the other threads go on, but a story ends with the failure.
-    let mut setups = vec![Setup {
-        stop_at_failure: true,
-        ..found.setup.clone()
-    }];
-    if symptom != Symptom::Differs {
-        setups.push(Setup {
-            hold_up: None,
-            ..setups[0].clone()
-        });
-    }
-    for setup in setups {
-        if setup != witness.setup {
-            let plainer = runner.replay(&mut subject.script, &setup, &witness.switches);
-            if Goal::of(found).is_met_by(&plainer.run) {
-                witness = plainer;
+impl Inquiry<'_, '_, '_> {
+    /// The simplest run that can be found with the same symptom.
+    pub fn simplify(&mut self, found: &Witness) -> Shrunk {
+        let script = &mut self.loaded.script;
+        let mut witness = found.clone();
+        // A search for every bug lets the other threads go on, but a story ends with the failure.
+        let stopping = Setup {
+            stop_at_failure: true,
+            ..found.setup.clone()
+        };
+        let punctual = (self.symptom != Symptom::Differs).then(|| stopping.without_hold_up());
+        for setup in [stopping].into_iter().chain(punctual) {
+            if setup != witness.setup {
+                let plainer = self.runner.replay(script, &setup, &witness.switches);
+                if Goal::of(found).is_met_by(&plainer.run) {
+                    witness = plainer;
+                }
             }
         }
+        let goal = goal(self.symptom, found, self.usual);
+        shrink(self.runner, script, witness, goal, self.sampler)
     }
-    shrink(
-        runner,
-        &mut subject.script,
-        witness,
-        goal(symptom, found, usual),
-    )
-}
 
-impl Case {
     /// `None` if the run does not happen again when it is replayed.
-    pub fn prepare(
-        subject: &mut Subject<'_, '_>,
-        runner: &mut Runner,
-        symptom: Symptom,
-        shrunk: Shrunk,
-        usual: Option<&Witness>,
-    ) -> Option<Self> {
-        let Shrunk { witness, minimal } = shrunk;
-        let recording = subject.record(&witness)?;
-        let script = &mut subject.script;
-        let gil = happens_with_gil(runner, script, &witness, goal(symptom, &witness, usual));
+    pub fn prepare(self, Shrunk { witness, minimal }: Shrunk) -> Option<Case> {
+        let Self {
+            loaded,
+            runner,
+            sampler,
+            symptom,
+            usual,
+        } = self;
+        let recording = loaded.record(&witness)?;
+        let script = &mut loaded.script;
+        // The runtime's yield points are the places where the GIL can change hands.
+        let shows = goal(symptom, &witness, usual);
+        let gil = happens_at_yield_points(runner, script, &witness, shows, sampler);
         let passes = match (symptom, usual) {
             (Symptom::Differs, Some(usual)) => Goal::Prints(&usual.run.outcome),
             _ => Goal::Finishes,
         };
-        let passing = closest_passing(runner, script, &witness, passes, usual);
+        let passing = closest_passing(runner, script, &witness, passes, usual, sampler);
         let facts = Facts {
-            schedule: subject.schedule(&witness),
+            schedule: loaded.schedule(&witness),
             preemptions: witness.preemptions,
             minimal,
             gil: match gil {
@@ -99,10 +96,10 @@ impl Case {
             ..Facts::default()
         };
         let passing = match passing {
-            Passing::Found(run) => subject.record(&run).zip(Some(subject.schedule(&run))),
+            Passing::Found(run) => loaded.record(&run).zip(Some(loaded.schedule(&run))),
             Passing::Impossible | Passing::Unknown => None,
         };
-        Some(Self {
+        Some(Case {
             symptom,
             witness,
             facts,
@@ -110,8 +107,10 @@ impl Case {
             passing,
         })
     }
+}
 
-    pub fn kind(&self) -> Verdict {
+impl Case {
+    fn kind(&self) -> Verdict {
         match self.symptom {
             _ if self.witness.setup.hold_up.is_some() => Verdict::Timing,
             Symptom::Fails(_) => Verdict::Fails,
@@ -121,14 +120,14 @@ impl Case {
         }
     }
 
-    pub fn add_to(&self, report: &mut Report, subject: &Subject<'_, '_>) {
+    pub fn add_to(&self, report: &mut Report, loaded: &Loaded<'_, '_>) {
         let passing = self.passing.as_ref();
         explain::observe(&mut report.observed, &self.recording);
         if let Some((recording, _)) = passing {
             explain::observe(&mut report.observed, recording);
         }
         let mut finding = explain::explain(&Input {
-            source: subject.source,
+            source: loaded.source,
             recording: &self.recording,
             kind: self.kind(),
             passing: passing.map(|(recording, schedule)| explain::Passing {
@@ -136,7 +135,7 @@ impl Case {
                 schedule,
             }),
             facts: &self.facts,
-            max_frames: subject.options.max_frames,
+            max_frames: loaded.options.max_frames,
         });
         // Two races can end in the same failure, and one race can be reached in two ways.
         let racing = format!("{} {:?}", finding.fingerprint, finding.lines);

@@ -6,10 +6,11 @@
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
 use photofinish_report::{Error, Report};
-use photofinish_search::{Choice, Ending, Gap, Guide, Program, Runner, ThreadId, Witness};
+use photofinish_search::{Choice, Ending, Guide, Runner, ThreadId, Witness};
 
-use crate::subject::{Subject, error, with_subject};
-use crate::{named, replay, stored, turns};
+use crate::loaded::{error, with_loaded};
+use crate::one_run;
+use crate::schedules::{Notation, counted, named, stored};
 
 #[derive(Debug, Clone)]
 pub struct Stepped<T> {
@@ -25,16 +26,16 @@ pub struct Stepped<T> {
 
 /// The thread that takes each step of the run that `schedule` names.
 pub fn choices(source: &str, schedule: &str, options: &Options) -> Result<Vec<u32>, Error> {
-    with_subject(source, options, |subject| {
-        let witness = if named::is_named(schedule) {
-            named::run(subject, schedule)?
-        } else if turns::is_turns(schedule) {
-            turns::run(subject, schedule)?
-        } else {
-            let stored = stored::read(schedule, subject.script.threads())?;
-            Runner::default().replay(&mut subject.script, &stored.setup, &stored.switches)
+    with_loaded(source, options, |loaded| {
+        let witness = match Notation::of(schedule) {
+            Notation::Named => named::run(loaded, schedule)?,
+            Notation::Counted => counted::run(loaded, schedule)?,
+            Notation::Stored => {
+                let stored = loaded.read_schedule(schedule)?;
+                Runner::default().replay(&mut loaded.script, &stored.setup, &stored.switches)
+            }
         };
-        let (_, threads) = record(subject, &witness)?;
+        let (_, threads) = loaded.record_threads(&witness)?;
         Ok(taken(&witness, &threads))
     })
 }
@@ -50,10 +51,10 @@ pub fn step<T: Send>(
     options: &Options,
     viewing: impl FnOnce(&Recording, &str) -> T + Send,
 ) -> Result<Stepped<T>, Error> {
-    with_subject(source, options, |subject| {
-        let is_stored = |text: &&str| !named::is_named(text) && !turns::is_turns(text);
+    with_loaded(source, options, |loaded| {
+        let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
         let setup = match schedule.filter(is_stored) {
-            Some(text) => stored::read(text, subject.script.threads())?.setup,
+            Some(text) => loaded.read_schedule(text)?.setup,
             None => stored::plain_setup(options.seed),
         };
         // Tasks have indexes too, so a thread's is known only once a run has got as far as it.
@@ -63,8 +64,8 @@ pub fn step<T: Send>(
             let wanted: Vec<_> = choices.iter().map_while(known).collect();
             let complete = wanted.len() == choices.len();
             let guide = Chosen::new(wanted, by_line && complete);
-            let (witness, guide) = Runner::default().follow(&mut subject.script, &setup, guide);
-            let (recording, seen) = record(subject, &witness)?;
+            let (witness, guide) = Runner::default().follow(&mut loaded.script, &setup, guide);
+            let (recording, seen) = loaded.record_threads(&witness)?;
             let learnt = seen.len() > threads.len();
             threads = seen;
             if complete && guide.wanted.len() == 0 && !guide.refused {
@@ -80,7 +81,7 @@ pub fn step<T: Send>(
         let choices = taken(&witness, &threads);
         let report = match witness.run.ending {
             Ending::Stopped => None,
-            _ => Some(replay::report_on_steered(subject, witness)?),
+            _ => Some(one_run::report_on_steered(loaded, witness, Vec::new())?),
         };
         Ok(Stepped {
             choices,
@@ -88,32 +89,10 @@ pub fn step<T: Send>(
                 .iter()
                 .map(|&thread| index(&threads, thread))
                 .collect(),
-            view: viewing(&recording, subject.source),
-            report: report.map(|report| subject.finish(report)),
+            view: viewing(&recording, loaded.source),
+            report,
         })
     })
-}
-
-/// The recording, and the id of each of its threads that is no task.
-pub(crate) fn record(
-    subject: &mut Subject<'_, '_>,
-    witness: &Witness,
-) -> Result<(Recording, Vec<Option<ThreadId>>), Error> {
-    if let Ending::Error { message, line } = &witness.run.ending {
-        return Err(error(message, *line));
-    }
-    let diverged = || {
-        error(
-            format!("The run cannot be shown, as {}.", Gap::Diverged),
-            None,
-        )
-    };
-    let recording = subject.record(witness).ok_or_else(diverged)?;
-    let threads = subject.script.threads();
-    let ids = recording.threads.iter();
-    let ids = ids.map(|thread| (!thread.is_task).then(|| threads.find(&thread.path)));
-    let ids = ids.collect();
-    Ok((recording, ids))
 }
 
 fn index(threads: &[Option<ThreadId>], thread: ThreadId) -> u32 {
@@ -122,9 +101,9 @@ fn index(threads: &[Option<ThreadId>], thread: ThreadId) -> u32 {
 }
 
 fn taken(witness: &Witness, threads: &[Option<ThreadId>]) -> Vec<u32> {
-    let turns = witness.turns.iter();
-    turns
-        .flat_map(|turn| std::iter::repeat_n(index(threads, turn.thread), turn.steps as usize))
+    let stints = witness.stints.iter();
+    stints
+        .flat_map(|stint| std::iter::repeat_n(index(threads, stint.thread), stint.steps as usize))
         .collect()
 }
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::backtrace::{Backtrace, Frame, Value};
 use crate::recording::Span;
-use crate::report::Verdict;
 use crate::story::{Chapters, Diff, Story};
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

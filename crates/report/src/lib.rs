@@ -5,15 +5,18 @@ pub mod moment;
 pub mod options;
 pub mod recording;
 pub mod schedule;
-pub mod worker;
 pub mod xref;
 
 mod backtrace;
+mod evidence;
 mod finding;
 mod report;
 mod story;
+mod verdict;
 
 pub use backtrace::*;
+pub use evidence::*;
 pub use finding::*;
 pub use report::*;
 pub use story::*;
+pub use verdict::*;

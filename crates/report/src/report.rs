@@ -4,8 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Pattern};
 use crate::story::Story;
+use crate::verdict::Verdict;
 use crate::xref::Observed;
 
 /// The value of [`Report::format`].
@@ -46,63 +47,6 @@ impl Report {
             seed,
             ..Self::default()
         }
-    }
-
-    /// The report on a script that cannot be run.
-    pub fn of_error(seed: u64, error: Error) -> Self {
-        Self {
-            verdict: Verdict::Error,
-            error: Some(error),
-            ..Self::new(seed)
-        }
-    }
-}
-
-/// Ordered most serious first.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Error,
-    Fails,
-    Deadlock,
-    Hang,
-    Varies,
-    Timing,
-    Safe,
-    #[default]
-    Inconclusive,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 8] = [
-        Self::Error,
-        Self::Fails,
-        Self::Deadlock,
-        Self::Hang,
-        Self::Varies,
-        Self::Timing,
-        Self::Safe,
-        Self::Inconclusive,
-    ];
-
-    /// As in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Fails => "fails",
-            Self::Deadlock => "deadlock",
-            Self::Hang => "hang",
-            Self::Varies => "varies",
-            Self::Timing => "timing",
-            Self::Safe => "safe",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
-
-    pub fn is_finding(self) -> bool {
-        !matches!(self, Self::Error | Self::Safe | Self::Inconclusive)
     }
 }
 
@@ -150,7 +94,7 @@ pub struct Error {
 #[serde(default)]
 pub struct Tally {
     /// `None` counts the findings that fit no pattern.
-    pub pattern: Option<crate::Pattern>,
+    pub pattern: Option<Pattern>,
     pub runs: u64,
 }
 

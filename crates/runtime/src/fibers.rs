@@ -8,7 +8,7 @@ mod host;
 use rustpython_vm::VirtualMachine;
 use rustpython_vm::vm::thread::{self, ThreadedVirtualMachine};
 
-pub use host::on_large_stack;
+pub use host::{Stacks, on_large_stack};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Fiber(usize);
@@ -17,13 +17,13 @@ pub struct Fiber(usize);
 pub const DRIVER: Fiber = Fiber(0);
 
 #[derive(Default)]
-struct Pool {
+pub struct Pool {
     current: Fiber,
     made: usize,
     idle: Vec<Fiber>,
 }
 
-state!(fn pool -> Pool);
+lend!(fn pool -> Pool = ENGINE.fibers);
 
 pub fn current() -> Fiber {
     pool(|pool| pool.current)

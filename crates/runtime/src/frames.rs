@@ -57,3 +57,10 @@ pub fn line(code: &PyCode, instruction: usize) -> u32 {
 pub fn script_line() -> Option<u32> {
     find(|frame| in_script(frame.code()).then(|| line(frame.code(), instruction(frame))))
 }
+
+/// Whether the running code is the script's, or is in `go_betweens` and was called by the script's.
+/// Code that the script compiled counts as its own.
+pub fn is_for_script(go_betweens: &[&str]) -> bool {
+    let caller = find(|frame| Some(path(frame.code())).filter(|path| !go_betweens.contains(path)));
+    caller.is_some_and(|path| !path.starts_with("<library>") && !path.starts_with("<runtime>"))
+}

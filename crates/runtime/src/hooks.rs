@@ -1,17 +1,30 @@
 //! What instrumented code calls. Each hook takes its step, then does what the code would have.
+//!
+//! A *site* is one hook: a native object among a function's constants, which knows its position and
+//! its name. The instrumented code subscripts it. A hook *takes a step* by asking the scheduler who
+//! goes next, and *touches* what the operation reads or writes.
+//!
+//! Invariant: between taking a step and doing the operation, no other thread runs. So what was
+//! touched is what the operation finds.
+//!
+//! `counter += 1` loads through one site and stores through another. The first takes a step and
+//! touches `counter` as a read. The second takes a step, at which other threads may run, and then
+//! touches it as a write.
 
 mod attributes;
 mod calls;
 mod control;
 mod footprint;
 mod items;
+mod iteration;
 mod operation;
 mod operators;
+mod repeat;
 mod rules;
-mod turns;
+mod usage;
 mod variables;
 
-use photofinish_search::{Part, Position};
+use photofinish_program::{Part, Position};
 use photofinish_syntax::site::{self, Hook};
 use rustpython_vm::builtins::{PyStrInterned, PyTuple};
 use rustpython_vm::class::PyClassImpl;
@@ -20,8 +33,8 @@ use rustpython_vm::types::AsMapping;
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 pub use attributes::imported;
-pub use footprint::Use;
 pub use operation::{Operation, announce};
+pub use usage::Use;
 
 use crate::{mode, objects, run};
 
@@ -59,7 +72,7 @@ pub struct Telling<'a> {
 pub fn make_classes() {
     let _ = Site::make_static_type();
     let _ = calls::NativeCall::make_static_type();
-    let _ = turns::Turns::make_static_type();
+    let _ = iteration::SteppedIterator::make_static_type();
 }
 
 impl Name {
@@ -207,9 +220,9 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
         Hook::Call => Ok(calls::prepare(key, site.position, site.tested, vm)),
         Hook::Read => announce(&[(key, Use::Look)], site.telling(None), vm).map(|_| key.to_owned()),
         Hook::Loose => operators::loose(key, Use::Deep, site.telling(None), vm).map(same),
-        Hook::Spread => turns::spread(key, site.position, site.tested, vm),
+        Hook::Spread => iteration::spread(key, site.position, site.tested, vm),
         Hook::Format(conversion) => operators::format(key, conversion, site.name.text, vm),
-        Hook::Turns { unpacks } => turns::iterate(key, unpacks, site.position, vm),
+        Hook::Turns { unpacks } => iteration::iterate(key, unpacks, site.position, vm),
         Hook::Born => {
             objects::born(key);
             Ok(key.to_owned())

@@ -3,8 +3,8 @@
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
+use photofinish_program::{Program, Run, Setup, SharedScheduler, Threads};
 use photofinish_report::recording::Recording;
-use photofinish_search::{Program, Run, Setup, SharedScheduler, Threads};
 use photofinish_syntax::{Origin, check_nesting};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyModule};
 use rustpython_vm::compiler::Mode;
@@ -15,7 +15,7 @@ use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, Settings, VirtualMac
 use crate::record::{self, Detail};
 use crate::{
     LoadError, code, fibers, frames, hooks, mode, module, native, objects, replacements, run,
-    switching,
+    state, switching,
 };
 
 /// Objects left by runs that call for a collection. So few are still in the processor's cache.
@@ -23,16 +23,18 @@ const OBJECTS_PER_COLLECTION: usize = 2_000;
 /// A run can leave a few large objects in a cycle.
 const RUNS_PER_COLLECTION: u64 = 256;
 const STEPS_PER_RUN_COLLECTED: u64 = 2_000;
+/// The collector's generations: what runs leave is young, and a script's modules are old.
+const YOUNGEST: usize = 0;
+const OLDEST: usize = 2;
 
 #[derive(Default)]
-struct Lasting {
+pub struct Lasting {
     interpreter: Option<Rc<ManuallyDrop<rustpython_vm::Interpreter>>>,
     epoch: u32,
     garbage: u64,
-    source: Rc<str>,
 }
 
-state!(fn lasting -> Lasting);
+lend!(fn lasting -> Lasting = ENGINE.lasting);
 
 pub struct Interpreter<'vm> {
     vm: &'vm VirtualMachine,
@@ -44,8 +46,6 @@ pub struct Script<'a> {
     code: PyRef<PyCode>,
     run_main: PyObjectRef,
     paths: Threads,
-    /// It could tell when an object dies.
-    watches_deaths: bool,
 }
 
 /// Lends this OS thread's interpreter, starting it the first time.
@@ -82,16 +82,16 @@ fn start() -> rustpython_vm::Interpreter {
 }
 
 /// The result is the run before.
-fn begin_run(plan: Option<(Setup, SharedScheduler)>, paths: Threads) -> run::Run {
+fn begin_run(plan: Option<(Setup, SharedScheduler)>, paths: Threads) -> run::RunState {
     let epoch = lasting(|lasting| {
         lasting.epoch = lasting.epoch.checked_add(1).unwrap_or(1);
         lasting.epoch
     });
-    run::with(|run| std::mem::replace(run, run::Run::new(epoch, plan, paths)))
+    run::with(|run| std::mem::replace(run, run::RunState::new(epoch, plan, paths)))
 }
 
 pub fn source() -> Rc<str> {
-    lasting(|lasting| lasting.source.clone())
+    state::SCRIPT.with(|script| script.source.borrow().clone())
 }
 
 pub fn own_fault(error: &PyBaseExceptionRef, vm: &VirtualMachine) -> String {
@@ -120,16 +120,17 @@ impl Interpreter<'_> {
         check_nesting(source)?;
         fibers::on_large_stack(|| check_syntax(source))?;
         let (code, imports) = code::compile(source, frames::SCRIPT, Mode::Exec, origin, vm)?;
-        let watches_deaths =
-            source.contains("__del__") || imports.iter().any(|name| name == "weakref");
-        lasting(|lasting| lasting.source = source.into());
+        state::begin_script(source);
         let prepare = || {
             let boot = vm.import("_boot", 0)?;
             let names = imports
                 .into_iter()
                 .map(|name| vm.ctx.new_str(name).into())
                 .collect();
-            vm.call_method(&boot, "preload", (vm.ctx.new_list(names),))?;
+            let dropped = vm.call_method(&boot, "begin_script", (vm.ctx.new_list(names),))?;
+            if dropped.is(&vm.ctx.true_value) {
+                collect_cycles(OLDEST, vm);
+            }
             boot.get_attr("run_main", vm)
         };
         let run_main = prepare().map_err(|error| LoadError {
@@ -143,7 +144,6 @@ impl Interpreter<'_> {
             code,
             run_main,
             paths: Threads::default(),
-            watches_deaths,
         })
     }
 }
@@ -187,7 +187,7 @@ impl Script<'_> {
             Some((setup.clone(), scheduler)),
             std::mem::take(&mut self.paths),
         );
-        objects::reset(self.watches_deaths);
+        objects::reset();
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (
             self.run_main.clone(),
@@ -227,8 +227,8 @@ impl Script<'_> {
         let vm = self.vm;
         // Finalisers that run now find the run over, and stop at their first hook.
         module.dict().clear();
-        drop(run::with(run::Run::take_threads));
-        let objects = objects::reset(false);
+        drop(run::with(run::RunState::take_threads));
+        let objects = objects::reset();
         let ending = run::with(|run| run.ending.take());
         objects::restore(vm);
         for undo in run::with(|run| std::mem::take(&mut run.undo))
@@ -247,16 +247,16 @@ impl Script<'_> {
             lasting.garbage >= RUNS_PER_COLLECTION
         });
         if due || gc_state().get_count().0 >= OBJECTS_PER_COLLECTION {
-            collect_cycles(vm);
+            collect_cycles(YOUNGEST, vm);
         }
     }
 }
 
-fn collect_cycles(vm: &VirtualMachine) {
+fn collect_cycles(generation: usize, vm: &VirtualMachine) {
     lasting(|lasting| lasting.garbage = 0);
     // With no machine attached it reads no clock and runs no finaliser.
     let saved = thread::save_current_thread();
-    vm.state.gc.collect_force(0);
+    vm.state.gc.collect_force(generation);
     thread::restore_current_thread(saved);
     // Asking for a class's subclasses forgets those that have died.
     let _ = vm.call_method(vm.ctx.types.object_type.as_object(), "__subclasses__", ());

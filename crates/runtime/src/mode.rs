@@ -1,6 +1,6 @@
 //! How far the running thread's operations are seen.
 
-use std::cell::Cell;
+use crate::state::THREAD;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
@@ -13,13 +13,9 @@ pub enum Mode {
     Unobserved,
 }
 
-thread_local! {
-    static MODE: Cell<Mode> = const { Cell::new(Mode::Unobserved) };
-}
-
 #[inline]
 pub fn get() -> Mode {
-    MODE.get()
+    THREAD.with(|thread| thread.mode.get())
 }
 
 #[inline]
@@ -28,7 +24,7 @@ pub fn observed() -> bool {
 }
 
 pub fn replace(mode: Mode) -> Mode {
-    MODE.replace(mode)
+    THREAD.with(|thread| thread.mode.replace(mode))
 }
 
 /// Never sees more than the caller does.

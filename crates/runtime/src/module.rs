@@ -28,8 +28,8 @@ fn duration(timeout: Timeout) -> Option<Time> {
 
 #[pymodule]
 mod _photofinish {
+    use photofinish_program::{Ending, Fingerprint, Held, Part};
     use photofinish_report::recording::Op;
-    use photofinish_search::{Ending, Fingerprint, Held, Part};
     use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef, PyTypeRef, PyUtf8StrRef};
     use rustpython_vm::class::PyClassImpl;
     use rustpython_vm::function::{ArgIntoFloat, FuncArgs, OptionalArg, OptionalOption, PosArgs};
@@ -112,7 +112,7 @@ mod _photofinish {
         switching::step(vm)?;
         let owners: Vec<_> = run::with(|run| {
             run.touch(REGISTRY, Part::Whole, false);
-            run.thread().gil_window = true;
+            run.thread().pass_gil_check();
             run.living()
                 .into_iter()
                 .filter_map(|index| run.threads[index].owner.clone())
@@ -124,9 +124,8 @@ mod _photofinish {
 
     #[pyfunction]
     fn finish_main(vm: &VirtualMachine) -> PyResult<()> {
-        run::with(|run| run.thread().gil_window = true);
-        switching::step(vm)?;
-        run::with(run::Run::mark_ended);
+        switching::library_step(vm)?;
+        run::with(run::RunState::mark_ended);
         record::main_exiting();
         switching::join_all(vm)
     }
@@ -193,11 +192,10 @@ mod _photofinish {
         let seconds = f64::from(seconds);
         let delay = run::nanoseconds(seconds);
         if delay == 0 || !mode::observed() {
-            run::with(|run| run.thread().gil_window = true);
-            return switching::step(vm);
+            return switching::library_step(vm);
         }
         let deadline = switching::set_deadline(delay, vm)?;
-        run::with(run::Run::rested);
+        run::with(run::RunState::rested);
         record::sleeping(seconds, vm);
         switching::wait(Wait::Until(deadline), vm)
     }
@@ -235,7 +233,7 @@ mod _photofinish {
                 .setup
                 .as_ref()?
                 .hold_up
-                .filter(|it| it.thread == id && it.what == Held::Timer(nth))?;
+                .filter(|it| it.thread == id && it.what == Held::Inner(nth))?;
             let times = deadlines.iter().map(|&deadline| run::nanoseconds(deadline));
             let near = times
                 .take_while(|&time| time <= clock.saturating_add(HOLD_UP_REACH))
@@ -261,7 +259,7 @@ mod _photofinish {
         _coroutine: PyObjectRef,
         vm: &VirtualMachine,
     ) -> PyResult<usize> {
-        let actor = run::with(run::Run::new_actor).ok_or_else(|| switching::run_over(vm))?;
+        let actor = run::with(run::RunState::new_actor).ok_or_else(|| switching::run_over(vm))?;
         record::started(&task, objects::identify(&task).id, None, vm);
         Ok(actor)
     }
@@ -336,7 +334,7 @@ mod _photofinish {
 
     #[pyfunction]
     fn changed() {
-        run::with(run::Run::changed_privately);
+        run::with(run::RunState::changed_privately);
     }
 
     #[pyfunction]
@@ -353,7 +351,7 @@ mod _photofinish {
     fn thread_seed() -> u64 {
         run::with(|run| {
             digest::mix(
-                run.setup.as_ref().map_or(0, |setup| setup.seed),
+                run.setup.as_ref().map_or(0, |setup| setup.values.0),
                 run.thread().signature,
             )
         })

@@ -1,15 +1,25 @@
-//! Numbers the objects that a run touches. Each is kept alive, so that no address means two.
+//! Numbers the objects that a run touches.
+//!
+//! An object is *born* if a hook saw it being made. It is then named after its thread and that
+//! thread's count, which is alike in every run. Any other is *found*, and numbered when first
+//! touched. The table keeps each alive, and a *sweep* lets go of those that nothing else holds.
+//!
+//! Invariant: within a run, no address means two objects. Finalisers run only in a sweep, which is
+//! at a step's edge, where the interpreter holds no lock.
+//!
+//! A script drops a list that holds an object with `__del__`. The table still holds the list, and so
+//! the object. Since defining that class made sweeps *prompt*, both die before the next step.
 
 mod journal;
 mod keys;
 mod kind;
 mod labels;
 
-use photofinish_search::ObjectId;
+use photofinish_program::ObjectId;
 use rustc_hash::FxHashMap;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
-pub use journal::{keep_attribute, keep_contents, keep_item, restore};
+pub use journal::{Journal, keep_attribute, keep_contents, keep_item, restore};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
 pub use kind::{Kind, deque_items, is_heap, kind_of, native_base};
 pub use labels::{born_label, label};
@@ -60,7 +70,7 @@ pub struct Table {
     labels: labels::Assigned,
 }
 
-state!(fn table -> Table);
+lend!(fn table -> Table = RUN.objects);
 
 impl Known {
     #[inline]
@@ -70,16 +80,22 @@ impl Known {
 }
 
 /// The result holds the last run's objects.
-pub fn reset(prompt: bool) -> Table {
+pub fn reset() -> Table {
     table(|table| {
         let mut fresh = Table {
-            prompt,
             next_sweep: FIRST_SWEEP,
             ..Table::default()
         };
         fresh.entries.reserve(table.entries.len().min(FIRST_SWEEP));
         std::mem::replace(table, fresh)
     })
+}
+
+/// The script has come by a way to tell when an object dies: a finaliser or a weak reference.
+pub fn watch_deaths() {
+    if mode::observed() {
+        table(|table| table.prompt = true);
+    }
 }
 
 #[inline]

@@ -7,13 +7,12 @@ mod names;
 mod show;
 mod stacks;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
+use photofinish_program::ObjectId;
 use photofinish_report::recording::{
     Event, Op, OutputLine, PlaceIndex, Recording, Stack, ThreadIndex,
 };
-use photofinish_search::ObjectId;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyDictRef;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
@@ -24,7 +23,8 @@ pub use names::Label;
 
 use crate::hooks::Telling;
 use crate::run::{self, GateIndex};
-use crate::{interpreter, mode, objects};
+use crate::state::RUN;
+use crate::{mode, objects};
 
 /// Events at the start of a run that always have values and stacks.
 const OPENING: usize = 1_000;
@@ -44,7 +44,7 @@ pub enum Detail {
     Near(Vec<u32>),
 }
 
-struct Recorder {
+pub struct Recorder {
     detail: Detail,
     recording: Recording,
     actors: Vec<actors::Actor>,
@@ -58,15 +58,11 @@ struct Recorder {
     unfinished: Vec<(Note, usize)>,
 }
 
-state!(fn recorder -> Option<Recorder>);
-
-thread_local! {
-    static ON: Cell<bool> = const { Cell::new(false) };
-}
+lend!(fn recorder -> Option<Recorder> = RUN.recorder);
 
 #[inline]
 pub fn is_on() -> bool {
-    ON.get()
+    RUN.with(|run| run.is_recorded.get())
 }
 
 #[inline]
@@ -89,7 +85,6 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
     if let Detail::Near(steps) = &mut detail {
         steps.sort_unstable();
     }
-    stacks::use_source(&interpreter::source());
     let mut fresh = Recorder {
         detail,
         recording: Recording::default(),
@@ -104,12 +99,12 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
     };
     fresh.add_main();
     recorder(|recorder| *recorder = Some(fresh));
-    ON.set(true);
+    RUN.with(|run| run.is_recorded.set(true));
 }
 
 pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
     survey_globals(vm);
-    ON.set(false);
+    RUN.with(|run| run.is_recorded.set(false));
     let mut recorder = recorder(Option::take)?;
     recorder.close_actors(vm);
     recorder.recording.places = recorder.names.places(&mut recorder.recording);

@@ -1,13 +1,13 @@
-//! Built-ins that would otherwise run code with no hooks, or show an address.
+//! Built-ins that would otherwise run code with no hooks, show an address, or make an object unseen.
 
 use std::sync::OnceLock;
 
 use photofinish_syntax::Origin;
 use rustc_hash::FxHashMap;
-use rustpython_vm::builtins::{PyCode, PyInt, PyStr, PyStrRef, PyTuple, PyTypeRef};
+use rustpython_vm::builtins::{PyCode, PyInt, PyStr, PyStrRef, PyTuple, PyType, PyTypeRef};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::function::FuncArgs;
-use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::mode::{self, Mode::Unobserved};
 use crate::{code, digest, frames, hooks, objects, run};
@@ -22,6 +22,7 @@ type Repr = fn(&PyObject, &VirtualMachine) -> PyResult<PyStrRef>;
 /// The built-in classes are shared by all the interpreters of a process.
 struct Slots {
     new: New,
+    new_class: New,
     allocate: Allocate,
     object_repr: Repr,
     reprs: FxHashMap<usize, Repr>,
@@ -29,7 +30,10 @@ struct Slots {
 
 static ORIGINAL: OnceLock<Slots> = OnceLock::new();
 
-state!(fn compiled -> FxHashMap<(String, String, bool), PyRef<PyCode>>);
+/// Code that the script made, by its text, its path and whether it is an expression.
+pub type Compiled = FxHashMap<(String, String, bool), PyRef<PyCode>>;
+
+lend!(fn compiled -> Compiled = SCRIPT.compiled);
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     ORIGINAL.get_or_init(|| replace_slots(vm));
@@ -238,6 +242,14 @@ fn replace_slots(vm: &VirtualMachine) -> Slots {
     fn new(class: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
         (original().new)(class, arguments, vm).inspect(|made| objects::born_whole(made))
     }
+    fn new_class(metaclass: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        (original().new_class)(metaclass, arguments, vm).inspect(|made| {
+            let finaliser = |class: &Py<PyType>| class.get_direct_attr(vm.ctx.names.__del__);
+            if made.downcast_ref::<PyType>().and_then(finaliser).is_some() {
+                objects::watch_deaths();
+            }
+        })
+    }
     fn allocate(class: PyTypeRef, items: usize, vm: &VirtualMachine) -> PyResult {
         (original().allocate)(class, items, vm).inspect(|made| objects::born_whole(made))
     }
@@ -255,6 +267,7 @@ fn replace_slots(vm: &VirtualMachine) -> Slots {
     let object = &types.object_type.slots;
     let mut slots = Slots {
         new: object.new.swap(Some(new)).expect("object has __new__"),
+        new_class: (types.type_type.slots.new.swap(Some(new_class))).expect("type has __new__"),
         allocate: object
             .alloc
             .swap(Some(allocate))
@@ -274,11 +287,9 @@ fn replace_slots(vm: &VirtualMachine) -> Slots {
     ];
     // Classes that exist already have their own copy of each slot.
     let subclasses = types.object_type.subclasses.read().clone();
-    let subclasses = subclasses.iter().filter_map(|weak| {
-        weak.upgrade()?
-            .downcast::<rustpython_vm::builtins::PyType>()
-            .ok()
-    });
+    let subclasses = subclasses
+        .iter()
+        .filter_map(|weak| weak.upgrade()?.downcast::<PyType>().ok());
     for class in subclasses.chain(shows_address.map(ToOwned::to_owned)) {
         let inherits = class
             .slots

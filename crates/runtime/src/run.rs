@@ -3,13 +3,16 @@
 mod choosing;
 mod endings;
 mod gates;
+mod gil;
 mod loops;
 mod output;
 mod stalls;
 mod threads;
 
-use photofinish_search::{self as search, Access, Ending, Gate, ObjectId, Part, Point, Threads};
-use photofinish_search::{Fingerprint, Setup, SharedScheduler};
+use photofinish_program::{
+    self as program, Access, AccessKind, Ending, Gate, ObjectId, Part, Point, Threads,
+};
+use photofinish_program::{Fingerprint, Setup, SharedScheduler};
 use rustpython_vm::PyObjectRef;
 
 pub use choosing::Next;
@@ -37,10 +40,10 @@ pub const REGISTRY: ObjectId = ObjectId::Made {
     serial: 1,
 };
 
-state!(pub fn with -> Run);
+lend!(pub fn with -> RunState = RUN.progress);
 
 #[derive(Default)]
-pub struct Run {
+pub struct RunState {
     /// Tells this run's gates from those that library objects remember from an earlier one.
     epoch: u32,
     pub setup: Option<Setup>,
@@ -50,7 +53,7 @@ pub struct Run {
     pub current: usize,
     /// Threads and tasks.
     actors: usize,
-    ready: Vec<search::ThreadId>,
+    ready: Vec<program::ThreadId>,
     gates: Vec<gates::GateState>,
     pub step: OpenStep,
     /// How many steps the scheduler has allowed.
@@ -98,7 +101,7 @@ pub struct Facts {
     pub read_clock: bool,
 }
 
-impl Run {
+impl RunState {
     /// A run with its main thread alone. Between runs there is one with no scheduler.
     pub fn new(epoch: u32, plan: Option<(Setup, SharedScheduler)>, paths: Threads) -> Self {
         let (setup, scheduler) = plan.unzip();
@@ -130,7 +133,7 @@ impl Run {
             self.step.accesses.push(Access {
                 object,
                 part,
-                write,
+                kind: AccessKind::write_if(write),
                 open_gates: 0,
             });
         }
@@ -150,15 +153,15 @@ impl Run {
         }
     }
 
-    pub fn summary(&mut self) -> search::Run {
+    pub fn summary(&mut self) -> program::Run {
         self.lines.sort_unstable();
         let timers = self.threads.iter().filter(|thread| thread.timers > 0);
-        search::Run {
+        program::Run {
             ending: self.ending.clone().unwrap_or(Ending::Stopped),
             outcome: self.lines.join("\n"),
             length: self.length,
             timed: self.facts.timed,
-            timers: timers.map(|thread| (thread.id, thread.timers)).collect(),
+            inner_delays: timers.map(|thread| (thread.id, thread.timers)).collect(),
             deadlines: self.facts.deadlines,
             redundant_from: self.redundant_from.or(self.retry_from),
             untracked: self.facts.untracked.take(),

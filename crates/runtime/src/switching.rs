@@ -1,6 +1,15 @@
 //! Pauses the running thread, and runs whichever goes next.
+//!
+//! The *driver* is the stack that called the interpreter. A thread *arrives* at a step with what it
+//! waits for, and the run's state says who goes next. A thread gets a fiber when it first runs.
+//!
+//! Invariant: once a run has ended, every hook raises `RunOver`, so no handler in the script can keep
+//! a thread alive, and every fiber is idle before the next run.
+//!
+//! Thread 1 fails while thread 2 is parked at a lock. Thread 1 unwinds, and goes back to the driver.
+//! The driver switches to thread 2, whose wait raises. Its `finally` raises again at its first hook.
 
-use photofinish_search::{Ending, Part};
+use photofinish_program::{Ending, Part};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyTypeRef};
 use rustpython_vm::{PyResult, VirtualMachine};
 
@@ -11,7 +20,7 @@ use crate::{objects, record};
 
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
-state!(fn run_over_class -> Option<PyTypeRef>);
+lend!(fn run_over_class -> Option<PyTypeRef> = ENGINE.run_over_class);
 
 /// The exception that unwinds each thread once the run has ended.
 #[cold]
@@ -50,6 +59,25 @@ pub fn step(vm: &VirtualMachine) -> PyResult<()> {
             go_on_if(going, vm)
         }
     }
+}
+
+/// Begins a step that stands for Python code in CPython's library.
+pub fn library_step(vm: &VirtualMachine) -> PyResult<()> {
+    run::with(|run| run.thread().pass_gil_check());
+    step(vm)
+}
+
+/// As [`wait_for`], in the library's method `call`.
+pub fn library_wait(
+    call: &str,
+    gate: GateIndex,
+    bit: u8,
+    timeout: Option<Time>,
+    vm: &VirtualMachine,
+) -> PyResult<bool> {
+    run::with(|run| run.thread().pass_gil_check());
+    record::about_to_wait(call);
+    wait_for(gate, bit, timeout, vm)
 }
 
 /// Begins a step once `wait` is over.
@@ -180,9 +208,8 @@ fn fiber_of(index: usize, vm: &VirtualMachine) -> Fiber {
 
 /// A thread's last step. Until then it is alive.
 fn finish(vm: &VirtualMachine) -> PyResult<()> {
-    run::with(|run| run.thread().gil_window = true);
-    step(vm)?;
-    run::with(run::Run::mark_ended);
+    library_step(vm)?;
+    run::with(run::RunState::mark_ended);
     record::thread_ended(vm);
     Ok(())
 }
@@ -190,8 +217,7 @@ fn finish(vm: &VirtualMachine) -> PyResult<()> {
 /// The script's last step, which drops the daemon threads.
 fn exit(vm: &VirtualMachine) -> PyResult<()> {
     loop {
-        run::with(|run| run.thread().gil_window = true);
-        step(vm)?;
+        library_step(vm)?;
         // A daemon or an exit handler may have started one that is not a daemon.
         let straggler = run::with(|run| {
             run.touch(END, Part::Whole, true);

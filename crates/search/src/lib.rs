@@ -1,43 +1,30 @@
-//! Strategies that choose which thread goes next. Nothing here knows about Python.
+//! Strategies that choose which thread goes next, for any [`Program`]. Nothing here knows what
+//! language the program is in, or puts anything into words.
+//!
+//! Each folder uses only those before it: `running`, `causality`, `strategies`, `findings`,
+//! `results`. [`Search`] joins them.
 
-mod access;
-mod bounded;
-mod dpor;
-mod edits;
-mod explore;
-mod footprint;
-mod gap;
-mod gil;
-mod goal;
-mod holdup;
-mod masks;
-mod order;
-mod passing;
-mod policy;
-mod program;
+mod causality;
+mod findings;
 mod results;
-mod runner;
-mod sample;
+mod running;
 mod search;
-mod shrink;
-mod survey;
-mod threads;
-mod trace;
-mod variants;
-mod wakeup;
+mod strategies;
 
-pub use access::{Access, Gate, ObjectId, Part};
-pub use bounded::Enumeration;
-pub use explore::Strategy;
-pub use gap::Gap;
-pub use gil::happens_with_gil;
-pub use goal::Goal;
-pub use passing::{Passing, closest_passing};
-pub use policy::{Guide, Replay};
-pub use program::*;
-pub use results::{Bug, Group, Results, Symptom};
-pub use runner::{Deadline, Runner, Witness};
+pub use findings::goal::Goal;
+pub use findings::passing::{Passing, closest_passing};
+pub use findings::shrink::{Shrunk, shrink};
+pub use findings::symptom::Symptom;
+pub use findings::yielding::happens_at_yield_points;
+pub use photofinish_program::*;
+pub use results::tally::{Bug, Group, Results};
+pub use running::policy::Guide;
+pub use running::replay::Replay;
+pub use running::runner::{Deadline, Runner};
+pub use running::trace::{Stint, Switch};
+pub use running::witness::Witness;
 pub use search::{Config, HARD_STEP_LIMIT, SUSPICION_FLOOR, Search};
-pub use shrink::{Shrunk, shrink};
-pub use threads::{ThreadId, Threads};
-pub use trace::{Switch, Turn};
+pub use strategies::bounded::Enumeration;
+pub use strategies::explorer::Strategy;
+pub use strategies::sample::random::SamplerSeed;
+pub use strategies::unproved::Unproved;

@@ -1,21 +1,17 @@
 mod toy;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use photofinish_search::{
-    Config, Enumeration, Gap, Goal, Held, HoldUp, Passing, Point, Position, Runner, Search, Setup,
-    Strategy, Symptom, ThreadId, Witness, closest_passing, happens_with_gil, shrink,
+    Bug, Config, Enumeration, Goal, Group, Held, HoldUp, Passing, Point, Position, Results, Runner,
+    SamplerSeed, Search, Setup, Strategy, Symptom, ThreadId, Threads, Unproved, ValuesSeed,
+    Witness, closest_passing, happens_at_yield_points, shrink,
 };
 use toy::{Op, Op::*, Toy, Values};
 
-const SETUP: Setup = Setup {
-    seed: 0,
-    hold_up: None,
-    step_bound: 10_000,
-    stop_at_failure: true,
-    skew_clock: false,
-};
+const SETUP: Setup = Setup::plain(ValuesSeed(0), 10_000);
+const SEED: SamplerSeed = SamplerSeed(0);
 
 /// Set `CASES` for a longer soak.
 fn cases(usual: u64) -> std::ops::Range<u64> {
@@ -69,7 +65,8 @@ fn generate(seed: u64, sorts: u32) -> Toy {
 fn search(toy: &mut Toy, strategy: Strategy, all: bool, most_runs: u64) -> Search {
     let mut search = Search::new(Config {
         strategy,
-        seed: 0,
+        sampler: SEED,
+        values: SETUP.values,
         all,
     });
     let mut runner = Runner::default();
@@ -82,12 +79,13 @@ fn search(toy: &mut Toy, strategy: Strategy, all: bool, most_runs: u64) -> Searc
 fn ordinary_classes(toy: &mut Toy) -> (Vec<(u64, Values)>, u64) {
     let mut search = Search::new(Config {
         strategy: Strategy::Dpor,
-        seed: 0,
+        sampler: SEED,
+        values: SETUP.values,
         all: true,
     });
     let mut runner = Runner::default();
     while !search.covered_ordinary() {
-        assert_eq!(search.gap(), Some(Gap::Unfinished), "{toy:?}");
+        assert_eq!(search.unproved(), Some(Unproved::Unfinished), "{toy:?}");
         let before = toy.ends.len();
         search.advance(&mut runner, toy);
         // Any further runs are replays, made to tell one finding from another.
@@ -161,7 +159,7 @@ fn the_hold_ups_that_are_tried_show_all_that_any_hold_up_could() {
             toy.code[0].retain(|&op| op != Join(1));
         }
         assert_eq!(
-            search(&mut toy, Strategy::Dpor, true, u64::MAX).gap(),
+            search(&mut toy, Strategy::Dpor, true, u64::MAX).unproved(),
             None,
             "seed {seed}"
         );
@@ -194,7 +192,10 @@ fn the_hold_ups_that_are_tried_show_all_that_any_hold_up_could() {
 #[test]
 fn two_threads_of_three_increments_take_328_runs() {
     let search = search(&mut counter(2, 3, 0), Strategy::Dpor, false, u64::MAX);
-    assert_eq!((search.results().executions, search.gap()), (328, None));
+    assert_eq!(
+        (search.results().executions, search.unproved()),
+        (328, None)
+    );
 }
 
 #[test]
@@ -207,7 +208,7 @@ fn sampling_finds_a_bug_among_many_threads_and_proves_nothing() {
         ));
     }
     let search = search(&mut counter(2, 1, 0), Strategy::Pct, false, 200);
-    assert_eq!(search.gap(), Some(Gap::Sampled));
+    assert_eq!(search.unproved(), Some(Unproved::Sampled));
 }
 
 #[test]
@@ -218,11 +219,11 @@ fn shrinking_reaches_the_fewest_preemptions_and_the_result_replays() {
         let search = search(&mut toy, Strategy::Random, true, 20);
         for group in &search.results().outcomes {
             let (mut runner, goal) = (Runner::default(), Goal::of(&group.simplest));
-            let shrunk = shrink(&mut runner, &mut toy, group.simplest.clone(), goal);
+            let shrunk = shrink(&mut runner, &mut toy, group.simplest.clone(), goal, SEED);
             let witness = &shrunk.witness;
             let again = runner.replay(&mut toy, &witness.setup, &witness.switches);
             assert!(goal.is_met_by(&again.run), "seed {seed}");
-            assert_eq!(again.turns, witness.turns, "seed {seed}");
+            assert_eq!(again.stints, witness.stints, "seed {seed}");
             if shrunk.minimal && witness.preemptions > 0 {
                 shrunk_runs += 1;
                 let mut fewer = Enumeration::new(witness.preemptions - 1);
@@ -246,23 +247,24 @@ fn a_lost_update_among_many_threads_shrinks_to_one_preemption() {
         &mut toy,
         failing.clone(),
         Goal::of(failing),
+        SEED,
     );
     assert_eq!(shrunk.witness.preemptions, 1);
 }
 
 #[test]
-fn the_gil_search_agrees_with_trying_every_schedule_that_the_gil_allows() {
+fn the_search_at_yield_points_agrees_with_trying_every_schedule_that_they_allow() {
     let mut answers = BTreeSet::new();
     for seed in cases(150) {
         let mut toy = generate(seed, 13);
         if toy.code.len() > 3 || toy.code.concat().len() > 21 {
             continue;
         }
-        toy.gil_lines = Some(vec![2, 3 + seed as u32 % 4]);
+        toy.yield_lines = Some(vec![2, 3 + seed as u32 % 4]);
         let (mut runner, mut every) = (Runner::default(), Enumeration::new(u32::MAX));
         let mut allowed = BTreeSet::new();
         while let Some(witness) = every.next(&mut runner, &mut toy, &SETUP) {
-            if !witness.beyond_gil && Goal::Finishes.is_met_by(&witness.run) {
+            if !witness.off_yield_points && Goal::Finishes.is_met_by(&witness.run) {
                 allowed.insert(witness.run.outcome);
             }
         }
@@ -271,10 +273,11 @@ fn the_gil_search_agrees_with_trying_every_schedule_that_the_gil_allows() {
             .outcomes
         {
             let witness = Witness {
-                beyond_gil: true,
+                off_yield_points: true,
                 ..group.simplest.clone()
             };
-            let answer = happens_with_gil(&mut runner, &mut toy, &witness, Goal::of(&witness));
+            let answer =
+                happens_at_yield_points(&mut runner, &mut toy, &witness, Goal::of(&witness), SEED);
             assert_eq!(
                 answer,
                 Some(allowed.contains(&witness.run.outcome)),
@@ -298,13 +301,14 @@ fn a_sleep_that_stands_in_for_a_join_needs_a_hold_up_to_fail() {
         &failing,
         Goal::Finishes,
         None,
+        SEED,
     );
     assert!(matches!(passing, Passing::Found(run) if run.setup.hold_up.is_none()));
 
     let mut joined = Toy::new(worker, &[Sleep(2)], &[AssertAtLeast(0, 1)]);
     let search = search(&mut joined, Strategy::Auto, false, u64::MAX);
     assert!(search.results().bugs.is_empty());
-    assert_eq!(search.gap(), None);
+    assert_eq!(search.unproved(), None);
 }
 
 #[test]
@@ -317,6 +321,131 @@ fn a_wrong_assert_has_no_passing_run() {
         &failing,
         Goal::Finishes,
         None,
+        SEED,
     );
     assert!(matches!(passing, Passing::Impossible));
+}
+
+fn sample(toy: &mut Toy, sampler: u64, runs: u64) -> Search {
+    let mut search = Search::new(Config {
+        strategy: Strategy::Random,
+        sampler: SamplerSeed(sampler),
+        values: ValuesSeed(7),
+        all: true,
+    });
+    let mut runner = Runner::default();
+    (0..runs).for_each(|_| search.advance(&mut runner, toy));
+    search
+}
+
+/// The main thread's children, numbered in this order.
+fn children(order: impl IntoIterator<Item = u32>) -> Threads {
+    let mut threads = Threads::default();
+    for nth in order {
+        threads.find(&[nth]);
+    }
+    threads
+}
+
+fn runs_by_outcome(results: &Results) -> BTreeMap<String, u64> {
+    let entry = |group: &Group| (group.simplest.run.outcome.clone(), group.runs);
+    results.outcomes.iter().map(entry).collect()
+}
+
+fn printing_counter() -> Toy {
+    Toy::new(vec![[Read(0), Write(0)].repeat(2); 3], &[], &[Print(0)])
+}
+
+#[test]
+fn the_samplers_seed_changes_the_schedules_and_not_the_values() {
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        let search = sample(&mut printing_counter(), seed, 60);
+        let mut groups = search.results().outcomes.iter();
+        assert!(groups.all(|group| group.simplest.setup.values == ValuesSeed(7)));
+        runs_by_outcome(search.results())
+    });
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn a_search_that_is_split_adds_up_and_its_runs_replay() {
+    for seed in cases(60) {
+        let mut toy = generate(seed, 13);
+        let (mut whole, other) = (sample(&mut toy, 1, 15), sample(&mut toy, 2, 25));
+        let halves = [whole.results().clone(), other.results().clone()];
+        let (mut ours, theirs) = (children(1..=4), children(1..=4));
+        whole.absorb(&mut ours, other.results().clone(), &theirs);
+
+        let (merged, mut expected) = (whole.results(), BTreeMap::new());
+        for (outcome, runs) in halves.iter().flat_map(runs_by_outcome) {
+            *expected.entry(outcome).or_default() += runs;
+        }
+        assert_eq!(runs_by_outcome(merged), expected, "seed {seed}");
+        assert_eq!(merged.executions, 40, "seed {seed}");
+        let bad_runs = |results: &Results| -> u64 {
+            let stuck = results
+                .bugs
+                .iter()
+                .filter(|it| it.symptom != Symptom::Differs);
+            stuck.map(|bug| bug.group.runs).sum()
+        };
+        assert_eq!(bad_runs(merged), halves.iter().map(bad_runs).sum());
+        let differs = |bug: &Bug| bug.symptom == Symptom::Differs;
+        assert_eq!(merged.bugs.iter().any(differs), expected.len() > 1);
+        assert_eq!(whole.unproved(), Some(Unproved::Sampled));
+        for Bug { group, .. } in &merged.bugs {
+            let Witness {
+                setup, switches, ..
+            } = &group.simplest;
+            let again = Runner::default().replay(&mut toy, setup, switches);
+            assert_eq!(again.run, group.simplest.run, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn two_shares_that_each_saw_one_outcome_differ_together() {
+    let printing = |code| sample(&mut Toy::new(vec![code; 2], &[], &[Print(0)]), 0, 3);
+    let (mut whole, other) = (printing(vec![]), printing(vec![Write(1), Write(0)]));
+    assert!(whole.results().bugs.is_empty() && other.results().bugs.is_empty());
+    whole.absorb(
+        &mut children([1, 2]),
+        other.results().clone(),
+        &children([2, 1]),
+    );
+
+    let [bug] = &whole.results().bugs[..] else {
+        panic!("{:?}", whole.results().bugs);
+    };
+    let Group { found_on, runs, .. } = bug.group;
+    assert_eq!((bug.symptom, found_on, runs), (Symptom::Differs, 4, 3));
+    let order = |group: &Group| Vec::from_iter(group.simplest.stints.iter().map(|it| it.thread.0));
+    let theirs = order(&other.results().outcomes[0]);
+    let renumbered = Vec::from_iter(theirs.iter().map(|&id| [0, 2, 1][id as usize]));
+    assert!(order(&bug.group) == renumbered && renumbered != theirs);
+}
+
+#[test]
+fn a_proof_goes_on_from_where_it_stopped() {
+    let mut toy = counter(2, 3, 0);
+    let mut resumed = search(&mut toy, Strategy::Dpor, false, 100);
+    assert_eq!(resumed.unproved(), Some(Unproved::Unfinished));
+    let mut runner = Runner::default();
+    while !resumed.is_over() {
+        resumed.advance(&mut runner, &mut toy);
+    }
+    assert_eq!(
+        (resumed.results().executions, resumed.unproved()),
+        (328, None)
+    );
+}
+
+#[test]
+fn what_another_share_could_not_track_undoes_a_proof() {
+    let mut proved = search(&mut counter(2, 1, 0), Strategy::Dpor, false, u64::MAX);
+    assert_eq!(proved.unproved(), None);
+    let mut doubtful = Results::default();
+    doubtful.untracked = Some("hides".into());
+    proved.absorb(&mut children([1, 2]), doubtful, &Threads::default());
+    assert_eq!(proved.unproved(), Some(Unproved::Untracked("hides".into())));
 }

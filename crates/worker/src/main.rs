@@ -1,11 +1,7 @@
 //! The engine as a Web Worker. `js/worker.ts` loads it, and calls [`answer`] for each request.
 
-mod stepping;
-
 use photofinish_engine::Host;
-use photofinish_report::Report;
-use photofinish_report::options::Progress;
-use photofinish_report::worker::{Reply, Request};
+use photofinish_protocol::Reply;
 use wasm_bindgen::prelude::*;
 
 /// 256 MiB, in WebAssembly's pages.
@@ -35,44 +31,7 @@ fn main() {
 #[wasm_bindgen]
 pub fn answer() {
     let request = serde_json::from_str(&take_request()).expect("the page sends only requests");
-    send(&Reply::Started);
-    let reply = reply_to(request);
-    if core::arch::wasm32::memory_size::<0>() > MOST_PAGES_KEPT {
-        send(&Reply::Bloated);
-    }
-    send(&reply);
-}
-
-fn reply_to(request: Request) -> Reply {
-    let page = &mut Page;
-    match request {
-        Request::Check { source, options } => {
-            Reply::Report(photofinish_engine::check(&source, &options, page).into())
-        }
-        Request::Replay {
-            source,
-            schedule,
-            options,
-        } => Reply::Report(photofinish_engine::replay(&source, &schedule, &options, page).into()),
-        Request::Choices { source, schedule } => stepping::choices(&source, &schedule),
-        Request::Step {
-            source,
-            schedule,
-            choices,
-            since,
-            by_line,
-        } => stepping::step(&source, schedule.as_deref(), &choices, since, by_line),
-        Request::Xref(source) => photofinish_syntax::xref::xref(&source).map_or_else(
-            |error| Reply::Refused(error.message),
-            |xref| Reply::Xref(xref.into()),
-        ),
-        Request::Decode(bytes) => photofinish_syntax::paste::decode(&bytes)
-            .map_or_else(|error| Reply::Refused(error.message), Reply::Text),
-    }
-}
-
-fn send(reply: &Reply) {
-    post(&serde_json::to_string(reply).expect("a reply is plain data"));
+    photofinish_engine::serve(request, &mut Page);
 }
 
 struct Page;
@@ -82,12 +41,11 @@ impl Host for Page {
         seconds
     }
 
-    fn progress(&mut self, progress: Progress) {
-        send(&Reply::Progress(progress));
-    }
-
-    fn partial(&mut self, report: &Report) {
-        send(&Reply::Partial(report.clone().into()));
+    fn send(&mut self, reply: Reply) {
+        if reply.is_last() && core::arch::wasm32::memory_size::<0>() > MOST_PAGES_KEPT {
+            self.send(Reply::Bloated);
+        }
+        post(&serde_json::to_string(&reply).expect("a reply is plain data"));
     }
 
     fn keep_going(&mut self) -> bool {

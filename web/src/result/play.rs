@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use photofinish_protocol::{Reply, Request};
 use photofinish_report::moment::{Moment, Status};
-use photofinish_report::worker::{Reply, Request};
 use yew::prelude::*;
 
 use super::moment;
 use super::timeline::{Change, Timeline, Travel};
 use crate::bridge;
-use crate::engine::{describe, use_engine};
+use crate::engine::use_engine;
 use crate::state::{Action, Dispatch, Label, Playing};
 
 #[derive(Properties, PartialEq)]
@@ -138,7 +138,7 @@ fn use_moments(props: &Props, timeline: &UseReducerHandle<Timeline>) {
             Reply::Choices(choices) => timeline.dispatch(Change::Learn(choices)),
             Reply::Moment(moment) => timeline.dispatch(Change::Arrive(Rc::from(moment))),
             Reply::Refused(why) => timeline.dispatch(Change::Fail(why)),
-            Reply::Lost(loss) => timeline.dispatch(Change::Fail(describe(&loss))),
+            Reply::Lost(loss) => timeline.dispatch(Change::Fail(loss.describe())),
             _ => {}
         };
         engine.send(request, on_reply.into());

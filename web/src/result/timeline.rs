@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use photofinish_protocol::Request;
 use photofinish_report::moment::{MOST_STEPS, Moment, Status};
-use photofinish_report::worker::Request;
 use yew::Reducible;
 
 use crate::state::Playing;

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use clap::{Args, FromArgMatches};
 use photofinish_explain::view::{self, Layout, Level, View, inert};
+use photofinish_protocol::Request;
 use photofinish_report::options::Options;
 use photofinish_report::{Report, Verdict};
 
 use crate::arguments::{one_of, seconds};
-use crate::child::Job;
 use crate::supervise;
 
 /// Fits the text column of the usual themes.
@@ -83,21 +83,19 @@ pub struct Snippet<'a> {
 
 impl<'a> Snippet<'a> {
     pub fn check(text: &str, settings: &'a Settings) -> Self {
-        let job = Job {
-            source: as_the_element_reads(text),
-            schedule: None,
-            options: Options {
-                seed: settings.seed,
-                seconds: Some(settings.seconds),
-                executions: Some(settings.executions),
-                ..Options::default()
-            },
+        let script = as_the_element_reads(text);
+        let options = Options {
+            seed: settings.seed,
+            seconds: Some(settings.seconds),
+            executions: Some(settings.executions),
+            ..Options::default()
         };
-        let mut report = supervise::run(&job, |_| {});
+        let request = Request::for_report(script.clone(), None, options);
+        let mut report = supervise::run(&request, |_| {});
         // The same docs then build to the same bytes.
         report.search.seconds = 0.0;
         Self {
-            script: job.source,
+            script,
             settings,
             report,
         }

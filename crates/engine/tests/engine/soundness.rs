@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use photofinish_runtime::{Script, with_interpreter};
 use photofinish_search::{
-    Config, Ending, Enumeration, HARD_STEP_LIMIT, Runner, Search, Setup, Strategy,
+    Config, Ending, Enumeration, HARD_STEP_LIMIT, Runner, SamplerSeed, Search, Setup, Strategy,
+    ValuesSeed,
 };
 
 /// A script with more schedules is tried with at most two preemptions instead.
@@ -70,7 +71,8 @@ fn script(kind: &Kind, bodies: &[Vec<&str>]) -> String {
 fn reduced(script: &mut Script<'_>, source: &str) -> Option<BTreeSet<String>> {
     let mut search = Search::new(Config {
         strategy: Strategy::Dpor,
-        seed: 0,
+        sampler: SamplerSeed(0),
+        values: ValuesSeed(0),
         all: true,
     });
     let mut runner = Runner::default();
@@ -102,13 +104,7 @@ fn stuck(ending: &Ending, source: &str) -> Option<String> {
 
 /// The outcomes, and whether they are those of every schedule with so many preemptions.
 fn unreduced(script: &mut Script<'_>, source: &str, preemptions: u32) -> (BTreeSet<String>, bool) {
-    let setup = Setup {
-        seed: 0,
-        hold_up: None,
-        step_bound: HARD_STEP_LIMIT,
-        stop_at_failure: true,
-        skew_clock: false,
-    };
+    let setup = Setup::plain(ValuesSeed(0), HARD_STEP_LIMIT);
     let (mut runner, mut every) = (Runner::default(), Enumeration::new(preemptions));
     let mut runs = std::iter::from_fn(|| every.next(&mut runner, script, &setup).map(|it| it.run));
     let first = runs.by_ref().take(MOST_SCHEDULES);

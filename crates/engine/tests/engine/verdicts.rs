@@ -1,4 +1,5 @@
 use photofinish_engine::Host;
+use photofinish_protocol::Reply;
 use photofinish_report::options::{Options, Strategy};
 use photofinish_report::{Report, Verdict};
 
@@ -154,8 +155,10 @@ fn a_finding_is_told_while_the_search_goes_on() {
         fn clock(&self) -> fn() -> f64 {
             || 0.0
         }
-        fn partial(&mut self, report: &Report) {
-            self.0.push(report.clone());
+        fn send(&mut self, reply: Reply) {
+            if let Reply::Partial(report) = reply {
+                self.0.push(*report);
+            }
         }
     }
     let source = beside("x += 1\nx += 1", "x += 1\nx += 1", "print(x)");

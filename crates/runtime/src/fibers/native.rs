@@ -1,6 +1,5 @@
 //! Fibers as coroutines. Each switch goes by way of the driver.
 
-use std::cell::Cell;
 use std::convert::Infallible;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -17,11 +16,15 @@ const GUARD: usize = 64 << 10;
 
 type Resumable = Coroutine<(), usize, Infallible, Mapping>;
 
-state!(fn coroutines -> Vec<Option<Resumable>>);
-
-thread_local! {
-    static YIELDER: Cell<*const Yielder<(), usize>> = const { Cell::new(ptr::null()) };
+#[derive(Default)]
+pub struct Stacks {
+    /// `None` for the one that is running.
+    coroutines: Vec<Option<Resumable>>,
+    /// The running one's way back to the driver.
+    yielder: *const Yielder<(), usize>,
 }
+
+lend!(fn stacks -> Stacks = ENGINE.stacks);
 
 /// A stack with a guard below it.
 struct Mapping {
@@ -96,23 +99,23 @@ pub fn add(machine: &'static ThreadedVirtualMachine) {
     let (stack, mut vm) = (Mapping::new(FIBER_STACK), ptr::null());
     stack.lend_to_thread(&mut || vm = super::fix_stack_limit(machine));
     let coroutine = Coroutine::with_stack(stack, move |yielder: &Yielder<(), usize>, ()| {
-        YIELDER.set(yielder);
+        stacks(|stacks| stacks.yielder = yielder);
         super::begin(vm)
     });
-    coroutines(|all| all.push(Some(coroutine)));
+    stacks(|all| all.coroutines.push(Some(coroutine)));
 }
 
 pub fn switch(from: usize, mut to: usize) {
     if from != 0 {
-        let yielder = YIELDER.get();
+        let yielder = stacks(|stacks| stacks.yielder);
         // SAFETY: each coroutine sets its own whenever it runs, and never returns.
         unsafe { (*yielder).suspend(to) };
-        return YIELDER.set(yielder);
+        return stacks(|stacks| stacks.yielder = yielder);
     }
     while to != 0 {
-        let mut coroutine = coroutines(|all| all[to - 1].take()).expect("a parked fiber");
+        let mut coroutine = stacks(|all| all.coroutines[to - 1].take()).expect("a parked fiber");
         let CoroutineResult::Yield(next) = coroutine.resume(());
-        coroutines(|all| all[to - 1] = Some(coroutine));
+        stacks(|all| all.coroutines[to - 1] = Some(coroutine));
         to = next;
     }
 }

@@ -27,12 +27,12 @@ unsafe extern "C" {
 }
 
 #[derive(Default)]
-struct Stacks {
+pub struct Stacks {
     fibers: Vec<(*mut u8, *const VirtualMachine)>,
     large: Option<*mut u8>,
 }
 
-state!(fn stacks -> Stacks);
+lend!(fn stacks -> Stacks = ENGINE.stacks);
 
 fn allocate(size: usize) -> *mut u8 {
     let layout = Layout::from_size_align(size, 16).expect("a small size");

@@ -1,13 +1,13 @@
 //! Attributes of instances, classes and modules.
 
-use photofinish_search::Part;
+use photofinish_program::Part;
 use rustpython_vm::builtins::{
     PyBaseException, PyCode, PyStr, PyStrInterned, PyTuple, PyType, PyTypeRef, object_get_dict,
 };
 use rustpython_vm::types::PyTypeFlags;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use super::footprint::Use;
+use super::usage::Use;
 use super::variables::{check_shadowing, differs, op_of, touch_namespace};
 use super::{Action, Name, Telling, calls, items, operation};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
@@ -179,6 +179,9 @@ fn of_class(
         return tell_of_classes(class, class.as_object(), name, telling, vm);
     }
     check_implicit(name, true, false);
+    if name.text.is(vm.ctx.names.__del__) {
+        objects::watch_deaths();
+    }
     record::class_named(class.as_object(), objects::identify(class.as_object()).id);
     touch_slot(
         class.as_object(),

@@ -1,6 +1,6 @@
 //! Calls of built-in code. Python code needs nothing here, as it has hooks of its own.
 
-use photofinish_search::Position;
+use photofinish_program::Position;
 use rustpython_vm::builtins::descriptor::PyMethodDescriptor;
 use rustpython_vm::builtins::{
     PyBoundMethod, PyBytes, PyFunction, PyStr, PyStrRef, PyTuple, PyType,
@@ -12,13 +12,13 @@ use rustpython_vm::{
 };
 use smallvec::SmallVec;
 
-use super::footprint::Use;
 use super::items::{self, Keyed};
 use super::rules::{self, Calls, Effects, Fresh, Rule, Verb};
+use super::usage::Use;
 use super::{Action, Name, Telling, attributes, operation, reach};
 use crate::module::Stream;
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
-use crate::{mode, run, switching};
+use crate::{frames, mode, run, switching};
 
 const CALLBACK_KEYWORDS: [&str; 4] = ["key", "func", "repl", "fget"];
 
@@ -57,7 +57,7 @@ impl Callable for NativeCall {
         }
         reach(zelf.position);
         let result = call(zelf, arguments, vm);
-        run::with(|run| run.thread().gil_window = true);
+        run::with(|run| run.thread().pass_gil_check());
         result
     }
 }
@@ -213,6 +213,12 @@ fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyRe
     let work = || site.callee.call(arguments, vm);
     match (rule, &positional[..]) {
         (Rule::General(effects), _) => general(effects, &positional, &keywords, telling, vm, work),
+        (Rule::WeakReference, _) => {
+            if frames::is_for_script(&["<library>/weakref.py", "<library>/_weakrefset.py"]) {
+                objects::watch_deaths();
+            }
+            general(rules::KEEPING, &positional, &keywords, telling, vm, work)
+        }
         (Rule::Print, _) => print(&positional, file, telling, vm, work),
         (Rule::Partial, [partial, ..]) => {
             if let Some(bound) = member(partial, "keywords", vm) {

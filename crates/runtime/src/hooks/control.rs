@@ -3,7 +3,7 @@
 use rustpython_vm::builtins::{PyFloat, PyInt, PyStr, PyTuple};
 use rustpython_vm::{AsObject, Py, PyObject, PyResult, VirtualMachine};
 
-use super::footprint::Use;
+use super::usage::Use;
 use super::{Site, Telling, operation, operators};
 use crate::mode::{self, Mode};
 use crate::objects::{self, is_heap};
@@ -22,7 +22,9 @@ pub(super) fn enter(cells: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
 pub(super) fn resume(vm: &VirtualMachine) -> PyResult<()> {
     let observed = mode::observed();
     let going = run::with(|run| {
-        run.thread().gil_window |= observed;
+        if observed {
+            run.thread().pass_gil_check();
+        }
         run.beat()
     });
     switching::go_on_if(going, vm)
@@ -58,7 +60,7 @@ pub(super) fn leave(value: &PyObject, yields: bool, vm: &VirtualMachine) -> PyRe
 #[inline]
 pub(super) fn loop_back(vm: &VirtualMachine) -> PyResult<()> {
     let (going, pace) = run::with(|run| {
-        run.thread().gil_window = true;
+        run.thread().pass_gil_check();
         (run.advance(), run.pace())
     });
     switching::go_on_if(going, vm)?;
@@ -85,7 +87,7 @@ pub(super) fn while_head(
     vm: &VirtualMachine,
 ) -> PyResult<()> {
     if !mode::observed() {
-        return switching::go_on_if(run::with(run::Run::beat), vm);
+        return switching::go_on_if(run::with(run::RunState::beat), vm);
     }
     // Other code runs in the middle of such a loop's turns.
     if suspends {
@@ -113,7 +115,9 @@ pub(super) fn while_head(
         });
     let (going, pace) = run::with(|run| {
         let thread = run.thread();
-        thread.gil_window |= !first;
+        if !first {
+            thread.pass_gil_check();
+        }
         let line = thread.position.line;
         (run.advance(), run.judge_turn(same_locals, line))
     });

@@ -1,37 +1,25 @@
-//! What built-in code touches. Too wide only costs runs; too narrow gives a false `safe`.
+//! What built-in code touches, worked out before it runs.
+//!
+//! A built-in has no hooks, so its *footprint* is measured from its arguments and from the [`Use`]
+//! that its rule gives each. An iterator or a view is followed to its *sources*, the objects that it
+//! reads from.
+//!
+//! Invariant: the footprint holds all that the built-in could touch. One that is too wide only costs
+//! runs, but one that is too narrow gives a false `safe`.
+//!
+//! `sum(d.values())` makes a `Deep` use of a view. That reads the view, then the whole of its source
+//! `d`, then any container among the values. Which those are depends on what `d` holds, so the step
+//! is marked as following values.
 
-use photofinish_search::Part;
+use photofinish_program::Part;
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseException, PyDict, PyList, PyTuple, PyType, object_get_dict};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 use smallvec::SmallVec;
 
+use super::usage::Use;
 use crate::objects::{self, Kind, Known, kind_of};
-use crate::run::{self, Run};
-
-/// What built-in code does with an object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Use {
-    /// Keeps it, or hands it on.
-    Nothing,
-    /// Reads its length.
-    Size,
-    /// Reads it, but does not advance an iterator.
-    Look,
-    /// Reads its items, or runs through it.
-    Items,
-    /// As `Items` for a dict, and as `Deep` for anything else.
-    Pairs,
-    /// Reads its items, and theirs.
-    Deep,
-    /// As `Deep`, and their attributes too.
-    Attributes,
-    Change,
-    /// Changes it, and reads all that it holds.
-    Rearrange,
-    /// May change anything that it leads to.
-    Unknown,
-}
+use crate::run::{self, RunState};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Touch {
@@ -57,16 +45,14 @@ pub fn matters(object: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
     usage != Use::Nothing
         && match kind_of(object, vm) {
             Kind::Atom => false,
-            Kind::Instance if object.downcastable::<PyBaseException>() => usage >= Use::Pairs,
+            Kind::Instance if object.downcastable::<PyBaseException>() => {
+                usage.reaches_inside_or_changes()
+            }
             Kind::Instance => matches!(usage, Use::Attributes | Use::Unknown),
-            Kind::Tuple => reaches_inside(usage) && tuple_matters(object, usage, vm),
-            Kind::Generator => usage > Use::Look,
+            Kind::Tuple => usage.reaches_inside() && tuple_matters(object, usage, vm),
+            Kind::Generator => usage.advances(),
             _ => true,
         }
-}
-
-fn reaches_inside(usage: Use) -> bool {
-    usage >= Use::Pairs && usage != Use::Change
 }
 
 fn tuple_matters(tuple: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
@@ -90,7 +76,7 @@ impl Footprint {
     }
 
     /// Adds it to the current step.
-    pub fn report(&self, run: &mut Run) {
+    pub fn report(&self, run: &mut RunState) {
         run.step.follows_values |= self.follows_values;
         for touch in &self.touches {
             match touch.known.cover {
@@ -107,7 +93,7 @@ impl Footprint {
         }
     }
 
-    pub fn mark_changed(&self, run: &mut Run) {
+    pub fn mark_changed(&self, run: &mut RunState) {
         for touch in self.touches.iter().filter(|touch| touch.write) {
             run.changed(touch.known.birth());
         }
@@ -158,7 +144,7 @@ impl Footprint {
                 pending.push((item.to_owned(), usage));
             }
         };
-        let changes = usage >= Use::Change;
+        let changes = usage.changes();
         if kind.is_container() {
             // A lookup in a `defaultdict` can insert.
             let inserts = usage == Use::Attributes
@@ -210,7 +196,7 @@ impl Footprint {
                 }
             }
             Kind::Iterator | Kind::Opaque => {
-                let advances = kind == Kind::Iterator && usage > Use::Look;
+                let advances = kind == Kind::Iterator && usage.advances();
                 self.whole(object, changes || advances, vm);
                 let name = objects::native_base(object.class()).name();
                 self.locks |= LOCKING.contains(&&*name);

@@ -1,11 +1,12 @@
 //! One item of a list, a dict or a set.
 
+use photofinish_program::Part;
 use photofinish_report::recording::Op;
-use photofinish_search::Part;
 use rustpython_vm::builtins::{PyDict, PyList, PyStr};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use super::footprint::{Footprint, Use};
+use super::footprint::Footprint;
+use super::usage::Use;
 use super::variables::{check_shadowing, differs};
 use super::{Action, Telling, operation};
 use crate::objects::{self, Kind, kind_of};

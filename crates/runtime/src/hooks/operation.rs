@@ -1,10 +1,20 @@
 //! One call of built-in code: a step, and another each time that Python returns into it.
+//!
+//! An *operation* is such a call while it is under way. A *callback* is Python code that it runs,
+//! which takes steps of its own, so other threads can run in the middle of the operation.
+//!
+//! Invariant: every step in which the built-in goes on reports the operation's whole footprint.
+//!
+//! `max(items, key=score)` reads `items` in its first step. `score` then takes its steps, and another
+//! thread appends to `items`. Returning into `max` is a step that reads `items` again, and so
+//! conflicts with the append.
 
 use photofinish_report::recording::Op;
 use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::Telling;
-use super::footprint::{Footprint, Use, matters};
+use super::footprint::{Footprint, matters};
+use super::usage::Use;
 use crate::frames::{self, FrameKey};
 use crate::mode::{self, Mode};
 use crate::objects::{self, Kind, kind_of};
@@ -226,7 +236,9 @@ pub fn hand_back(value: &PyObject, vm: &VirtualMachine) {
         kind_of(value, vm),
         Kind::Iterator | Kind::Generator | Kind::Opaque
     );
-    if (is_iterator && usage >= Use::Look) || (usage >= Use::Pairs && matters(value, usage, vm)) {
+    if (is_iterator && usage.draws_on())
+        || (usage.reaches_inside_or_changes() && matters(value, usage, vm))
+    {
         innermost_caller(|operation| operation.given.push(value.to_owned()));
     }
 }
@@ -243,7 +255,7 @@ pub fn return_into(vm: &VirtualMachine) -> PyResult<()> {
     switching::step(vm)?;
     let taken = |operation: &mut Operation| {
         // Code that only keeps an iterator, as `enumerate` does, is told of it at the end.
-        let given = if operation.callbacks > Use::Look {
+        let given = if operation.callbacks.advances() {
             std::mem::take(&mut operation.given)
         } else {
             Vec::new()

@@ -1,32 +1,19 @@
 //! Operators, comparisons and formatting, which read or change containers whole.
 
 use photofinish_syntax::site::{Comparison, Conversion, Operator};
-use rustpython_vm::builtins::{PyFloat, PyInt, PyStr, PyStrInterned};
+use rustpython_vm::builtins::{PyFloat, PyInt, PyStrInterned};
 use rustpython_vm::types::PyComparisonOp;
 use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
 
-use super::footprint::Use;
 use super::items::{self, Keyed};
-use super::{Telling, calls, operation};
+use super::usage::Use;
+use super::{Telling, calls, operation, repeat};
 use crate::objects::{Kind, is_heap, kind_of};
 use crate::run;
 
 #[inline]
 fn is_number(object: &PyObject) -> bool {
     !is_heap(object.class()) && (object.downcastable::<PyInt>() || object.downcastable::<PyFloat>())
-}
-
-/// The interpreter copies the text once for each repeat, which takes seconds for millions.
-fn long_repeat(text: &PyObject, times: &PyObject, vm: &VirtualMachine) -> Option<String> {
-    const BYTES: std::ops::Range<usize> = 1 << 16..1 << 27;
-    let text = text.downcast_ref_if_exact::<PyStr>(vm)?.to_str()?;
-    let times = times.downcast_ref_if_exact::<PyInt>(vm)?;
-    let times = usize::try_from(times.as_bigint())
-        .ok()
-        .filter(|&times| times > 1)?;
-    BYTES
-        .contains(&text.len().checked_mul(times)?)
-        .then(|| text.repeat(times))
 }
 
 fn apply(
@@ -40,7 +27,7 @@ fn apply(
     let (copying, changing): (Binary, Binary) = match operator {
         Operator::Add => (VirtualMachine::_add, VirtualMachine::_iadd),
         Operator::Subtract => (VirtualMachine::_sub, VirtualMachine::_isub),
-        Operator::Multiply => (VirtualMachine::_mul, VirtualMachine::_imul),
+        Operator::Multiply => (repeat::multiply, repeat::multiply_in_place),
         Operator::MatrixMultiply => (VirtualMachine::_matmul, VirtualMachine::_imatmul),
         Operator::Divide => (VirtualMachine::_truediv, VirtualMachine::_itruediv),
         Operator::Remainder => (VirtualMachine::_mod, VirtualMachine::_imod),
@@ -89,11 +76,6 @@ pub(super) fn binary(
 ) -> PyResult {
     if is_number(left) && is_number(right) {
         return apply(operator, false, left, right, vm);
-    }
-    if operator == Operator::Multiply
-        && let Some(text) = long_repeat(left, right, vm).or_else(|| long_repeat(right, left, vm))
-    {
-        return Ok(vm.ctx.new_str(text).into());
     }
     copy_or_change(
         operator,

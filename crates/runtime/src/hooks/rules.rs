@@ -1,6 +1,6 @@
 //! What each built-in function and method does with its arguments.
 
-use super::footprint::Use;
+use super::usage::Use;
 use crate::objects::Kind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub(super) enum Rule {
     Print,
     /// A call of a `functools.partial`.
     Partial,
+    /// It makes or looks for weak references, and leaves its arguments alone.
+    WeakReference,
     /// What it finds depends on steps that do not conflict with it. The clause follows "the script".
     Untracked(&'static str),
 }
@@ -59,21 +61,10 @@ pub(super) enum Fresh {
 }
 
 const fn effects(first: Use, others: Use) -> Effects {
-    let widest = if first as u8 > others as u8 {
-        first
-    } else {
-        others
-    };
-    let callbacks = match widest {
-        Use::Change if matches!(others, Use::Change) => Use::Nothing,
-        Use::Change => others,
-        Use::Rearrange | Use::Unknown | Use::Attributes => Use::Deep,
-        reading => reading,
-    };
     Effects {
         first,
         others,
-        callbacks,
+        callbacks: Use::of_callbacks(first, others),
         calls: Calls::None,
         result: Fresh::Yes,
     }
@@ -95,6 +86,8 @@ const fn fetching(effects: Effects) -> Effects {
     }
 }
 
+/// Only keeps its arguments, or hands them on.
+pub(super) const KEEPING: Effects = fetching(all(Use::Nothing));
 const FIRST: Calls = Calls::At(0);
 const UNKNOWN: Effects = calling(Calls::Unknown, fetching(all(Use::Unknown)));
 /// Makes an iterator over its arguments, and at most notes their lengths.
@@ -112,12 +105,9 @@ pub(super) fn of_function(module: &str, name: &str, count: usize) -> Rule {
     Rule::General(match (module, name) {
         ("builtins", _) => return of_builtin(name, count),
         ("sys", "getrefcount") => return Rule::Untracked("counts references"),
+        ("_weakref" | "weakref", _) => return Rule::WeakReference,
         ("_operator" | "operator", _) => return of_operator(name),
-        (
-            "_photofinish" | "_abc" | "_weakref" | "weakref" | "_typing" | "typing" | "_warnings"
-            | "sys",
-            _,
-        ) => fetching(all(Use::Nothing)),
+        ("_photofinish" | "_abc" | "_typing" | "typing" | "_warnings" | "sys", _) => KEEPING,
         (
             "itertools",
             "product" | "permutations" | "combinations" | "combinations_with_replacement",

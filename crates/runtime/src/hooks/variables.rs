@@ -1,7 +1,7 @@
 //! Globals and closure variables.
 
+use photofinish_program::Part;
 use photofinish_report::recording::Op;
-use photofinish_search::Part;
 use photofinish_syntax::site::{When, is_settled_builtin};
 use rustpython_vm::builtins::{PyDict, PyDictRef};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};

@@ -49,8 +49,7 @@ impl Gates {
 
     fn access(&self, write: bool, vm: &VirtualMachine) -> PyResult<()> {
         let gate = self.index(vm)?;
-        run::with(|run| run.thread().gil_window = true);
-        switching::step(vm)?;
+        switching::library_step(vm)?;
         finish_library_step(gate, write);
         Ok(())
     }
@@ -64,9 +63,7 @@ impl Gates {
         vm: &VirtualMachine,
     ) -> PyResult<bool> {
         let gate = self.index(vm)?;
-        run::with(|run| run.thread().gil_window = true);
-        record::about_to_wait(call);
-        let open = switching::wait_for(gate, bit, duration(timeout), vm)?;
+        let open = switching::library_wait(call, gate, bit, duration(timeout), vm)?;
         finish_library_step(gate, write);
         Ok(open)
     }
@@ -167,7 +164,7 @@ fn finish_library_step(gate: GateIndex, write: bool) {
 pub(super) fn finish_access(gate: GateIndex, write: bool) {
     run::with(|run| {
         run.touch_gate(gate, write);
-        run.thread().gil_window = true;
+        run.thread().pass_gil_check();
     });
 }
 

@@ -55,8 +55,7 @@ impl Handle {
     /// Takes a step that reads its gates.
     fn look(&self, vm: &VirtualMachine) -> PyResult<(GateIndex, u8)> {
         let gate = self.index(vm)?;
-        run::with(|run| run.thread().gil_window = true);
-        switching::step(vm)?;
+        switching::library_step(vm)?;
         finish_access(gate, false);
         Ok((gate, run::with(|run| run.gate(gate).open)))
     }
@@ -112,9 +111,7 @@ impl Handle {
     #[pymethod]
     fn join(zelf: &Py<Self>, timeout: Timeout, vm: &VirtualMachine) -> PyResult<Option<bool>> {
         let gate = zelf.index(vm)?;
-        run::with(|run| run.thread().gil_window = true);
-        record::about_to_wait("join");
-        let ended = switching::wait_for(gate, NOT_RUNNING, duration(timeout), vm)?;
+        let ended = switching::library_wait("join", gate, NOT_RUNNING, duration(timeout), vm)?;
         finish_access(gate, false);
         let started = run::with(|run| run.is_open(gate, STARTED));
         record::joined(gate, ended, vm);

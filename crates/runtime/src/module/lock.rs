@@ -135,7 +135,7 @@ impl State {
     fn locked(self, vm: &VirtualMachine) -> PyResult<bool> {
         switching::step(vm)?;
         finish_access(self.gate, false);
-        run::with(run::Run::tried_lock);
+        run::with(run::RunState::tried_lock);
         let held = self.is_held();
         self.tell(Op::Read, "locked", vm)
             .inspect(|note| note.value(vm.ctx.new_bool(held).as_object(), vm));

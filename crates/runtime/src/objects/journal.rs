@@ -1,6 +1,6 @@
 //! Undoes what a run did to objects that may outlive it.
 
-use photofinish_search::{ObjectId, Part};
+use photofinish_program::{ObjectId, Part};
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyDict, PyDictRef, PyList, PySet, PyStrInterned, PyType};
 use rustpython_vm::function::PySetterValue;
@@ -17,12 +17,12 @@ enum Undo {
 }
 
 #[derive(Default)]
-struct Journal {
+pub struct Journal {
     kept: FxHashSet<(ObjectId, Part)>,
     undos: Vec<Undo>,
 }
 
-state!(fn journal -> Journal);
+lend!(fn journal -> Journal = RUN.journal);
 
 #[inline]
 fn keep(known: Known, part: Part, undo: impl FnOnce() -> Option<Undo>) {

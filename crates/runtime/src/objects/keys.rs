@@ -1,6 +1,6 @@
 //! Which part of an object a name, an index or a key means.
 
-use photofinish_search::{ObjectId, Part};
+use photofinish_program::{ObjectId, Part};
 use rustpython_vm::builtins::{PyBytes, PyFloat, PyInt, PyStr, PyTuple};
 use rustpython_vm::{AsObject, PyObject, VirtualMachine};
 

@@ -30,7 +30,7 @@ const ATOMS: &str = "NoneType NotImplementedType ellipsis bool int float complex
     TypeVar TypeVarTuple ParamSpec TypeAliasType Generic ReferenceType attrgetter itemgetter \
     methodcaller _tuplegetter";
 
-state!(fn cache -> FxHashMap<usize, Kind>);
+lend!(fn cache -> FxHashMap<usize, Kind> = ENGINE.kinds);
 
 impl Kind {
     pub fn is_container(self) -> bool {

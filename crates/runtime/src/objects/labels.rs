@@ -57,7 +57,7 @@ fn description(object: &PyObject, vm: &VirtualMachine) -> u64 {
     match name.flatten().as_deref().unwrap_or(object) {
         text if text.downcastable::<PyStr>() || super::list_index(text).is_some() => {
             match super::part_of_key(text, vm) {
-                photofinish_search::Part::Key(key) => key,
+                photofinish_program::Part::Key(key) => key,
                 _ => 0,
             }
         }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use photofinish_program::ObjectId;
 use photofinish_report::recording::{self, Delay, Op, PlaceIndex, Span, State, ThreadIndex};
-use photofinish_search::ObjectId;
 use rustpython_vm::builtins::PyStr;
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 

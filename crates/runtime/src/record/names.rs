@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
 
+use photofinish_program::ObjectId;
 use photofinish_report::recording::{Place, PlaceIndex, PlaceKind, Recording, State};
-use photofinish_search::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustpython_vm::builtins::{
     PyDict, PyFunction, PyList, PyModule, PyStr, PyStrInterned, PyTuple, PyType,

@@ -20,19 +20,7 @@ const DEEPEST_AWAIT: usize = 1_000;
 /// The variables of the script's frames, each with its function's name.
 pub type Variables = Vec<(String, String, PyObjectRef)>;
 
-state!(
-    /// The script's lines, where they are not all ASCII.
-    fn wide_lines -> Vec<Option<String>>
-);
-
-pub fn use_source(source: &str) {
-    wide_lines(|lines| {
-        *lines = source
-            .split('\n')
-            .map(|line| (!line.is_ascii()).then(|| line.to_owned()))
-            .collect()
-    });
-}
+lend!(fn wide_lines -> Vec<Option<String>> = SCRIPT.wide_lines);
 
 fn span_of(code: &PyCode, instruction: usize) -> Span {
     let Some((start, end)) = code.code.locations.get(instruction) else {

@@ -1,9 +1,10 @@
 //! From one step to the next.
 
-use photofinish_search::{Choice, Ending, Held, Limit, Part, Pending, Point, Step};
+use photofinish_program::{Choice, Ending, Held, Limit, Part, Pending, Point, Step};
 
+use super::gil::GilWindow;
 use super::stalls::Hold;
-use super::{END, Run, Wait};
+use super::{END, RunState, Wait};
 
 /// Operations between two chances to stop.
 const PULSE: u32 = 4096;
@@ -14,7 +15,7 @@ pub enum Next {
     Over,
 }
 
-impl Run {
+impl RunState {
     /// Ends the running thread's step, and says who takes the next.
     pub fn arrive(&mut self, wait: Wait) -> Next {
         if self.ending.is_some() || (wait != Wait::Ended && !self.advance()) {
@@ -149,7 +150,7 @@ impl Run {
             can_continue,
             at: (last.wait != Wait::Ended).then_some(last.point),
             operation,
-            gil_switch: last.gil_window || !can_continue,
+            at_yield_point: last.gil.is_open() || !can_continue,
         };
         let chosen = scheduler
             .borrow_mut()
@@ -178,7 +179,7 @@ impl Run {
         self.current = index;
         let thread = &mut self.threads[index];
         let wait = std::mem::take(&mut thread.wait);
-        thread.gil_window = wait != Wait::Nothing;
+        thread.gil = GilWindow::after(wait);
         let daemon = thread.daemon;
         self.step.point = thread.point;
         self.step.accesses.clear();

@@ -1,11 +1,11 @@
 //! How a run ends.
 
-use photofinish_search::{Ending, Fingerprint, Limit};
+use photofinish_program::{Ending, Fingerprint, Limit};
 
-use super::{Run, Wait};
+use super::{RunState, Wait};
 use crate::digest;
 
-impl Run {
+impl RunState {
     /// The first ending stands.
     pub fn end(&mut self, ending: Ending) {
         if self.ending.is_some() {

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use photofinish_search::{Access, Gate, ObjectId, Part};
+use photofinish_program::{Access, AccessKind, Gate, ObjectId, Part};
 
-use super::Run;
+use super::RunState;
 
 /// A lock's gate.
 pub const FREE: u8 = 1;
@@ -39,12 +39,12 @@ pub struct GateSlot(AtomicU64);
 
 impl GateSlot {
     #[inline]
-    pub fn get(&self, run: &Run) -> Option<GateIndex> {
+    pub fn get(&self, run: &RunState) -> Option<GateIndex> {
         let packed = self.0.load(Relaxed);
         ((packed >> 32) as u32 == run.epoch).then_some(GateIndex(packed as u32))
     }
 
-    pub fn fill(&self, run: &mut Run, object: ObjectId, born: bool, open: u8) -> GateIndex {
+    pub fn fill(&self, run: &mut RunState, object: ObjectId, born: bool, open: u8) -> GateIndex {
         let index = run.gates.len() as u32;
         run.gates.push(GateState {
             object,
@@ -63,7 +63,7 @@ impl GateSlot {
     }
 }
 
-impl Run {
+impl RunState {
     #[inline]
     pub fn gate(&mut self, gate: GateIndex) -> &mut GateState {
         &mut self.gates[gate.0 as usize]
@@ -93,7 +93,7 @@ impl Run {
         let access = Access {
             object,
             part: Part::Whole,
-            write,
+            kind: AccessKind::write_if(write),
             open_gates,
         };
         if self.step.accesses.last() != Some(&access) {

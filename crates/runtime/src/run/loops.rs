@@ -1,13 +1,19 @@
-//! Tells a `while` that waits from one that works. A spin is a turn that changed nothing.
+//! Tells a `while` that waits from one that works.
 //!
-//! A spinning thread is parked, and only tries again once no other thread can run. The search
-//! covers its getting through at the first try by reversing its reads, so what follows a later try
-//! is redundant.
+//! A *turn* is one pass of a loop, and a *spin* is a turn that changed nothing. A spinning thread is
+//! parked, and only tries again once no other thread can run. It is *settled* if nothing has changed
+//! since its spin began, so that its next turn is sure to be the same.
+//!
+//! Invariant: a run is a hang only if every thread that is not blocked is settled.
+//!
+//! A thread runs `while not ready: pass`. After one spin it is parked, and the main thread sets
+//! `ready`. Its next try gets through. The search also reverses its first read with that write, and
+//! so covers its getting through at once: what follows the later try is redundant.
 
-use photofinish_search::ObjectId;
+use photofinish_program::ObjectId;
 use rustpython_vm::PyObjectRef;
 
-use super::{GateIndex, Run, SECOND, Time};
+use super::{GateIndex, RunState, SECOND, Time};
 use crate::digest;
 use crate::frames::FrameKey;
 
@@ -96,7 +102,7 @@ impl Habits {
     }
 }
 
-impl Run {
+impl RunState {
     /// Notes a change to an object. `born` is its id, if it was made in this run.
     #[inline]
     pub fn changed(&mut self, born: Option<ObjectId>) {

@@ -1,8 +1,8 @@
 //! Standard output and standard error. Each thread assembles its own lines.
 
-use super::Run;
+use super::RunState;
 
-impl Run {
+impl RunState {
     /// `finished` hears of each line that `text` completes.
     pub fn write(&mut self, text: &str, standard_error: bool, mut finished: impl FnMut(&str)) {
         let unfinished = &mut self.threads[self.current].unfinished[usize::from(standard_error)];

@@ -1,8 +1,16 @@
 //! What happens when no thread can run: a spinning one tries again, or the clock moves.
+//!
+//! That moment is a *stall*, which the search is told of as a barrier. A *hold* is the run's hold-up
+//! once its thread has come to the step. Its *period* is settled at the next stall.
+//!
+//! Invariant: the clock moves only at a stall, and only to the earliest deadline.
+//!
+//! At 1 s a worker is held before its write, and the main thread sleeps until 2 s. That stall settles
+//! the period as 1 s to 2 s. The clock moves there, and both are ready, in either order.
 
-use photofinish_search::Ending;
+use photofinish_program::Ending;
 
-use super::{HOLD_UP_REACH, Run, Time, Wait};
+use super::{HOLD_UP_REACH, RunState, Time, Wait};
 
 /// The run's hold-up, once its thread has come to the step.
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +29,7 @@ pub struct Period {
     pub past: usize,
 }
 
-impl Run {
+impl RunState {
     #[inline]
     pub(super) fn held(&self) -> Option<usize> {
         let hold = self.hold.as_ref()?;

@@ -1,12 +1,13 @@
 //! Threads: what each waits for, and how one starts and ends.
 
-use photofinish_search::{Ending, Limit, ObjectId, Part, Point, Position, ThreadId};
+use photofinish_program::{Ending, Limit, ObjectId, Part, Point, Position, ThreadId};
 use rustc_hash::FxHashMap;
 use rustpython_vm::PyObjectRef;
 use rustpython_vm::builtins::PyDictRef;
 
+use super::gil::GilWindow;
 use super::loops::Habits;
-use super::{GateIndex, NOT_RUNNING, REGISTRY, Run, STARTED, THREAD_LIMIT, Time};
+use super::{GateIndex, NOT_RUNNING, REGISTRY, RunState, STARTED, THREAD_LIMIT, Time};
 use crate::digest;
 use crate::fibers::Fiber;
 use crate::frames::FrameKey;
@@ -55,8 +56,7 @@ pub struct Thread {
     pub steps: u64,
     /// How many objects it has numbered.
     pub serial: u32,
-    /// Since its last step, it has passed a place where the GIL can change hands.
-    pub gil_window: bool,
+    pub(super) gil: GilWindow,
     pub operations: Vec<Operation>,
     /// The subject of each frame's latest `match`.
     pub subjects: Vec<(FrameKey, PyObjectRef)>,
@@ -91,7 +91,7 @@ impl Thread {
             occurrences: FxHashMap::default(),
             steps: 0,
             serial: 0,
-            gil_window: true,
+            gil: GilWindow::AT_START,
             operations: Vec::new(),
             subjects: Vec::new(),
             habits: Habits::default(),
@@ -99,6 +99,12 @@ impl Thread {
             timers: 0,
             state: None,
         }
+    }
+
+    /// It passes a place where the GIL can change hands.
+    #[inline]
+    pub fn pass_gil_check(&mut self) {
+        self.gil.pass_check();
     }
 
     pub fn speaker(&self) -> usize {
@@ -120,7 +126,7 @@ impl Thread {
     }
 }
 
-impl Run {
+impl RunState {
     /// Numbers a new thread or task. `None` ends the run, which has too many.
     pub fn new_actor(&mut self) -> Option<usize> {
         if self.actors > THREAD_LIMIT {

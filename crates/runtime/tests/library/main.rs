@@ -1,6 +1,7 @@
 //! The Python that scripts see: its language, its library and its walls.
 
 mod explore;
+mod lifetimes;
 mod modules;
 mod sandbox;
 mod semantics;
@@ -9,22 +10,18 @@ mod traps;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use photofinish_program::{
+    Choice, Ending, Run, Scheduler, Setup, SharedScheduler, ThreadId, ValuesSeed,
+};
 use photofinish_report::recording::Recording;
 use photofinish_runtime::{Detail, Script, with_interpreter};
-use photofinish_search::{Choice, Ending, Run, Scheduler, Setup, SharedScheduler, ThreadId};
 
-const SETUP: Setup = Setup {
-    seed: 0,
-    hold_up: None,
-    step_bound: 5_000_000,
-    stop_at_failure: true,
-    skew_clock: false,
-};
+const SETUP: Setup = Setup::plain(ValuesSeed(0), 5_000_000);
 
 /// Switches threads as often as it can, which is when the interpreter's traps are sprung.
-struct TakingTurns;
+struct RoundRobin;
 
-impl Scheduler for TakingTurns {
+impl Scheduler for RoundRobin {
     fn choose(&mut self, choice: &Choice<'_>) -> Option<ThreadId> {
         let last = choice
             .ready
@@ -34,8 +31,8 @@ impl Scheduler for TakingTurns {
     }
 }
 
-fn taking_turns() -> SharedScheduler {
-    Rc::new(RefCell::new(TakingTurns))
+fn round_robin() -> SharedScheduler {
+    Rc::new(RefCell::new(RoundRobin))
 }
 
 /// What one run did.
@@ -51,7 +48,7 @@ struct Seen {
 impl Seen {
     fn of(script: &mut Script<'_>) -> Self {
         let (run, recording): (Run, Recording) =
-            script.record(&SETUP, taking_turns(), Detail::Near(Vec::new()));
+            script.record(&SETUP, round_robin(), Detail::Near(Vec::new()));
         let lines = recording.output.iter().filter(|line| !line.standard_error);
         let raised = recording.failure.map(|failure| failure.exception);
         Self {

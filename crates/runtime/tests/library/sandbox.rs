@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use photofinish_search::Ending;
+use photofinish_program::Ending;
 
 use crate::{run, run_each};
 

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use photofinish_program::{Choice, Ending, Program, Scheduler, ThreadId};
 use photofinish_runtime::with_interpreter;
-use photofinish_search::{Choice, Ending, Program, Scheduler, ThreadId};
 
 use crate::{SETUP, Seen, run};
 

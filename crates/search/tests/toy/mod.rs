@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use photofinish_search::{
-    Access, Choice, Ending, Fingerprint, Gate, Held, HoldUp, Limit, ObjectId, Part, Pending, Point,
-    Position, Program, Run, Setup, SharedScheduler, Step, ThreadId, Threads,
+    Access, AccessKind, Choice, Ending, Fingerprint, Gate, Held, HoldUp, Limit, ObjectId, Part,
+    Pending, Point, Position, Program, Run, Setup, SharedScheduler, Step, ThreadId, Threads,
 };
 
 /// Each thread has one register. A number names a variable, a semaphore or a thread.
@@ -47,8 +47,8 @@ pub struct Toy {
     pub daemon: Option<usize>,
     /// Variables are objects that are numbered as they are first touched.
     pub found_objects: bool,
-    /// The lines where the GIL can change hands. `None` means all of them.
-    pub gil_lines: Option<Vec<u32>>,
+    /// The lines that are yield points. `None` means all of them.
+    pub yield_lines: Option<Vec<u32>>,
     /// The class and the values of each whole run so far.
     pub ends: Vec<(u64, Values)>,
     pub threads: Threads,
@@ -176,7 +176,7 @@ impl Toy {
         let access = |object, part, write, open_gates| Access {
             object,
             part,
-            write,
+            kind: AccessKind::write_if(write),
             open_gates,
         };
         let variable = |n, write| access(made(n), Part::Key(0), write, 0);
@@ -389,7 +389,8 @@ impl Program for Toy {
                 last: ThreadId(last as u32),
                 can_continue: !blocked && ready.contains(&ThreadId(last as u32)),
                 at,
-                gil_switch: last == 0 || self.gil_lines.as_ref().is_none_or(|l| l.contains(&line)),
+                at_yield_point: last == 0
+                    || self.yield_lines.as_ref().is_none_or(|l| l.contains(&line)),
             }) else {
                 break Ending::Stopped;
             };
@@ -422,7 +423,7 @@ impl Program for Toy {
             outcome: state.output.join("\n"),
             length: state.history.len() as u64,
             timed: state.wakes.iter().any(|&wake| wake > 0),
-            timers: Vec::new(),
+            inner_delays: Vec::new(),
             deadlines: state.held_among,
             redundant_from: None,
             untracked: None,

@@ -21,17 +21,31 @@ if TYPE_CHECKING:
 refusals.install()
 system.install()
 _execute = exec
+_modules_at_boot = dict(sys.modules)
+# What the last script imports, and the modules that this came to.
+_last_imports: tuple[list[str], set[str]] = ([], {"__main__", *sys.modules})
 
 
-def preload(names: list[str]) -> None:
-    """Import what a script will, so that no run pays for it. The run reports any failure."""
-    patches.expect_imports(names)
-    for name in names:
+def begin_script(imports: list[str]) -> bool:
+    """Give a script the modules that a new interpreter would have once it had imported these.
+
+    So no run pays for them, and no earlier script shows. Says whether any were dropped.
+    """
+    global _last_imports
+    loaded = {"__main__", *sys.modules}
+    if _last_imports == (imports, loaded):
+        return False
+    sys.modules.clear()
+    sys.modules.update(_modules_at_boot)
+    patches.expect_imports(imports)
+    for name in imports:
         if importer.is_available(name):
             try:
                 __import__(name)
             except Exception:
-                continue
+                continue  # The run reports it.
+    _last_imports = (imports, {"__main__", *sys.modules})
+    return not loaded <= {"__main__", *_modules_at_boot}
 
 
 def run_main(code: CodeType, module: ModuleType) -> None:

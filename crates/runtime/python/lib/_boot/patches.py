@@ -75,11 +75,9 @@ def apply(name: str, module: ModuleType) -> None:
 
 
 def expect_imports(names: list[str]) -> None:
-    """Set the library up for a script that imports these, whatever earlier scripts imported."""
+    """Set the library up for a script that imports these."""
     global _uses_asyncio
     _uses_asyncio = any(name.partition(".")[0] == "asyncio" for name in names)
-    if "logging" in sys.modules:
-        _logging(sys.modules["logging"])
 
 
 def _like_built_in(name: str, function: Any, module: ModuleType) -> object:
@@ -178,7 +176,7 @@ def _linecache(linecache: Any) -> None:
 
 
 def _logging(logging: Any) -> None:
-    # Otherwise a record takes more steps whenever asyncio happens to be loaded.
+    # Looking for a task takes steps, and stored schedules count those of each record.
     logging.logAsyncioTasks = _uses_asyncio
 
 

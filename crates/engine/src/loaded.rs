@@ -1,0 +1,149 @@
+//! A script that has been tidied and loaded.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use photofinish_explain as explain;
+use photofinish_report::options::Options;
+use photofinish_report::recording::Recording;
+use photofinish_report::{Doubt, Error, Report};
+use photofinish_runtime::{Detail, Script, with_interpreter};
+use photofinish_search::{Ending, Program, Replay, ThreadId, Witness};
+use photofinish_syntax::{SourceError, paste};
+
+use crate::schedules::stored::{self, Stored};
+
+/// A longer run is recorded with values only near its switches.
+const FULLY_RECORDED: u64 = 5_000;
+/// How many of its first switches, and of its last, that applies to.
+const RECORDED_SWITCHES: usize = 20;
+/// The most bytes of an outcome that are shown.
+const SHOWN_OUTPUT: usize = 1_000_000;
+
+pub struct Loaded<'a, 'i> {
+    pub script: Script<'i>,
+    /// As it is run, after tidying.
+    pub source: &'a str,
+    pub options: &'a Options,
+    tidying: &'a [String],
+}
+
+pub fn with_loaded<R: Send>(
+    pasted: &str,
+    options: &Options,
+    using: impl FnOnce(&mut Loaded<'_, '_>) -> Result<R, Error> + Send,
+) -> Result<R, Error> {
+    let tidied = paste::tidy(pasted).map_err(source_error)?;
+    with_interpreter(|interpreter| {
+        using(&mut Loaded {
+            script: interpreter.load(&tidied.source).map_err(source_error)?,
+            source: &tidied.source,
+            options,
+            tidying: &tidied.notes,
+        })
+    })
+}
+
+pub fn report_on(
+    pasted: &str,
+    options: &Options,
+    making: impl FnOnce(&mut Loaded<'_, '_>) -> Result<Report, Error> + Send,
+) -> Report {
+    with_loaded(pasted, options, making).unwrap_or_else(|error| {
+        let mut report = Report::of_error(options.seed, error);
+        explain::conclude(&mut report);
+        report
+    })
+}
+
+fn source_error(error: SourceError) -> Error {
+    Error {
+        message: error.message,
+        line: error.line,
+        column: error.column,
+        internal: false,
+    }
+}
+
+pub fn error(message: impl Into<String>, line: Option<u32>) -> Error {
+    Error {
+        message: message.into(),
+        line,
+        ..Error::default()
+    }
+}
+
+pub fn shown_output(outcome: &str) -> String {
+    let shown = &outcome[..outcome.floor_char_boundary(SHOWN_OUTPUT)];
+    match outcome.len() - shown.len() {
+        0 => shown.to_owned(),
+        cut => format!("{shown}\n[{cut} more bytes, past the limit of 1 MB]"),
+    }
+}
+
+impl Loaded<'_, '_> {
+    pub fn schedule(&mut self, witness: &Witness) -> String {
+        stored::write(witness, self.script.threads())
+    }
+
+    pub fn read_schedule(&mut self, text: &str) -> Result<Stored, Error> {
+        stored::read(text, self.script.threads()).map_err(|fault| error(fault.to_string(), None))
+    }
+
+    /// Makes a run again, with names and values. `None` if it ends in another way this time.
+    pub fn record(&mut self, witness: &Witness) -> Option<Recording> {
+        if witness.run.length <= FULLY_RECORDED {
+            return self.record_in(witness, Detail::Everywhere);
+        }
+        let mut taken = 0;
+        let ends = witness.stints.iter().map(|stint| {
+            taken += stint.steps;
+            taken
+        });
+        let mut ends: Vec<_> = ends.collect();
+        if ends.len() > 2 * RECORDED_SWITCHES {
+            ends.drain(RECORDED_SWITCHES..ends.len() - RECORDED_SWITCHES);
+        }
+        self.record_in(witness, Detail::Near(ends))
+    }
+
+    /// The recording, and the id of each of its threads that is no task.
+    pub fn record_threads(
+        &mut self,
+        witness: &Witness,
+    ) -> Result<(Recording, Vec<Option<ThreadId>>), Error> {
+        if let Ending::Error { message, line } = &witness.run.ending {
+            return Err(error(message, *line));
+        }
+        let diverged = || {
+            error(
+                format!("The run cannot be shown, as {}.", Doubt::Diverged),
+                None,
+            )
+        };
+        let recording = self.record(witness).ok_or_else(diverged)?;
+        let threads = self.script.threads();
+        let ids = recording.threads.iter();
+        let ids = ids.map(|thread| (!thread.is_task).then(|| threads.find(&thread.path)));
+        let ids = ids.collect();
+        Ok((recording, ids))
+    }
+
+    fn record_in(&mut self, witness: &Witness, detail: Detail) -> Option<Recording> {
+        let replay = Rc::new(RefCell::new(Replay::of(witness)));
+        let (run, recording) = self.script.record(&witness.setup, replay, detail);
+        let same = run.ending == witness.run.ending && run.outcome == witness.run.outcome;
+        same.then_some(recording)
+    }
+
+    /// Every report passes through here last.
+    pub fn finish(&self, mut report: Report, doubts: &[Doubt]) -> Report {
+        report.judge(doubts);
+        report.notes.splice(0..0, self.tidying.iter().cloned());
+        explain::conclude(&mut report);
+        if !self.options.show_secrets {
+            explain::mask_secrets(&mut report, self.source);
+        }
+        report
+    }
+}

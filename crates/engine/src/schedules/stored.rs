@@ -1,0 +1,107 @@
+//! Between the search's runs and the schedules that reports carry.
+
+use photofinish_report::schedule::{
+    self, Kind, MOST_THREADS, Schedule, ScheduleError, USUAL_STEP_BOUND, digest,
+};
+use photofinish_search::{
+    Ending, Held, HoldUp, Point, Position, Run, SUSPICION_FLOOR, Setup, Switch, Threads,
+    ValuesSeed, Witness,
+};
+
+/// What a schedule says of how its run ends. `None` for a run that was cut short.
+pub fn ending(run: &Run) -> Option<(Kind, u32)> {
+    Some(match run.ending {
+        Ending::Failed(fingerprint) => (Kind::Fails, fingerprint.0),
+        Ending::Deadlock(fingerprint) => (Kind::Deadlock, fingerprint.0),
+        Ending::Hang(fingerprint) => (Kind::Hang, fingerprint.0),
+        Ending::Limit(_) => (Kind::Endless, 0),
+        Ending::Finished => (Kind::Outcome, digest(&run.outcome)),
+        Ending::Error { .. } | Ending::Void | Ending::Stopped => return None,
+    })
+}
+
+pub fn write(witness: &Witness, threads: &Threads) -> String {
+    let (kind, fingerprint) = ending(&witness.run).expect("only whole runs are reported");
+    let point = |point: Point| schedule::Point {
+        line: point.position.line,
+        column: point.position.column,
+        occurrence: point.occurrence,
+    };
+    let hold_up = witness.setup.hold_up.map(|hold_up| schedule::HoldUp {
+        thread: threads.path(hold_up.thread),
+        what: match hold_up.what {
+            Held::Step(at) => schedule::Held::Step(point(at)),
+            Held::Inner(nth) => schedule::Held::Timer(nth),
+        },
+        deadline: hold_up.deadline,
+    });
+    let switch = |switch: &Switch| schedule::Switch {
+        from: threads.path(switch.from),
+        at: switch.at.map(point),
+        to: threads.path(switch.to),
+    };
+    let schedule = Schedule {
+        kind,
+        fingerprint,
+        seed: witness.setup.values.0,
+        // The bound is no part of a run that ends by itself.
+        step_bound: match kind {
+            Kind::Endless => witness.setup.step_bound,
+            _ => USUAL_STEP_BOUND,
+        },
+        hold_up,
+        switches: witness.switches.iter().map(switch).collect(),
+    };
+    schedule.to_string()
+}
+
+pub fn plain_setup(seed: u64) -> Setup {
+    Setup::plain(ValuesSeed(seed), USUAL_STEP_BOUND)
+}
+
+/// A schedule that has been read.
+pub struct Stored {
+    pub ending: (Kind, u32),
+    pub setup: Setup,
+    pub switches: Vec<Switch>,
+}
+
+pub fn read(text: &str, threads: &mut Threads) -> Result<Stored, ScheduleError> {
+    let schedule: Schedule = text.parse()?;
+    let known = threads.count();
+    let point = |point: schedule::Point| Point {
+        position: Position {
+            line: point.line,
+            column: point.column,
+        },
+        occurrence: point.occurrence,
+    };
+    let hold_up = schedule.hold_up.as_ref().map(|hold_up| HoldUp {
+        thread: threads.find(&hold_up.thread),
+        what: match hold_up.what {
+            schedule::Held::Step(at) => Held::Step(point(at)),
+            schedule::Held::Timer(nth) => Held::Inner(nth),
+        },
+        deadline: hold_up.deadline,
+    });
+    let setup = Setup {
+        hold_up,
+        // With a lower bound than any search sets, an ordinary run would pass for a hang.
+        step_bound: (schedule.step_bound).clamp(SUSPICION_FLOOR, USUAL_STEP_BOUND),
+        ..plain_setup(schedule.seed)
+    };
+    let switch = |switch: &schedule::Switch| Switch {
+        from: threads.find(&switch.from),
+        at: switch.at.map(point),
+        to: threads.find(&switch.to),
+    };
+    let switches = schedule.switches.iter().map(switch).collect();
+    if threads.count() - known > MOST_THREADS {
+        return Err(ScheduleError::Damaged);
+    }
+    Ok(Stored {
+        ending: (schedule.kind, schedule.fingerprint),
+        setup,
+        switches,
+    })
+}

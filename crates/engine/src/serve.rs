@@ -1,0 +1,77 @@
+//! The engine's side of the protocol.
+
+use photofinish_protocol::{Reply, Request};
+use photofinish_report::moment::{MOST_STEPS, Moment, Status};
+use photofinish_syntax::{paste, xref};
+
+use crate::check::check;
+use crate::host::Host;
+use crate::replay::replay;
+use crate::step::{Stepped, choices, step};
+
+/// Sends the host every reply to a request.
+pub fn serve(request: Request, host: &mut (dyn Host + Send)) {
+    host.send(Reply::Started);
+    let last = last_reply(request, host).unwrap_or_else(Reply::Refused);
+    host.send(last);
+}
+
+fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, String> {
+    let options = &request.options();
+    Ok(match request {
+        Request::Check { source, .. } => Reply::Report(check(&source, options, host).into()),
+        Request::Replay {
+            source, schedule, ..
+        } => Reply::Report(replay(&source, &schedule, options, host).into()),
+        Request::Choices { source, schedule } => {
+            let choices = choices(&source, &schedule, options).map_err(|error| error.message)?;
+            if choices.len() > MOST_STEPS {
+                return Err(
+                    "It has more than 10,000 steps, which is the limit. Try fewer turns of its loops."
+                        .into(),
+                );
+            }
+            Reply::Choices(choices)
+        }
+        Request::Step {
+            source,
+            schedule,
+            choices,
+            since,
+            by_line,
+        } => {
+            let stepped = step(
+                &source,
+                schedule.as_deref(),
+                &choices,
+                by_line,
+                options,
+                |recording, source| photofinish_explain::moment(source, recording, since),
+            );
+            Reply::Moment(moment(stepped.map_err(|error| error.message)?).into())
+        }
+        Request::Xref(source) => {
+            Reply::Xref(xref::xref(&source).map_err(|error| error.message)?.into())
+        }
+        Request::Decode(bytes) => {
+            Reply::Text(paste::decode(&bytes).map_err(|error| error.message)?)
+        }
+    })
+}
+
+/// Only the scheduler knows which threads can be chosen.
+fn moment(stepped: Stepped<Moment>) -> Moment {
+    let mut moment = Moment {
+        choices: stepped.choices,
+        report: stepped.report,
+        ..stepped.view
+    };
+    for (thread, index) in moment.threads.iter_mut().zip(0..) {
+        if stepped.ready.contains(&index) {
+            thread.status = Status::Ready;
+        } else if thread.status == Status::Ready {
+            thread.status = Status::Waiting;
+        }
+    }
+    moment
+}

@@ -1,0 +1,130 @@
+//! What a supervisor and the engine say to each other. They are deployed together, so none of this is
+//! stored data.
+
+use photofinish_report::Report;
+use photofinish_report::moment::Moment;
+use photofinish_report::options::{Options, Progress};
+use photofinish_report::xref::Xref;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Request {
+    Check {
+        source: String,
+        options: Options,
+    },
+    Replay {
+        source: String,
+        schedule: String,
+        options: Options,
+    },
+    /// The thread that the run of `schedule` chooses at each step.
+    Choices {
+        source: String,
+        schedule: String,
+    },
+    /// Makes `choices`, under the seed and the hold-up of `schedule`, and pauses. With `by_line`, the
+    /// last thread first finishes its line. The latest move is the steps after the first `since`.
+    Step {
+        source: String,
+        schedule: Option<String>,
+        choices: Vec<u32>,
+        since: usize,
+        by_line: bool,
+    },
+    Xref(String),
+    /// The text of a file, in whatever encoding it has.
+    Decode(Vec<u8>),
+}
+
+impl Request {
+    /// For a report on the run of `schedule`, or else on a search.
+    pub fn for_report(source: String, schedule: Option<String>, options: Options) -> Self {
+        match schedule {
+            Some(schedule) => Self::Replay {
+                source,
+                schedule,
+                options,
+            },
+            None => Self::Check { source, options },
+        }
+    }
+
+    /// Those of a request for a report. Any other has the usual ones.
+    pub fn options(&self) -> Options {
+        match self {
+            Self::Check { options, .. } | Self::Replay { options, .. } => options.clone(),
+            _ => Options::default(),
+        }
+    }
+
+    /// The seconds after [`Reply::Started`] at which the engine has overrun. Past its time limit, it
+    /// has a little longer to shrink and explain what it found.
+    pub fn patience(&self) -> Option<f64> {
+        const GRACE: f64 = 1.8;
+        self.options().seconds.map(|limit| limit + GRACE)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reply {
+    /// The engine has loaded, and has taken up the request.
+    Started,
+    Progress(Progress),
+    Partial(Box<Report>),
+    /// The engine has grown large, and only ending it gives the memory back. Its last reply follows.
+    Bloated,
+    Report(Box<Report>),
+    Choices(Vec<u32>),
+    Moment(Box<Moment>),
+    Xref(Box<Xref>),
+    Text(String),
+    /// The request cannot be met, for this reason.
+    Refused(String),
+    /// The engine is of no further use.
+    Lost(Loss),
+}
+
+impl Reply {
+    pub fn is_last(&self) -> bool {
+        !matches!(
+            self,
+            Self::Started | Self::Progress(_) | Self::Partial(_) | Self::Bloated
+        )
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Loss {
+    /// The engine could not be fetched or compiled.
+    Download(String),
+    Memory,
+    Stack,
+    Crash(String),
+    /// It was ended, as it did not answer Stop in time.
+    Stopped,
+    /// It was ended, as it overran its time limit.
+    Overran,
+}
+
+impl Loss {
+    /// As a sentence.
+    pub fn describe(&self) -> String {
+        match self {
+        Self::Download(why) => {
+            format!("The engine could not be loaded ({why}). Check the connection, then try again.")
+        }
+        Self::Memory => "The script needs more than 1 GiB of memory, which is the limit.".into(),
+        Self::Stack => {
+            "The script's recursion through built-ins is deeper than this browser's stack allows."
+                .into()
+        }
+        Self::Crash(why) => format!("The engine crashed: {why}"),
+        Self::Stopped => "It was stopped.".into(),
+        Self::Overran => "One operation was still running at the time limit.".into(),
+    }
+    }
+}

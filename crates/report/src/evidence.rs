@@ -1,0 +1,128 @@
+//! From evidence to a verdict. No other code decides one.
+//!
+//! The *evidence* is what a report holds (an error, findings, outcomes) and the *doubts*: each reason
+//! why the runs that were made are no proof. Whoever comes upon a doubt adds it, and nobody removes
+//! one.
+//!
+//! Invariant: `safe` needs no error, no finding, no doubt, and exactly one outcome.
+//!
+//! A search covers every schedule and sees one outcome. Its first run is then made again, to list
+//! what guards each variable, and ends another way. That adds [`Doubt::Diverged`] before the report
+//! is judged, so it is never `safe` in between.
+
+use std::fmt;
+
+use crate::report::{Error, Report};
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Doubt {
+    /// In seconds.
+    TimeLimit(f64),
+    /// That limit came with no run finished, and the engine not answering.
+    LongOperation(f64),
+    RunLimit(u64),
+    StoppedByUser,
+    StoppedAtBug,
+    /// Runs were still to be made, for no reason above.
+    Unfinished,
+    Sampled,
+    /// The same choices gave two different runs.
+    Diverged,
+    TooLarge,
+    /// A step on this line stands for several, and races.
+    Coarse(u32),
+    /// What the runtime could not track, as a clause that follows "the script".
+    Untracked(String),
+    HiddenWait,
+    StepLimit,
+    ThreadLimit,
+    OneSchedule,
+    StaleSchedule,
+    StalledSchedule,
+    OutOfMemory,
+    OutOfStack,
+    EngineLost,
+}
+
+impl Report {
+    /// The report on a script that cannot be run.
+    pub fn of_error(seed: u64, error: Error) -> Self {
+        let mut report = Self {
+            error: Some(error),
+            ..Self::new(seed)
+        };
+        report.judge(&[]);
+        report
+    }
+
+    /// The verdict that its error, findings and outcomes call for.
+    pub fn verdict_given(&self, doubts: &[Doubt]) -> Verdict {
+        let most_serious = self.findings.iter().map(|finding| finding.kind).min();
+        match most_serious {
+            _ if self.error.is_some() => Verdict::Error,
+            Some(kind) if kind.is_finding() => kind,
+            None if doubts.is_empty() && self.outcomes.len() == 1 => Verdict::Safe,
+            _ => Verdict::Inconclusive,
+        }
+    }
+
+    /// Sets the verdict, and says how far the search went. The doubt that matters most is first.
+    pub fn judge(&mut self, doubts: &[Doubt]) {
+        self.verdict = self.verdict_given(doubts);
+        self.search.exhaustive = doubts.is_empty() && self.error.is_none();
+        self.search.stopped = match doubts {
+            [] => None,
+            // Sampling goes on until it is stopped, so the reader needs to know what stopped it.
+            [first @ (Doubt::Sampled | Doubt::TooLarge), stop, ..] => {
+                Some(format!("{first}, and {stop}"))
+            }
+            [first, ..] => Some(first.to_string()),
+        };
+    }
+}
+
+impl fmt::Display for Doubt {
+    /// A clause.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TimeLimit(limit) => {
+                return write!(formatter, "the time limit of {limit} s was reached");
+            }
+            Self::LongOperation(limit) => {
+                return write!(
+                    formatter,
+                    "the script was still in one long operation at the time limit of {limit} s"
+                );
+            }
+            Self::RunLimit(1) => "the limit of 1 run was reached",
+            Self::RunLimit(limit) => {
+                return write!(formatter, "the limit of {limit} runs was reached");
+            }
+            Self::StoppedByUser => "you stopped it",
+            Self::StoppedAtBug => "it found a bug",
+            Self::Unfinished => "the search was stopped",
+            Self::Sampled => "this strategy only samples schedules",
+            Self::Diverged => "the script did different things under the same schedule",
+            Self::TooLarge => "the runs are too long to keep track of every order",
+            Self::Coarse(line) => {
+                return write!(
+                    formatter,
+                    "line {line} races, and Python can pause it in places where Photofinish cannot"
+                );
+            }
+            Self::Untracked(clause) => return write!(formatter, "the script {clause}"),
+            Self::HiddenWait => {
+                "the script has a thread that waits for something which the search cannot see"
+            }
+            Self::StepLimit => "a run was still going at the limit of 5,000,000 steps",
+            Self::ThreadLimit => "a run passed the limit of 1,000 threads",
+            Self::OneSchedule => "only one schedule was tried",
+            Self::StaleSchedule => "the schedule is stale",
+            Self::StalledSchedule => "the schedule stalled",
+            Self::OutOfMemory => "a run passed the limit of 1 GiB of memory",
+            Self::OutOfStack => "a run overflowed the browser's stack",
+            Self::EngineLost => "the engine stopped working",
+        })
+    }
+}

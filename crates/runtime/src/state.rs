@@ -1,0 +1,92 @@
+//! All that the runtime keeps, grouped by how long it lives. Hooks are called by the interpreter with
+//! nothing but a machine, so this belongs to the OS thread, as the interpreter does.
+//!
+//! | Group | Begins with | Ends with |
+//! |---|---|---|
+//! | [`Engine`] | The first use of the interpreter | Nothing: the interpreter may be gone by then |
+//! | [`Script`] | Loading a script | Loading the next |
+//! | [`Run`] | A run's first step | The clean-up after its last |
+//! | [`Thread`] | A switch to a thread | The next switch, which keeps it on that thread's own stack |
+//!
+//! What a thread keeps while others run is in [`crate::run::Thread`].
+//!
+//! Invariant: nothing that could run Python, even by dropping an object, happens while a part is
+//! lent. Each part has a cell of its own, so that one can be used while another is lent.
+//!
+//! So `drop(run::with(RunState::take_threads))` takes the threads out first. Dropping them inside
+//! could run a finaliser, whose first hook would ask for the run again and panic.
+
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use rustpython_vm::builtins::PyTypeRef;
+
+use crate::mode::Mode;
+use crate::{fibers, interpreter, objects, record, replacements, run};
+
+#[derive(Default)]
+pub struct Engine {
+    pub lasting: RefCell<interpreter::Lasting>,
+    pub run_over_class: RefCell<Option<PyTypeRef>>,
+    /// By the address of a built-in class.
+    pub kinds: RefCell<FxHashMap<usize, objects::Kind>>,
+    pub fibers: RefCell<fibers::Pool>,
+    pub stacks: RefCell<fibers::Stacks>,
+}
+
+/// The script's modules have the same life, and `_boot` keeps those.
+#[derive(Default)]
+pub struct Script {
+    pub source: RefCell<Rc<str>>,
+    /// Its lines, where they are not all ASCII.
+    pub wide_lines: RefCell<Vec<Option<String>>>,
+    pub compiled: RefCell<replacements::Compiled>,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub progress: RefCell<run::RunState>,
+    pub objects: RefCell<objects::Table>,
+    pub journal: RefCell<objects::Journal>,
+    pub recorder: RefCell<Option<record::Recorder>>,
+    /// Whether there is a recorder, which can be asked while that is lent.
+    pub is_recorded: Cell<bool>,
+}
+
+pub struct Thread {
+    pub mode: Cell<Mode>,
+}
+
+thread_local! {
+    pub static ENGINE: ManuallyDrop<Engine> = ManuallyDrop::default();
+    pub static SCRIPT: ManuallyDrop<Script> = ManuallyDrop::default();
+    pub static RUN: ManuallyDrop<Run> = ManuallyDrop::default();
+    pub static THREAD: Thread = const { Thread { mode: Cell::new(Mode::Unobserved) } };
+}
+
+/// Declares a function that lends one part.
+macro_rules! lend {
+    ($visibility:vis fn $name:ident -> $part:ty = $group:ident.$field:ident) => {
+        #[inline]
+        $visibility fn $name<R>(using: impl FnOnce(&mut $part) -> R) -> R {
+            $crate::state::$group.with(|group| using(&mut group.$field.borrow_mut()))
+        }
+    };
+}
+
+/// Forgets the last script.
+pub fn begin_script(text: &str) {
+    let _last = SCRIPT.with(|script| {
+        let Script {
+            source,
+            wide_lines,
+            compiled,
+        } = &**script;
+        let wide = |line: &str| (!line.is_ascii()).then(|| line.to_owned());
+        source.replace(text.into());
+        wide_lines.replace(text.split('\n').map(wide).collect());
+        compiled.take()
+    });
+}

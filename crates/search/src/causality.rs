@@ -1,0 +1,4 @@
+//! What orders the steps of one run.
+
+pub mod history;
+pub mod order;

@@ -1,0 +1,170 @@
+//! What the runs of a search have shown.
+
+use photofinish_program::{Ending, Limit, Run, Setup};
+use rustc_hash::FxHashMap;
+
+use crate::findings::symptom::Symptom;
+use crate::running::runner::Runner;
+use crate::running::witness::Witness;
+
+const MAX_OUTCOMES: usize = 1_000;
+const MAX_OUTCOME_BYTES: usize = 16 << 20;
+const MAX_BUGS: usize = 50;
+
+/// Runs that are alike, and the simplest of them.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub simplest: Witness,
+    /// The run, from 1, that was the first of them.
+    pub found_on: u64,
+    pub runs: u64,
+}
+
+impl Group {
+    fn add(&mut self, runner: &Runner, setup: &Setup, run: Run) {
+        self.runs += 1;
+        if runner.cost() < self.simplest.cost() {
+            self.simplest = runner.witness(setup, run);
+        }
+    }
+
+    /// Takes in runs that were made after its own.
+    pub(crate) fn join(&mut self, later: Self) {
+        self.runs += later.runs;
+        if later.simplest.cost() < self.simplest.cost() {
+            self.simplest = later.simplest;
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Bug {
+    pub symptom: Symptom,
+    pub group: Group,
+}
+
+impl Bug {
+    /// It took a hold-up to show it.
+    pub fn is_timing(&self) -> bool {
+        self.group.simplest.setup.hold_up.is_some()
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Results {
+    pub executions: u64,
+    /// Runs cut short as redundant, or as their hold-up had no deadline to wait for.
+    pub abandoned: u64,
+    /// Of the runs with no hold-up, in the order they were first seen.
+    pub outcomes: Vec<Group>,
+    /// There were more outcomes than are kept.
+    pub more_outcomes: bool,
+    /// In the order they were first seen.
+    pub bugs: Vec<Bug>,
+    /// Why the script cannot be run, and on which line.
+    pub error: Option<(String, Option<u32>)>,
+    pub drew_random: bool,
+    /// The first thing that any run could not track.
+    pub untracked: Option<String>,
+    /// The length of the longest run that finished with no hold-up.
+    pub(crate) longest: Option<u64>,
+    /// Runs that passed a limit before any had finished. They are a bug only once one does.
+    pub(crate) overlong: Option<Group>,
+    index: FxHashMap<String, usize>,
+    outcome_bytes: usize,
+}
+
+impl Results {
+    pub fn has_outcome(&self, outcome: &str) -> bool {
+        self.index.contains_key(outcome)
+    }
+
+    /// The limit that runs have passed, if none has finished.
+    pub fn limit(&self) -> Option<Limit> {
+        match self.overlong.as_ref()?.simplest.run.ending {
+            Ending::Limit(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// Whether an outcome is another than the first.
+    pub(crate) fn differs(&self, outcome: &str) -> bool {
+        (self.outcomes.first()).is_some_and(|usual| usual.simplest.run.outcome != outcome)
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.bugs.len() >= MAX_BUGS
+    }
+
+    /// Adds a bug, though another may have the same symptom.
+    pub(crate) fn add_variant(&mut self, symptom: Symptom, witness: Witness) {
+        let group = self.group(witness);
+        self.bugs.push(Bug { symptom, group });
+    }
+
+    /// Counts the runner's last run, which finished with no hold-up.
+    pub(crate) fn add_outcome(&mut self, runner: &Runner, setup: &Setup, run: Run) {
+        self.longest = self.longest.max(Some(run.length));
+        match self.index.get(&run.outcome) {
+            Some(&index) => self.outcomes[index].add(runner, setup, run),
+            None => self.join_outcome(self.group(runner.witness(setup, run))),
+        }
+        self.blame_overlong();
+    }
+
+    pub(crate) fn join_outcome(&mut self, group: Group) {
+        let outcome = &group.simplest.run.outcome;
+        if let Some(&index) = self.index.get(outcome) {
+            self.outcomes[index].join(group);
+        } else if self.outcomes.len() < MAX_OUTCOMES && self.outcome_bytes < MAX_OUTCOME_BYTES {
+            self.outcome_bytes += outcome.len();
+            self.index.insert(outcome.clone(), self.outcomes.len());
+            self.outcomes.push(group);
+        } else {
+            self.more_outcomes = true;
+        }
+    }
+
+    /// Counts the runner's last run, which passed a limit while none has finished.
+    pub(crate) fn add_overlong(&mut self, runner: &Runner, setup: &Setup, run: Run) {
+        match &mut self.overlong {
+            Some(group) => group.runs += 1,
+            None => self.overlong = Some(self.group(runner.witness(setup, run))),
+        }
+    }
+
+    pub(crate) fn blame_overlong(&mut self) {
+        if let Some(group) = self.overlong.take_if(|_| self.longest.is_some()) {
+            self.add_witness(Symptom::Endless, group);
+        }
+    }
+
+    /// Counts the runner's last run.
+    pub(crate) fn add_bug(&mut self, symptom: Symptom, runner: &Runner, setup: &Setup, run: Run) {
+        match self.bug(symptom, setup) {
+            Some(bug) => bug.group.add(runner, setup, run),
+            None => self.add_witness(symptom, self.group(runner.witness(setup, run))),
+        }
+    }
+
+    pub(crate) fn add_witness(&mut self, symptom: Symptom, group: Group) {
+        if let Some(bug) = self.bug(symptom, &group.simplest.setup) {
+            bug.group.runs += group.runs;
+        } else if !self.is_full() {
+            self.bugs.push(Bug { symptom, group });
+        }
+    }
+
+    pub(crate) fn group(&self, simplest: Witness) -> Group {
+        Group {
+            simplest,
+            found_on: self.executions,
+            runs: 1,
+        }
+    }
+
+    fn bug(&mut self, symptom: Symptom, setup: &Setup) -> Option<&mut Bug> {
+        let alike = |bug: &Bug| bug.is_timing() == setup.hold_up.is_some();
+        (self.bugs.iter_mut()).find(|bug| bug.symptom == symptom && alike(bug))
+    }
+}

@@ -1,0 +1,8 @@
+//! Ways to choose the next run.
+
+pub mod bounded;
+pub mod dpor;
+pub mod explorer;
+pub mod hold_ups;
+pub mod sample;
+pub mod unproved;
