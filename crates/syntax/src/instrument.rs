@@ -1,12 +1,12 @@
 //! Rewrites a module so that every access to state that could be shared passes through a hook.
 
 mod cells;
+mod effects;
 mod expressions;
 mod nodes;
 mod operators;
 mod patterns;
 mod statements;
-mod survey;
 mod variables;
 
 use ruff_python_ast::{self as ast, Expr, ExprContext};

@@ -5,6 +5,7 @@ mod instrument;
 pub mod markers;
 mod nesting;
 pub mod paste;
+mod positions;
 pub mod scopes;
 pub mod site;
 pub mod xref;

@@ -1,7 +1,7 @@
 //! Who calls each function, and who reads or writes each variable, as far as the source shows.
 
 mod infer;
-mod survey;
+mod symbols;
 
 use photofinish_report::recording::Span;
 use photofinish_report::xref::{Call, Definition, Reference, Use, Xref};
@@ -10,10 +10,11 @@ use ruff_python_parser::{Mode, ParseOptions};
 use ruff_source_file::{LineIndex, SourceCode};
 use ruff_text_size::{Ranged, TextRange};
 
+use crate::positions::span;
 use crate::scopes::{Meaning, ScopeId, ScopeKind, Scopes};
 use crate::{SourceError, paste};
 use infer::{Inference, Thing};
-use survey::{Mention, Survey};
+use symbols::{Mention, Symbols};
 
 /// The cross-references of a script, as it was pasted.
 pub fn xref(text: &str) -> Result<Xref, SourceError> {
@@ -31,14 +32,14 @@ pub fn xref(text: &str) -> Result<Xref, SourceError> {
             }
         })?;
     let scopes = Scopes::of(parsed.syntax());
-    let survey = Survey::of(parsed.syntax(), &scopes);
+    let symbols = Symbols::of(parsed.syntax(), &scopes);
     let mut listing = Listing {
         code,
-        survey: &survey,
-        inference: Inference::new(&survey),
+        symbols: &symbols,
+        inference: Inference::new(&symbols),
         xref: Xref::default(),
     };
-    for &(scope, mention) in &survey.mentions {
+    for &(scope, mention) in &symbols.mentions {
         listing.add(scope, mention);
     }
     let mut xref = listing.xref;
@@ -48,22 +49,9 @@ pub fn xref(text: &str) -> Result<Xref, SourceError> {
     Ok(xref)
 }
 
-fn span(code: &SourceCode<'_, '_>, range: TextRange) -> Span {
-    let (start, end) = (
-        code.line_column(range.start()),
-        code.line_column(range.end()),
-    );
-    Span {
-        line: start.line.get() as u32,
-        column: start.column.to_zero_indexed() as u32,
-        end_line: end.line.get() as u32,
-        end_column: end.column.to_zero_indexed() as u32,
-    }
-}
-
 struct Listing<'a> {
     code: SourceCode<'a, 'a>,
-    survey: &'a Survey<'a>,
+    symbols: &'a Symbols<'a>,
     inference: Inference<'a>,
     xref: Xref,
 }
@@ -72,7 +60,7 @@ impl<'a> Listing<'a> {
     fn add(&mut self, scope: ScopeId, mention: Mention<'a>) {
         match mention {
             Mention::Definition(own, range) => {
-                let name = self.survey.name_of(own).into();
+                let name = self.symbols.name_of(own).into();
                 self.xref.definitions.push(Definition {
                     name,
                     span: span(&self.code, range),
@@ -106,21 +94,21 @@ impl<'a> Listing<'a> {
         access: Use,
         mutates: bool,
     ) {
-        let scopes = self.survey.scopes;
+        let scopes = self.symbols.scopes;
         let meaning = scopes.resolve(scope, name);
         let owner = if let Meaning::Variable(owner) = meaning {
             owner
         } else {
             Scopes::MODULE
         };
-        if !self.survey.holds_data(owner, name) {
+        if !self.symbols.holds_data(owner, name) {
             return;
         }
-        let qualifier = self.survey.name_of(owner);
+        let qualifier = self.symbols.name_of(owner);
         let (variable, class) = match scopes.get(owner).kind {
             ScopeKind::Module => (name.into(), None),
             ScopeKind::Class => (format!("{qualifier}.{name}"), Some(qualifier.to_owned())),
-            _ if self.survey.is_captured(owner, name) => {
+            _ if self.symbols.is_captured(owner, name) => {
                 (format!("{qualifier}.<locals>.{name}"), None)
             }
             _ => return,
@@ -158,19 +146,19 @@ impl<'a> Listing<'a> {
             _ => None,
         };
         if let Some(class) = class {
-            let accessors = self.survey.accessors(class, name, access);
+            let accessors = self.symbols.accessors(class, name, access);
             if matches!(receivers[0], Thing::Instance(_)) && !accessors.is_empty() {
-                let callee = self.survey.name_of(accessors[0]).to_owned();
+                let callee = self.symbols.name_of(accessors[0]).to_owned();
                 return self.list(scope, node.attr.range, callee, false);
             }
         }
         let is_method = class.map_or(called, |class| {
-            !self.survey.holds_data(class, name) && (called || self.survey.binds(class, name))
+            !self.symbols.holds_data(class, name) && (called || self.symbols.binds(class, name))
         });
         if is_method && access == Use::Read {
             return;
         }
-        let class = class.map(|class| self.survey.name_of(class).to_owned());
+        let class = class.map(|class| self.symbols.name_of(class).to_owned());
         let variable = format!(
             "{}.{name}",
             class.clone().unwrap_or_else(|| self.text(&node.value))
@@ -255,7 +243,7 @@ impl<'a> Listing<'a> {
                     self.list(
                         scope,
                         method.attr.range,
-                        self.survey.name_of(run).into(),
+                        self.symbols.name_of(run).into(),
                         true,
                     );
                 }
@@ -271,7 +259,7 @@ impl<'a> Listing<'a> {
     fn new_call(&self, scope: ScopeId, range: TextRange, callee: String, in_thread: bool) -> Call {
         let span = span(&self.code, range);
         Call {
-            caller: self.survey.name_of(scope).into(),
+            caller: self.symbols.name_of(scope).into(),
             callee,
             line: span.line,
             span,
@@ -281,7 +269,7 @@ impl<'a> Listing<'a> {
 
     fn refer(&mut self, scope: ScopeId, range: TextRange, reference: Reference) {
         let span = span(&self.code, range);
-        let function = self.survey.name_of(scope).into();
+        let function = self.symbols.name_of(scope).into();
         self.xref.references.push(Reference {
             function,
             line: span.line,

@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::survey::Survey;
+use super::effects::Effects;
 use super::{Rewriter, nodes};
 use crate::site::{Hook, When};
 
@@ -257,7 +257,7 @@ impl Rewriter<'_> {
                     this.iterable(&mut clause.iter, &clause.target, clause.is_async);
                 }
                 clause.ifs.iter_mut().for_each(|test| this.condition(test));
-                let bound = Survey::of(|survey| survey.visit_expr(&clause.target)).bound;
+                let bound = Effects::of(|effects| effects.visit_expr(&clause.target)).bound;
                 clause.ifs.splice(
                     ..0,
                     this.bindings(&bound, When::After, clause.target.range()),

@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, BoolOp};
 use ruff_text_size::Ranged;
 
-use super::survey::Survey;
+use super::effects::Effects;
 use super::{Rewriter, nodes};
 use crate::site::{Hook, When};
 
@@ -14,9 +14,9 @@ impl Rewriter<'_> {
         self.wrap(Hook::Subject, &mut statement.subject);
         for mut case in std::mem::take(&mut statement.cases) {
             let range = case.pattern.range();
-            let survey = Survey::of(|survey| survey.visit_pattern(&case.pattern));
-            if survey.destructures || !survey.pattern_values.is_empty() {
-                let peeks = survey.pattern_values.into_iter().map(|mut value| {
+            let effects = Effects::of(|effects| effects.visit_pattern(&case.pattern));
+            if effects.destructures || !effects.pattern_values.is_empty() {
+                let peeks = effects.pattern_values.into_iter().map(|mut value| {
                     self.expression(&mut value.value);
                     self.hook(
                         Hook::Peek,
@@ -30,7 +30,7 @@ impl Rewriter<'_> {
                     .cases
                     .push(nodes::probe_case(self.hook(Hook::Case, "", key, range)));
             }
-            let mut tests = self.bindings(&survey.bound, When::After, range);
+            let mut tests = self.bindings(&effects.bound, When::After, range);
             if let Some(mut guard) = case.guard.take() {
                 self.condition(&mut guard);
                 tests.push(*guard);

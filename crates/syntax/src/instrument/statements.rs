@@ -4,9 +4,9 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, Stmt, Suite};
 use ruff_text_size::{Ranged, TextRange};
 
+use super::effects::Effects;
 use super::expressions::unpacks;
 use super::operators::operator;
-use super::survey::Survey;
 use super::{Rewriter, nodes};
 use crate::site::{Hook, When};
 
@@ -220,11 +220,11 @@ impl Rewriter<'_> {
 
     /// Gives the statement that goes before the loop.
     fn while_loop(&mut self, repeat: &mut ast::StmtWhile) -> Stmt {
-        let Survey {
+        let Effects {
             bound, suspends, ..
-        } = Survey::of(|survey| {
-            survey.visit_expr(&repeat.test);
-            survey.visit_body(&repeat.body);
+        } = Effects::of(|effects| {
+            effects.visit_expr(&repeat.test);
+            effects.visit_body(&repeat.body);
         });
         let unhooked = bound
             .iter()
@@ -272,7 +272,7 @@ fn bound_by(statement: &Stmt) -> Vec<String> {
         | Stmt::ClassDef(_)
         | Stmt::Import(_)
         | Stmt::ImportFrom(_)
-        | Stmt::TypeAlias(_) => Survey::of(|survey| survey.visit_stmt(statement)).bound,
+        | Stmt::TypeAlias(_) => Effects::of(|effects| effects.visit_stmt(statement)).bound,
         _ => Vec::new(),
     };
     names.retain(|name| name != "*");

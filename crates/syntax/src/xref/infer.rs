@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use ruff_python_ast::{self as ast, Expr};
 
-use super::survey::{Binding, Survey};
+use super::symbols::{Binding, Symbols};
 use crate::scopes::{ScopeId, ScopeKind};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,14 +25,14 @@ pub enum Thing {
 const FUEL: u32 = 100;
 
 pub struct Inference<'a> {
-    survey: &'a Survey<'a>,
+    symbols: &'a Symbols<'a>,
     fuel: Cell<u32>,
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(survey: &'a Survey<'a>) -> Self {
+    pub fn new(symbols: &'a Symbols<'a>) -> Self {
         Self {
-            survey,
+            symbols,
             fuel: Cell::new(FUEL),
         }
     }
@@ -56,7 +56,7 @@ impl<'a> Inference<'a> {
 
     /// What calling it runs. Empty if that is not known.
     pub fn callees(&self, thing: &Thing) -> Vec<String> {
-        let name = |scope: ScopeId| self.survey.name_of(scope).to_owned();
+        let name = |scope: ScopeId| self.symbols.name_of(scope).to_owned();
         match thing {
             Thing::Function(function) => vec![name(*function)],
             Thing::Class(class) => [*class]
@@ -87,7 +87,7 @@ impl<'a> Inference<'a> {
     }
 
     pub fn method(&self, class: ScopeId, name: &'a str) -> Option<ScopeId> {
-        self.survey
+        self.symbols
             .bindings(self.owner(class, name), name)
             .iter()
             .find_map(|binding| match binding {
@@ -106,10 +106,10 @@ impl<'a> Inference<'a> {
                     None
                 }
             })
-            .filter(|&base| self.survey.binds(base, name))
+            .filter(|&base| self.symbols.binds(base, name))
             .collect();
         match (binders.first(), binders.last()) {
-            (Some(&nearest), _) if !self.survey.holds_data(nearest, name) => nearest,
+            (Some(&nearest), _) if !self.symbols.holds_data(nearest, name) => nearest,
             (_, Some(&furthest)) => furthest,
             _ => class,
         }
@@ -118,9 +118,9 @@ impl<'a> Inference<'a> {
     /// The class and its bases, in the order that attributes are looked up.
     fn lineage(&self, class: ScopeId) -> Vec<Thing> {
         let mut lineage = vec![Thing::Class(class)];
-        let outside = self.survey.scopes.get(class).parent.unwrap_or(class);
+        let outside = self.symbols.scopes.get(class).parent.unwrap_or(class);
         for base in self
-            .survey
+            .symbols
             .bases(class)
             .iter()
             .flat_map(|base| self.follow(outside, base))
@@ -145,10 +145,10 @@ impl<'a> Inference<'a> {
         let made = |class: &str| vec![Thing::Made(class.into())];
         match expression {
             Expr::Name(name) => match self
-                .survey
-                .bindings(self.survey.owner(scope, &name.id), &name.id)
+                .symbols
+                .bindings(self.symbols.owner(scope, &name.id), &name.id)
             {
-                [] if self.survey.binds(crate::scopes::Scopes::MODULE, "*") => {
+                [] if self.symbols.binds(crate::scopes::Scopes::MODULE, "*") => {
                     self.starred(&name.id)
                 }
                 [] => vec![Thing::Library(name.id.to_string())],
@@ -166,7 +166,7 @@ impl<'a> Inference<'a> {
                 .collect(),
             Expr::Subscript(item) if !item.slice.is_slice_expr() => self.items(scope, &item.value),
             Expr::Lambda(lambda) => {
-                vec![Thing::Function(self.survey.scopes.opened_by(lambda.range))]
+                vec![Thing::Function(self.symbols.scopes.opened_by(lambda.range))]
             }
             Expr::If(choice) => [&choice.body, &choice.orelse]
                 .into_iter()
@@ -184,7 +184,7 @@ impl<'a> Inference<'a> {
 
     /// A name that `from module import *` may have bound. Only `threading`'s classes are known.
     fn starred(&self, name: &str) -> Vec<Thing> {
-        let imports = self.survey.bindings(crate::scopes::Scopes::MODULE, "*");
+        let imports = self.symbols.bindings(crate::scopes::Scopes::MODULE, "*");
         let threading = imports
             .iter()
             .any(|binding| matches!(binding, Binding::Import(path) if path == "threading.*"));
@@ -252,11 +252,11 @@ impl<'a> Inference<'a> {
                     .collect()
             }
             Expr::ListComp(list) => {
-                self.follow(self.survey.scopes.opened_by(list.range), &list.elt)
+                self.follow(self.symbols.scopes.opened_by(list.range), &list.elt)
             }
             Expr::Name(name) => match self
-                .survey
-                .bindings(self.survey.owner(scope, &name.id), &name.id)
+                .symbols
+                .bindings(self.symbols.owner(scope, &name.id), &name.id)
             {
                 [Binding::Value(scope, value)] if !value.is_name_expr() => {
                     self.items(*scope, value)
@@ -282,9 +282,9 @@ impl<'a> Inference<'a> {
             .skip(skipped)
             .find_map(|base| match base {
                 Thing::Class(base) => self
-                    .survey
+                    .symbols
                     .binds(base, name)
-                    .then(|| self.bound(self.survey.bindings(base, name))),
+                    .then(|| self.bound(self.symbols.bindings(base, name))),
                 other => Some(self.member(&other, name)),
             });
         found.unwrap_or_else(|| vec![Thing::Unknown])
@@ -299,7 +299,7 @@ impl<'a> Inference<'a> {
         match callee {
             Thing::Class(class) => Thing::Instance(class),
             Thing::Library(path) if path == "super" => {
-                let scopes = self.survey.scopes;
+                let scopes = self.symbols.scopes;
                 let mut around =
                     std::iter::successors(Some(scope), |&inner| scopes.get(inner).parent);
                 around

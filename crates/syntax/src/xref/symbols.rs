@@ -71,7 +71,7 @@ pub enum Mention<'a> {
     Decorator(&'a Expr),
 }
 
-pub struct Survey<'a> {
+pub struct Symbols<'a> {
     pub scopes: &'a Scopes,
     pub mentions: Vec<(ScopeId, Mention<'a>)>,
     /// A class has its own variables here, and the attributes that its methods give to `self`.
@@ -82,9 +82,9 @@ pub struct Survey<'a> {
     current: ScopeId,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Symbols<'a> {
     pub fn of(module: &'a ast::Mod, scopes: &'a Scopes) -> Self {
-        let mut survey = Self {
+        let mut symbols = Self {
             scopes,
             mentions: Vec::new(),
             bindings: FxHashMap::default(),
@@ -94,9 +94,9 @@ impl<'a> Survey<'a> {
             current: Scopes::MODULE,
         };
         if let ast::Mod::Module(module) = module {
-            survey.visit_body(&module.body);
+            symbols.visit_body(&module.body);
         }
-        survey
+        symbols
     }
 
     /// The qualified name of the code that runs the scope.

@@ -6,7 +6,7 @@ use ruff_python_ast::{self as ast, Expr, ExprContext, Pattern, Stmt};
 use crate::scopes::{captured_name, imported_name};
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Effects {
     /// May have more names than are really bound, never fewer.
     pub bound: Vec<String>,
     pub suspends: bool,
@@ -16,17 +16,17 @@ pub struct Survey {
     pub destructures: bool,
 }
 
-impl Survey {
+impl Effects {
     pub fn of(visit: impl FnOnce(&mut Self)) -> Self {
-        let mut survey = Self::default();
-        visit(&mut survey);
-        survey.bound.sort_unstable();
-        survey.bound.dedup();
-        survey
+        let mut effects = Self::default();
+        visit(&mut effects);
+        effects.bound.sort_unstable();
+        effects.bound.dedup();
+        effects
     }
 }
 
-impl<'a> Visitor<'a> for Survey {
+impl<'a> Visitor<'a> for Effects {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         match statement {
             Stmt::FunctionDef(ast::StmtFunctionDef { name, .. })

@@ -5,10 +5,10 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Stmt};
 use ruff_text_size::Ranged;
 
-use super::{Binding, Mention, Survey};
+use super::{Binding, Mention, Symbols};
 use crate::scopes::{ScopeKind, captured_name, imported_name};
 
-impl<'a> Visitor<'a> for Survey<'a> {
+impl<'a> Visitor<'a> for Symbols<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         let here = self.current;
         match statement {
