@@ -1,8 +1,21 @@
 //! One run in full, with names and values: what the runtime hands over to be explained.
+//!
+//! Text in a recording is for showing. Whatever a diagnosis depends on is beside it, typed: a
+//! value's kind, a place's path, a call, a thread's naming.
 
-use std::rc::Rc;
+mod call;
+mod place;
+mod stack;
+mod value;
 
-#[derive(Debug, Clone, Default)]
+use serde::{Deserialize, Serialize};
+
+pub use call::Call;
+pub use place::{Flavour, Part, Path, Place, PlaceIndex, PlaceKind, SyncKind};
+pub use stack::{Exception, ExceptionKind, Frame, Library, Package, Span, Stack, Variable};
+pub use value::{Value, ValueKind};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// Threads and asyncio tasks, in the order they were started. The first is the main thread.
     pub threads: Vec<Thread>,
@@ -17,17 +30,14 @@ pub struct Recording {
 }
 
 /// An index into [`Recording::threads`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ThreadIndex(pub u32);
 
-/// An index into [`Recording::places`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PlaceIndex(pub u32);
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Thread {
     /// As Python has it: `MainThread`, `Thread-1 (work)`, `Task-2 (visit)`. May repeat.
     pub name: String,
+    pub naming: Naming,
     /// Its name in a schedule. A task has the path of the thread that runs its loop.
     pub path: Vec<u32>,
     pub is_task: bool,
@@ -41,7 +51,20 @@ pub struct Thread {
     pub stack: Stack,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// What a thread's name is made of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Naming {
+    /// `MainThread`, or what the script chose.
+    Plain,
+    /// `Thread-1 (work)`
+    WithTarget { stem: String, target: String },
+    /// `Task-2`, with the outermost function of the script that it ran, if any.
+    Numbered { function: Option<String> },
+    /// `ThreadPoolExecutor-0_1`
+    Worker { pool: u32, number: u32 },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum State {
     Ended,
     /// The main thread has run the script's last line, and waits for the other threads.
@@ -50,7 +73,7 @@ pub enum State {
     /// `call` is the method that it is in: `acquire`, `join`, `wait`, `get`, `result`.
     Blocked {
         on: PlaceIndex,
-        call: Rc<str>,
+        call: Call,
         timed: bool,
     },
     Sleeping,
@@ -61,32 +84,7 @@ pub enum State {
     },
 }
 
-/// A variable, attribute, item, container or synchronisation object.
-#[derive(Debug, Clone)]
-pub struct Place {
-    /// As the user would write it: `counter`, `alice.balance`, `accounts[1].balance`, `forks[2]`.
-    pub name: String,
-    /// Places with the same number are parts of one object. Globals are parts of their module.
-    pub object: u32,
-    pub kind: PlaceKind,
-    /// Whether the script's own variables lead to it. If not, it belongs to the library.
-    pub named: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum PlaceKind {
-    /// A global or a closure variable.
-    Variable,
-    Attribute,
-    Item,
-    /// All of a container, iterator or generator. It overlaps the object's items.
-    Whole,
-    /// The class that is modelled: `Lock`, `RLock`, `Condition`, `Event`, `Semaphore`, `Barrier`,
-    /// `Queue`, `Future`, `ThreadPoolExecutor`, `Thread`, or one like `asyncio.Lock`.
-    Sync(Rc<str>),
-}
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub thread: ThreadIndex,
     /// How many steps the scheduler had allowed when this happened; 0 before the first thread.
@@ -101,13 +99,13 @@ pub struct Event {
     /// It is part of the condition of an `if`, a `while` or a conditional expression.
     pub tested: bool,
     /// The method or built-in that did it, if any: `append`, `len`, `in`, `del`, `notify_all`.
-    pub call: Option<Rc<str>>,
+    pub call: Option<Call>,
     /// What was read, written, put or got; for a change to a container, its contents afterwards.
     /// A long run has values and stacks only near its switches and its ends, and only so many
     /// events have very deep stacks.
-    pub value: Option<Rc<str>>,
+    pub value: Option<Box<Value>>,
     /// What a call returned, where that differs from `value`: `False` for `in`, the item popped.
-    pub result: Option<Rc<str>>,
+    pub result: Option<Box<Value>>,
     /// The operation raised an exception, as reading a missing key does.
     pub raised: bool,
     pub stack: Stack,
@@ -117,7 +115,24 @@ pub struct Event {
     pub preempted: Option<(ThreadIndex, Span)>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+impl Event {
+    pub fn reads(&self) -> bool {
+        matches!(self.op, Op::Read | Op::Iterate)
+    }
+
+    /// It left its place other than it found it.
+    pub fn changes(&self) -> bool {
+        use Op::{Acquire, Release, Signal, Start, Take, Write};
+        !self.raised
+            && self.place.is_some()
+            && matches!(
+                self.op,
+                Write | Acquire | Release | Signal | Take | Start(_)
+            )
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Op {
     Read,
     Write,
@@ -150,40 +165,7 @@ pub enum Op {
     Print,
 }
 
-/// Lines count from 1, and columns, in characters, from 0. The end is exclusive.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
-)]
-pub struct Span {
-    pub line: u32,
-    pub column: u32,
-    pub end_line: u32,
-    pub end_column: u32,
-}
-
-/// Innermost first, without the runtime's own frames.
-pub type Stack = Rc<[Frame]>;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Frame {
-    /// Qualified: `Account.deposit`, `<module>`.
-    pub function: String,
-    /// The module's name, for a frame outside the script.
-    pub library: Option<String>,
-    pub span: Span,
-    pub arguments: Vec<Variable>,
-    /// The other local variables that have a value.
-    pub locals: Vec<Variable>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Variable {
-    pub name: String,
-    /// Bounded in size, and made without running any of the script's code.
-    pub value: String,
-}
-
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub thread: ThreadIndex,
     /// How many events came before it was raised, as far as is known.
@@ -193,21 +175,8 @@ pub struct Failure {
     pub exception: Exception,
 }
 
-#[derive(Debug, Clone)]
-pub struct Exception {
-    /// The bare class name.
-    pub class: String,
-    pub message: String,
-    pub stack: Stack,
-    pub cause: Option<Box<Exception>>,
-    /// Absent where `raise ... from` hides it.
-    pub context: Option<Box<Exception>>,
-    /// The members of an exception group.
-    pub members: Vec<Exception>,
-}
-
 /// What the hold-up did.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Delay {
     pub thread: ThreadIndex,
     /// What the thread was about to do.
@@ -222,7 +191,7 @@ pub struct Delay {
     pub timer: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OutputLine {
     pub thread: ThreadIndex,
     /// How many events came before it.

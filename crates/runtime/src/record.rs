@@ -4,6 +4,7 @@
 mod actors;
 mod exceptions;
 mod names;
+mod naming;
 mod show;
 mod stacks;
 
@@ -11,7 +12,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use photofinish_report::recording::{
-    Event, Op, OutputLine, PlaceIndex, Recording, Stack, ThreadIndex,
+    Call, Event, Op, OutputLine, PlaceIndex, Recording, Stack, ThreadIndex, Value, ValueKind,
 };
 use photofinish_search::ObjectId;
 use rustc_hash::FxHashMap;
@@ -51,7 +52,7 @@ struct Recorder {
     names: names::Names,
     gate_kinds: FxHashMap<GateIndex, Rc<str>>,
     words: FxHashMap<String, Rc<str>>,
-    no_stack: Stack,
+
     globals: PyDictRef,
     deep_frames: usize,
     /// Events whose operation had yet to run when they were made, each with its object's address.
@@ -97,7 +98,7 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
         names: names::Names::new(globals.as_object()),
         gate_kinds: FxHashMap::default(),
         words: FxHashMap::default(),
-        no_stack: Rc::new([]),
+
         globals,
         deep_frames: 0,
         unfinished: Vec::new(),
@@ -108,7 +109,7 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
 }
 
 pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
-    survey_globals(vm);
+    learn_globals(vm);
     ON.set(false);
     let mut recorder = recorder(Option::take)?;
     recorder.close_actors(vm);
@@ -117,9 +118,9 @@ pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
 }
 
 /// Notes how the script's globals lead to its objects just now.
-fn survey_globals(vm: &VirtualMachine) {
+fn learn_globals(vm: &VirtualMachine) {
     if let Some(globals) = with(|recorder| recorder.globals.clone()) {
-        let edges = names::survey(globals.as_object(), vm);
+        let edges = names::from_globals(globals.as_object(), vm);
         with(|recorder| recorder.names.learn(edges));
     }
 }
@@ -209,11 +210,11 @@ fn add_always(
             span,
             library,
             tested: telling.tested,
-            call: telling.call.map(|call| recorder.word(call)),
+            call: telling.call.map(Call::named),
             value: None,
             result: None,
             raised: false,
-            stack: stack.unwrap_or_else(|| recorder.no_stack.clone()),
+            stack: stack.unwrap_or_default(),
             time,
             preempted: preempted
                 .map(|actor| (ThreadIndex(actor as u32), recorder.actors[actor].parked_at)),
@@ -272,7 +273,7 @@ pub fn event(
     let label = label();
     // The variables that lead to an object may be gone by the time anything else is looked at.
     if with(|recorder| recorder.names.is_stranger(object))? {
-        actors::survey_locals(vm);
+        actors::learn_locals(vm);
     }
     add(
         op,
@@ -319,7 +320,7 @@ pub fn printed(text: String, standard_error: bool, vm: &VirtualMachine) {
     let note = (!standard_error)
         .then(|| add(Op::Print, None, Telling::default(), vm))
         .flatten();
-    note.inspect(|note| note.edit(|event| event.value = Some(show::cut(&text).into())));
+    note.inspect(|note| note.set_value(Value::new(show::cut(&text), ValueKind::Other)));
     unfinished_line(speaker, standard_error, &text);
 }
 
@@ -349,14 +350,17 @@ pub fn sleeping(seconds: f64, vm: &VirtualMachine) {
             )
         })
         .flatten();
-    note.inspect(|note| {
-        note.edit(|event| event.value = Some(((seconds * 1e6).round() / 1e6).to_string().into()))
-    });
+    let rounded = (seconds * 1e6).round() / 1e6;
+    note.inspect(|note| note.set_value(Value::new(rounded.to_string(), ValueKind::Real(rounded))));
 }
 
 impl Note {
     fn edit(self, edit: impl FnOnce(&mut Event)) {
         with(|recorder| edit(&mut recorder.recording.events[self.index]));
+    }
+
+    fn set_value(self, value: Value) {
+        self.edit(|event| event.value = Some(value.into()));
     }
 
     /// What was read or written. An ellipsis stands for nothing.
@@ -373,7 +377,7 @@ impl Note {
             {
                 self.edit(|event| event.stack = stack);
             }
-            self.edit(|event| event.value = Some(shown.into()));
+            self.set_value(shown);
             with(|recorder| {
                 let place = recorder.recording.events[self.index].place;
                 place.inspect(|&place| recorder.names.saw(place, value, vm));

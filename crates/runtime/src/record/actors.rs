@@ -1,20 +1,20 @@
 //! The threads and tasks of a recording: how each began, and where it stood at the end.
 
-use std::rc::Rc;
-
-use photofinish_report::recording::{self, Delay, Op, PlaceIndex, Span, State, ThreadIndex};
+use photofinish_report::recording::{
+    self, Call, Delay, Naming, Op, PlaceIndex, Span, Stack, State, ThreadIndex, Value, ValueKind,
+};
 use photofinish_search::ObjectId;
 use rustpython_vm::builtins::PyStr;
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
 use super::{
-    Label, Recorder, add, add_always, gate_event, is_on, names, stacks, survey_globals, with,
+    Label, Recorder, add, add_always, gate_event, is_on, learn_globals, names, naming, stacks, with,
 };
 use crate::hooks::Telling;
 use crate::run::{self, GateIndex, Wait};
 
 /// Starts after which names are no longer looked for each time.
-const SURVEYED_STARTS: usize = 40;
+const NAMING_STARTS: usize = 40;
 
 pub(super) struct Actor {
     /// The thread or task object. The run keeps both alive anyway.
@@ -23,8 +23,10 @@ pub(super) struct Actor {
     /// The script's code that it was about to run when it last gave way.
     pub parked_at: Span,
     /// The method that it last waited in.
-    call: Rc<str>,
+    call: Call,
     begun: bool,
+    /// Its last stack has been taken.
+    looked_at: bool,
     /// Its final state has been taken.
     closed: bool,
 }
@@ -41,24 +43,25 @@ impl Recorder {
         path: Vec<u32>,
         parent: Option<usize>,
     ) {
-        let call = self.word("");
         self.actors.push(Actor {
             owner,
             place,
             parked_at: Span::default(),
-            call,
+            call: Call::Wait,
             begun: false,
+            looked_at: false,
             closed: false,
         });
         self.recording.threads.push(recording::Thread {
             name: "MainThread".to_owned(),
+            naming: Naming::Plain,
             path,
             is_task: false,
             daemon: false,
             parent: parent.map(|parent| ThreadIndex(parent as u32)),
-            started_at: self.no_stack.clone(),
+            started_at: Stack::default(),
             state: State::Ready,
-            stack: self.no_stack.clone(),
+            stack: Stack::default(),
         });
     }
 
@@ -104,6 +107,7 @@ impl Recorder {
                 thread.name = name.to_string_lossy().into_owned();
             }
         }
+        naming::fill_in(&mut self.recording);
         self.close_hold_up();
     }
 
@@ -189,14 +193,14 @@ pub fn started(owner: &PyObject, id: ObjectId, thread: Option<usize>, vm: &Virtu
         },
         vm,
     );
-    if actor <= SURVEYED_STARTS {
-        survey_globals(vm);
-        survey_locals(vm);
+    if actor <= NAMING_STARTS {
+        learn_globals(vm);
+        learn_locals(vm);
     }
 }
 
-pub(super) fn survey_locals(vm: &VirtualMachine) {
-    let edges = names::survey_locals(stacks::script_variables(vm), speaker(), vm);
+pub(super) fn learn_locals(vm: &VirtualMachine) {
+    let edges = names::from_locals(stacks::script_variables(vm), speaker(), vm);
     with(|recorder| recorder.names.learn(edges));
 }
 
@@ -259,9 +263,8 @@ pub fn thread_asked(handle: GateIndex, call: &str, answer: bool, vm: &VirtualMac
         },
         vm,
     );
-    note.inspect(|note| {
-        note.edit(|event| event.value = Some(if answer { "True" } else { "False" }.into()))
-    });
+    let text = if answer { "True" } else { "False" };
+    note.inspect(|note| note.set_value(Value::new(text, ValueKind::Bool(answer))));
 }
 
 pub fn threads_counted(count: usize, vm: &VirtualMachine) {
@@ -270,14 +273,17 @@ pub fn threads_counted(count: usize, vm: &VirtualMachine) {
         tested: false,
     };
     let note = super::event(Op::Read, run::REGISTRY, || Label::Whole, telling, vm);
-    note.inspect(|note| note.edit(|event| event.value = Some(count.to_string().into())));
+    note.inspect(|note| {
+        note.set_value(Value::new(
+            count.to_string(),
+            ValueKind::Integer(count as i64),
+        ))
+    });
 }
 
 #[inline]
 pub fn about_to_wait(call: &str) {
-    with(|recorder| {
-        recorder.actors[run::with(|run| run.thread().actor)].call = recorder.word(call)
-    });
+    with(|recorder| recorder.actors[run::with(|run| run.thread().actor)].call = Call::named(call));
 }
 
 /// The running thread has come to a step, which may be the one that is held up.
@@ -350,14 +356,14 @@ pub fn timer_late(until: f64) {
 pub fn last_look(vm: &VirtualMachine) {
     let Some(fresh) = with(|recorder| {
         recorder.close_threads();
-        let thread = &recorder.recording.threads[run::with(|run| run.thread().actor)];
-        Rc::ptr_eq(&thread.stack, &recorder.no_stack)
+        let actor = &mut recorder.actors[run::with(|run| run.thread().actor)];
+        !std::mem::replace(&mut actor.looked_at, true)
     }) else {
         return;
     };
     if fresh {
         let stack = stacks::current(vm);
-        survey_locals(vm);
+        learn_locals(vm);
         let (actor, speaker) = run::with(|run| (run.thread().actor, run.thread().speaker()));
         with(|recorder| {
             recorder.recording.threads[speaker].stack = stack.clone();
@@ -388,7 +394,7 @@ pub fn task_left(done: bool, awaits: Option<(&PyObject, &str, &str)>, vm: &Virtu
     let owner = with(|recorder| recorder.actors[task].owner.clone()).flatten();
     let coroutine = owner.and_then(|owner| attribute(&owner, "_coro", vm));
     let (stack, variables) = stacks::suspended(coroutine, vm);
-    let edges = names::survey_locals(variables, task, vm);
+    let edges = names::from_locals(variables, task, vm);
     let span = stack
         .iter()
         .find(|frame| frame.library.is_none())
@@ -417,7 +423,7 @@ pub fn task_left(done: bool, awaits: Option<(&PyObject, &str, &str)>, vm: &Virtu
             .zip(call)
             .map_or(State::Sleeping, |(on, call)| State::Blocked {
                 on,
-                call: call.into(),
+                call: Call::named(call),
                 timed: false,
             });
         recorder.actors[task].parked_at = span;

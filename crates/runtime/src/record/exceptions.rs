@@ -1,11 +1,13 @@
 //! The uncaught exception of a recording.
 
-use photofinish_report::recording::{Event, Exception, Failure, Frame, Op, Stack, ThreadIndex};
+use photofinish_report::recording::{
+    Event, Exception, ExceptionKind, Failure, Frame, Op, Stack, ThreadIndex,
+};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyTuple};
 use rustpython_vm::frame::FrameObjectRef;
 use rustpython_vm::{AsObject, VirtualMachine};
 
-use super::{is_on, names, stacks, survey_globals, with};
+use super::{is_on, learn_globals, names, stacks, with};
 use crate::mode::{self, Mode};
 use crate::{frames, run};
 
@@ -43,10 +45,10 @@ pub fn failure(
         return;
     }
     let actor = actor.unwrap_or_else(|| run::with(|run| run.thread().speaker()));
-    survey_globals(vm);
+    learn_globals(vm);
     let mut innermost_first = traceback(error);
     innermost_first.reverse();
-    let edges = names::survey_locals(stacks::variables_of(&innermost_first, vm), actor, vm);
+    let edges = names::from_locals(stacks::variables_of(&innermost_first, vm), actor, vm);
     let mut exception = describe(error, 0, &mut Vec::new(), vm);
     with(|recorder| {
         recorder.names.learn(edges);
@@ -77,7 +79,7 @@ pub fn failure(
 
 /// `stack` with the values of the last event on its lines, if other threads have written since, as
 /// they can while a `finally` runs.
-fn as_when_raised(stack: &Stack, events: &[Event], thread: ThreadIndex) -> Option<Stack> {
+fn as_when_raised(stack: &[Frame], events: &[Event], thread: ThreadIndex) -> Option<Stack> {
     let is_same = |(then, now): (&Frame, &Frame)| {
         (&then.function, then.span.line) == (&now.function, now.span.line)
     };
@@ -148,8 +150,16 @@ fn describe(
             .take(LONGEST_MESSAGE)
             .collect()
     });
+    let class = error.class().name().to_owned();
     Exception {
-        class: error.class().name().to_owned(),
+        kind: match class.as_str() {
+            "AssertionError" => ExceptionKind::Assertion,
+            "BrokenBarrierError" => ExceptionKind::BrokenBarrier,
+            "TypeError" => ExceptionKind::Type,
+            "ValueError" => ExceptionKind::Value,
+            _ => ExceptionKind::Other,
+        },
+        class,
         message,
         stack: stacks::describe(&stack, vm),
         cause,

@@ -1,10 +1,20 @@
 //! Names places as the user would: by the shortest steady path from one of their variables.
+//!
+//! A *link* leads from one object to another: a variable, an attribute or an item. [`Reachable`]
+//! holds the links that one walk from the globals, or from a stack's locals, came upon. A link is
+//! *steady* if it led to one object throughout the run. Names are chosen only when the run is over,
+//! so an object has one name in all its events.
+//!
+//! After `for account in accounts: ...`, both `account` and `accounts[1]` lead to the last account.
+//! `account` is shorter, but it has meant two objects, so the place is `accounts[1].balance`.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::rc::Rc;
 
-use photofinish_report::recording::{Place, PlaceIndex, PlaceKind, Recording, State};
+use photofinish_report::recording::{
+    Flavour, Part, Path, Place, PlaceIndex, PlaceKind, Recording, State, SyncKind,
+};
 use photofinish_search::ObjectId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use rustpython_vm::builtins::{
@@ -17,8 +27,8 @@ use super::stacks::Variables;
 use crate::objects::{self, Kind, is_heap, kind_of};
 use crate::run::REGISTRY;
 
-/// Objects that one survey visits, and items of each.
-const SURVEY_BUDGET: usize = 3_000;
+/// Objects that one walk visits, and items of each.
+const WALK_BUDGET: usize = 3_000;
 const MOST_ITEMS: usize = 300;
 /// A name that has meant several objects is worth less than a longer one that has meant one.
 const UNSTEADY: u32 = 40;
@@ -58,8 +68,9 @@ enum Link {
 
 pub struct Edge(Node, Link, Node);
 
+/// The objects that some variables lead to at one moment, and the links on the way.
 #[derive(Default)]
-pub struct Survey {
+pub struct Reachable {
     edges: Vec<Edge>,
     descriptions: Vec<(Node, String)>,
 }
@@ -82,7 +93,7 @@ pub struct Names {
 impl Label {
     pub fn of_key(key: &PyObject, vm: &VirtualMachine) -> Self {
         let text = key.downcast_ref::<PyStr>().and_then(|text| text.to_str());
-        Self::Key(show::value(key, vm).into(), text.map(Rc::from))
+        Self::Key(show::value(key, vm).text.into(), text.map(Rc::from))
     }
 }
 
@@ -166,7 +177,7 @@ fn links_of(
             .take(MOST_ITEMS)
             .filter(|(_, value)| is_worth_naming(value, vm));
         entries
-            .map(|(key, value)| (Link::Item(show::value(&key, vm)), value))
+            .map(|(key, value)| (Link::Item(show::value(&key, vm).text), value))
             .collect()
     } else if let Some(list) = object.downcast_ref::<PyList>() {
         indexed(&list.borrow_vec())
@@ -198,11 +209,15 @@ fn links_of(
     links
 }
 
-fn explore(survey: &mut Survey, mut pending: VecDeque<(PyObjectRef, bool)>, vm: &VirtualMachine) {
+fn explore(
+    reachable: &mut Reachable,
+    mut pending: VecDeque<(PyObjectRef, bool)>,
+    vm: &VirtualMachine,
+) {
     let mut seen: FxHashSet<usize> = pending.iter().map(|(object, _)| object.get_id()).collect();
     while let Some((object, as_namespace)) = pending.pop_front() {
         let from = node(&object);
-        survey.descriptions.push((from, description(&object)));
+        reachable.descriptions.push((from, description(&object)));
         for (link, inner) in links_of(&object, as_namespace, vm) {
             if !is_worth_naming(&inner, vm) {
                 continue;
@@ -216,45 +231,45 @@ fn explore(survey: &mut Survey, mut pending: VecDeque<(PyObjectRef, bool)>, vm: 
             {
                 continue;
             }
-            if seen.len() < SURVEY_BUDGET && seen.insert(inner.get_id()) {
+            if seen.len() < WALK_BUDGET && seen.insert(inner.get_id()) {
                 let is_plain_dict = link == Link::Inside && !object.downcastable::<PyFunction>();
                 if !is_plain_dict {
                     pending.push_back((inner.clone(), link == Link::Inside));
                 }
             }
             if link == Link::Inside {
-                survey
+                reachable
                     .descriptions
                     .push((node(&inner), description(&object)));
             }
-            survey.edges.push(Edge(from, link, node(&inner)));
+            reachable.edges.push(Edge(from, link, node(&inner)));
         }
     }
 }
 
-pub fn survey(globals: &PyObject, vm: &VirtualMachine) -> Survey {
-    let mut survey = Survey::default();
-    explore(&mut survey, [(globals.to_owned(), true)].into(), vm);
-    survey
+pub fn from_globals(globals: &PyObject, vm: &VirtualMachine) -> Reachable {
+    let mut reachable = Reachable::default();
+    explore(&mut reachable, [(globals.to_owned(), true)].into(), vm);
+    reachable
 }
 
-pub fn survey_locals(variables: Variables, actor: usize, vm: &VirtualMachine) -> Survey {
-    let (mut survey, mut pending) = (Survey::default(), VecDeque::new());
+pub fn from_locals(variables: Variables, actor: usize, vm: &VirtualMachine) -> Reachable {
+    let (mut reachable, mut pending) = (Reachable::default(), VecDeque::new());
     for (function, name, value) in variables
         .into_iter()
         .filter(|(.., value)| is_worth_naming(value, vm))
     {
         // The variables of whoever set things up are the ones that the user thinks in.
         let handicap = 5 + if actor == 0 { 0 } else { 12 } + if name == "self" { 30 } else { 0 };
-        survey.edges.push(Edge(
+        reachable.edges.push(Edge(
             Node::Root,
             Link::Local(function, name, handicap),
             node(&value),
         ));
         pending.push_back((value, false));
     }
-    explore(&mut survey, pending, vm);
-    survey
+    explore(&mut reachable, pending, vm);
+    reachable
 }
 
 impl Names {
@@ -290,7 +305,7 @@ impl Names {
         )
     }
 
-    /// Whether no survey has met this object, and it has not been asked about before.
+    /// Whether no walk has met this object, and it has not been asked about before.
     pub fn is_stranger(&mut self, object: ObjectId) -> bool {
         let at = Node::Known(object);
         let met = self.descriptions.contains_key(&at) || at == self.globals;
@@ -314,9 +329,9 @@ impl Names {
         }
     }
 
-    pub fn learn(&mut self, survey: Survey) {
-        survey.edges.into_iter().for_each(|edge| self.link(edge));
-        self.descriptions.extend(survey.descriptions);
+    pub fn learn(&mut self, reachable: Reachable) {
+        reachable.edges.into_iter().for_each(|edge| self.link(edge));
+        self.descriptions.extend(reachable.descriptions);
     }
 
     pub fn describe(&mut self, object: &PyObject, id: ObjectId) {
@@ -352,7 +367,7 @@ impl Names {
     }
 
     /// The best name of each object that a variable leads to.
-    fn shortest_names(&self) -> FxHashMap<Node, String> {
+    fn shortest_names(&self) -> FxHashMap<Node, Path> {
         let mut outgoing: FxHashMap<Node, Vec<usize>> = FxHashMap::default();
         self.links
             .iter()
@@ -360,7 +375,7 @@ impl Names {
             .for_each(|(index, (from, ..))| outgoing.entry(*from).or_default().push(index));
         let mut names = FxHashMap::default();
         let mut frontier = BinaryHeap::from(
-            [self.globals, Node::Root].map(|start| Reverse((0, 0, String::new(), start))),
+            [self.globals, Node::Root].map(|start| Reverse((0, 0, Path::default(), start))),
         );
         while let Some(Reverse((cost, _, name, at))) = frontier.pop() {
             if names.contains_key(&at) {
@@ -369,9 +384,9 @@ impl Names {
             for &index in outgoing.get(&at).into_iter().flatten() {
                 let (_, link, targets) = &self.links[index];
                 let (extra, longer) = match link {
-                    Link::Local(_, local, handicap) => (STEP + handicap, local.clone()),
-                    Link::Field(field) => (STEP, join(&name, field)),
-                    Link::Item(key) => (STEP, format!("{name}[{key}]")),
+                    Link::Local(_, local, handicap) => (STEP + handicap, Path::of(local)),
+                    Link::Field(field) => (STEP, join(name.clone(), field)),
+                    Link::Item(key) => (STEP, name.clone().then(Part::Item(key.clone()))),
                     Link::Inside => (0, name.clone()),
                 };
                 // One object may have been met both before and after it was numbered.
@@ -442,7 +457,7 @@ impl Names {
         id: ObjectId,
         label: &Label,
         object: u32,
-        names: &FxHashMap<Node, String>,
+        names: &FxHashMap<Node, Path>,
     ) -> Place {
         let at = Node::Known(id);
         let fallback = || match label {
@@ -456,27 +471,31 @@ impl Names {
                 .cloned()
                 .unwrap_or_else(|| "<object>".to_owned()),
         };
-        let owner = names.get(&at).cloned().unwrap_or_else(fallback);
+        let owner = names
+            .get(&at)
+            .cloned()
+            .unwrap_or_else(|| Path::of(fallback()));
         let member = if at == self.globals {
             PlaceKind::Variable
         } else {
             PlaceKind::Attribute
         };
-        let (name, kind) = match label {
-            Label::Cell(name) => (name.to_string(), PlaceKind::Variable),
-            Label::Variable(name) => (join(&owner, &name.to_string_lossy()), PlaceKind::Variable),
-            Label::Attribute(name) => (join(&owner, &name.to_string_lossy()), member),
+        let (path, kind) = match label {
+            Label::Cell(name) => (Path::of(name.to_string()), PlaceKind::Variable),
+            Label::Variable(name) => (join(owner, &name.to_string_lossy()), PlaceKind::Variable),
+            Label::Attribute(name) => (join(owner, &name.to_string_lossy()), member),
             Label::Key(_, Some(name)) if self.namespaces.contains(&at) => {
-                (join(&owner, name), member)
+                (join(owner, name), member)
             }
-            Label::Key(key, _) => (format!("{owner}[{key}]"), PlaceKind::Item),
-            Label::Index(index) => (format!("{owner}[{index}]"), PlaceKind::Item),
-            Label::Whole if at == self.globals => ("globals()".to_owned(), PlaceKind::Whole),
+            Label::Key(key, _) => (owner.then(Part::Item(key.to_string())), PlaceKind::Item),
+            Label::Index(index) => (owner.then(Part::Item(index.to_string())), PlaceKind::Item),
+            Label::Whole if at == self.globals => (Path::of("globals()"), PlaceKind::Whole),
             Label::Whole => (owner, PlaceKind::Whole),
-            Label::Sync(kind) => (owner, PlaceKind::Sync(kind.clone())),
+            Label::Sync(kind) => (owner, modelled(kind)),
         };
         Place {
-            name,
+            name: path.to_string(),
+            path,
             object,
             kind,
             named: names.contains_key(&at) || matches!(label, Label::Cell(_)),
@@ -484,16 +503,40 @@ impl Names {
     }
 }
 
-fn join(owner: &str, name: &str) -> String {
+/// `class` is what the runtime's Python calls the object when it makes its gates.
+fn modelled(class: &str) -> PlaceKind {
+    let (class, flavour) = match class.strip_prefix("asyncio.") {
+        Some(class) => (class, Flavour::Asyncio),
+        None => (class, Flavour::Threading),
+    };
+    let kind = match class {
+        "lru_cache" => return PlaceKind::Cache,
+        "Lock" => SyncKind::Lock,
+        "RLock" => SyncKind::RLock,
+        "Condition" => SyncKind::Condition,
+        "Event" => SyncKind::Event,
+        "Semaphore" => SyncKind::Semaphore,
+        "Barrier" => SyncKind::Barrier,
+        "Queue" => SyncKind::Queue,
+        "Future" => SyncKind::Future,
+        "ThreadPoolExecutor" => SyncKind::Executor,
+        "Thread" | "Task" => SyncKind::Thread,
+        "EventLoop" => SyncKind::EventLoop,
+        _ => SyncKind::Internal,
+    };
+    PlaceKind::Sync(kind, flavour)
+}
+
+fn join(owner: Path, name: &str) -> Path {
     // Python stores `self.__count` as `_Counter__count`.
     let private = name
         .strip_prefix('_')
         .filter(|rest| rest.starts_with(char::is_uppercase))
         .and_then(|rest| rest.find("__").map(|at| &rest[at..]));
     let name = private.unwrap_or(name);
-    if owner.is_empty() {
-        name.to_owned()
+    if owner == Path::default() {
+        Path::of(name)
     } else {
-        format!("{owner}.{name}")
+        owner.then(Part::Attribute(name.to_owned()))
     }
 }

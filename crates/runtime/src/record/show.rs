@@ -1,8 +1,9 @@
-//! Short texts for values, made without running any Python.
+//! Short texts and kinds for values, made without running any Python.
 
+use photofinish_report::recording::{Value, ValueKind};
 use rustpython_vm::builtins::{
-    PyBaseException, PyDict, PyFrozenSet, PyFunction, PyInt, PyList, PyModule, PySet, PyStr,
-    PyTuple, PyType,
+    PyBaseException, PyDict, PyFloat, PyFrozenSet, PyFunction, PyInt, PyList, PyModule, PySet,
+    PyStr, PyTuple, PyType,
 };
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
@@ -15,16 +16,16 @@ const DEEPEST: usize = 3;
 /// About 60 digits.
 const WIDEST_INTEGER: u64 = 200;
 
-pub fn value(object: &PyObject, vm: &VirtualMachine) -> String {
-    let mut shown = String::new();
+pub fn value(object: &PyObject, vm: &VirtualMachine) -> Value {
+    let mut shown = nested(object, DEEPEST, vm);
     // Less depth, until it fits.
-    for depth in (1..=DEEPEST).rev() {
-        shown = nested(object, depth, vm);
-        if shown.chars().count() <= LONGEST {
+    for depth in (1..DEEPEST).rev() {
+        if shown.text.chars().count() <= LONGEST {
             break;
         }
+        shown = nested(object, depth, vm);
     }
-    cut(&shown)
+    Value::new(cut(&shown.text), shown.kind)
 }
 
 pub fn cut(text: &str) -> String {
@@ -41,16 +42,72 @@ fn own_repr(object: &PyObject, vm: &VirtualMachine) -> String {
         .load()
         .and_then(|repr| repr(object, vm).ok());
     repr.map_or_else(
-        || opaque(object),
+        || opaque(object).text,
         |text| text.to_string_lossy().into_owned(),
     )
 }
 
-fn opaque(object: &PyObject) -> String {
-    match &*object.class().name() {
-        "lock" => "<Lock>".to_owned(),
-        name => format!("<{name}>"),
+fn opaque(object: &PyObject) -> Value {
+    let class = object.class().name();
+    let (name, kind) = match &*class {
+        "lock" => ("Lock", ValueKind::Opaque),
+        name @ "generator" => (name, ValueKind::Generator),
+        name @ "object" => (name, ValueKind::Sentinel),
+        name @ ("builtin_function_or_method" | "builtin_method") => (name, ValueKind::Code),
+        name => (name, ValueKind::Opaque),
+    };
+    Value::new(format!("<{name}>"), kind)
+}
+
+fn scalar_kind(object: &PyObject, vm: &VirtualMachine) -> ValueKind {
+    if vm.is_none(object) {
+        return ValueKind::None;
     }
+    if object.class().is(vm.ctx.types.bool_type) {
+        return ValueKind::Bool(object.is(&vm.ctx.true_value));
+    }
+    let integer = object
+        .downcast_ref::<PyInt>()
+        .and_then(|number| i64::try_from(number.as_bigint()).ok());
+    let real = object
+        .downcast_ref::<PyFloat>()
+        .map(|number| number.to_f64());
+    (integer.map(ValueKind::Integer))
+        .or(real.filter(|real| real.is_finite()).map(ValueKind::Real))
+        .unwrap_or(ValueKind::Other)
+}
+
+/// The items without their brackets, and the kind of a list that holds them.
+fn items(all: &[PyObjectRef], depth: usize, vm: &VirtualMachine) -> Value {
+    if all.is_empty() {
+        return Value::new("", ValueKind::EmptyContainer);
+    }
+    if depth == 0 {
+        return Value::new("…", ValueKind::Other);
+    }
+    let mut first = None;
+    let text = list(all.iter().map(|item| {
+        let item = nested(item, depth - 1, vm);
+        first.get_or_insert(item.kind);
+        item.text
+    }));
+    match first {
+        Some(kind) if kind.is_opaque() || kind == ValueKind::OpaqueItems => {
+            Value::new(text, ValueKind::OpaqueItems)
+        }
+        _ => Value::new(text, ValueKind::Other),
+    }
+}
+
+fn container(text: String, is_empty: bool) -> Value {
+    Value::new(
+        text,
+        if is_empty {
+            ValueKind::EmptyContainer
+        } else {
+            ValueKind::Other
+        },
+    )
 }
 
 fn list(items: impl ExactSizeIterator<Item = String>) -> String {
@@ -68,14 +125,11 @@ fn list(items: impl ExactSizeIterator<Item = String>) -> String {
     shown.join(", ")
 }
 
-fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> String {
+fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> Value {
     let class = object.class().name().to_owned();
-    let items = |items: &[PyObjectRef]| match depth {
-        0 if !items.is_empty() => "…".to_owned(),
-        _ => list(items.iter().map(|item| nested(item, depth - 1, vm))),
-    };
+    let items = |all: &[PyObjectRef]| items(all, depth, vm);
     if let Some(member) = enum_member(object, vm) {
-        return format!("{class}.{member}");
+        return Value::new(format!("{class}.{member}"), ValueKind::Other);
     }
     if let Some(text) = object.downcast_ref::<PyStr>() {
         let start: String = text.to_string_lossy().chars().take(LONGEST_TEXT).collect();
@@ -84,38 +138,44 @@ fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> String {
         } else {
             ""
         };
-        return own_repr(vm.ctx.new_str(start + more).as_object(), vm);
+        let kind = if start.is_empty() {
+            ValueKind::EmptyText
+        } else {
+            ValueKind::Other
+        };
+        return Value::new(own_repr(vm.ctx.new_str(start + more).as_object(), vm), kind);
     }
     if let Some(number) = object
         .downcast_ref::<PyInt>()
         .filter(|number| number.as_bigint().bits() > WIDEST_INTEGER)
     {
-        return format!("<int of {} bits>", number.as_bigint().bits());
+        return Value::new(
+            format!("<int of {} bits>", number.as_bigint().bits()),
+            ValueKind::Opaque,
+        );
     }
     if let Some(tuple) = object.downcast_ref::<PyTuple>() {
-        let name = if is_heap(object.class()) {
-            class.as_str()
-        } else {
-            ""
+        let Value { text, kind } = items(tuple.as_slice());
+        return match tuple.as_slice() {
+            _ if is_heap(object.class()) => {
+                Value::new(format!("{class}({text})"), ValueKind::Other)
+            }
+            [_] => Value::new(format!("({text},)"), kind),
+            _ => Value::new(format!("({text})"), kind),
         };
-        let comma = if tuple.as_slice().len() == 1 && name.is_empty() {
-            ","
-        } else {
-            ""
-        };
-        return format!("{name}({}{comma})", items(tuple.as_slice()));
     }
     if let Some(elements) = object.downcast_ref::<PyList>() {
-        return format!("[{}]", items(&elements.borrow_vec()));
+        let Value { text, kind } = items(&elements.borrow_vec());
+        return Value::new(format!("[{text}]"), kind);
     }
     if let Some(dict) = object.downcast_ref::<PyDict>() {
         // What it holds depends on the scripts that this interpreter has run before.
         let modules = vm.sys_module.dict().get_item_opt("modules", vm);
         if modules.is_ok_and(|modules| modules.is_some_and(|modules| modules.is(object))) {
-            return "<sys.modules>".to_owned();
+            return Value::new("<sys.modules>", ValueKind::Opaque);
         }
         if depth == 0 && !dict.is_empty() {
-            return "{…}".to_owned();
+            return Value::new("{…}", ValueKind::Other);
         }
         let mut position = 0;
         let pairs = (0..dict.__len__()).map(|_| {
@@ -125,11 +185,11 @@ fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> String {
             position = next;
             format!(
                 "{}: {}",
-                nested(&key, depth - 1, vm),
-                nested(&value, depth - 1, vm)
+                nested(&key, depth - 1, vm).text,
+                nested(&value, depth - 1, vm).text
             )
         });
-        return format!("{{{}}}", list(pairs));
+        return container(format!("{{{}}}", list(pairs)), dict.is_empty());
     }
     let set = object.downcast_ref::<PySet>().map(|set| set.elements());
     if let Some(elements) = set.or_else(|| {
@@ -138,19 +198,22 @@ fn nested(object: &PyObject, depth: usize, vm: &VirtualMachine) -> String {
             .map(|set| set.elements())
     }) {
         return if elements.is_empty() {
-            format!("{class}()")
+            container(format!("{class}()"), true)
         } else {
-            format!("{{{}}}", items(&elements))
+            container(format!("{{{}}}", items(&elements).text), false)
         };
     }
     match (kind_of(object, vm), &*native_base(object.class()).name()) {
-        (Kind::Deque, _) => format!("deque([{}])", items(&objects::deque_items(object, vm))),
-        (Kind::Instance, _) => instance(object, depth, items, vm),
+        (Kind::Deque, _) => {
+            let all = objects::deque_items(object, vm);
+            container(format!("deque([{}])", items(&all).text), all.is_empty())
+        }
+        (Kind::Instance, _) => instance(object, depth, vm),
         (
             _,
             "int" | "bool" | "float" | "complex" | "NoneType" | "range" | "bytes" | "bytearray"
             | "ellipsis",
-        ) => cut(&own_repr(object, vm)),
+        ) => Value::new(cut(&own_repr(object, vm)), scalar_kind(object, vm)),
         (_, "method") => named(
             &object
                 .get_attr("__func__", vm)
@@ -173,8 +236,8 @@ fn enum_member(object: &PyObject, vm: &VirtualMachine) -> Option<String> {
     is_member.then(|| attribute(object, "_name_", vm)).flatten()
 }
 
-fn named(object: &PyObject, vm: &VirtualMachine) -> Option<String> {
-    if let Some(class) = object.downcast_ref::<PyType>() {
+fn named(object: &PyObject, vm: &VirtualMachine) -> Option<Value> {
+    let text = if let Some(class) = object.downcast_ref::<PyType>() {
         Some(format!("<class {}>", class.name()))
     } else if object.downcastable::<PyFunction>() {
         let name = object.get_attr("__qualname__", vm).ok()?;
@@ -186,7 +249,8 @@ fn named(object: &PyObject, vm: &VirtualMachine) -> Option<String> {
         object
             .downcastable::<PyModule>()
             .then(|| Some(format!("<module {}>", attribute(object, "__name__", vm)?)))?
-    }
+    };
+    Some(Value::new(text?, ValueKind::Code))
 }
 
 /// Whether the script defined the class.
@@ -199,18 +263,14 @@ pub fn is_scripts_own(class: &rustpython_vm::Py<PyType>, vm: &VirtualMachine) ->
     })
 }
 
-fn instance(
-    object: &PyObject,
-    depth: usize,
-    items: impl Fn(&[PyObjectRef]) -> String,
-    vm: &VirtualMachine,
-) -> String {
+fn instance(object: &PyObject, depth: usize, vm: &VirtualMachine) -> Value {
     let class = object.class();
     if let Some(name) = named(object, vm) {
         return name;
     }
     if let Some(error) = object.downcast_ref::<PyBaseException>() {
-        return format!("{}({})", class.name(), items(error.args().as_slice()));
+        let arguments = items(error.args().as_slice(), depth, vm).text;
+        return Value::new(format!("{}({arguments})", class.name()), ValueKind::Other);
     }
     let has_library_base = class
         .iter_base_chain()
@@ -222,12 +282,15 @@ fn instance(
         .collect();
     if !is_scripts_own(class, vm) || fields.is_empty() || depth == 0 {
         return match attribute(object, "_name", vm).filter(|_| has_library_base) {
-            Some(name) => format!("<{} {name}>", class.name()),
+            Some(name) => Value::new(format!("<{} {name}>", class.name()), ValueKind::Opaque),
             None => opaque(object),
         };
     }
     let fields = fields
         .iter()
-        .map(|(name, value)| format!("{name}={}", nested(value, depth - 1, vm)));
-    format!("{}({})", class.name(), list(fields))
+        .map(|(name, value)| format!("{name}={}", nested(value, depth - 1, vm).text));
+    Value::new(
+        format!("{}({})", class.name(), list(fields)),
+        ValueKind::Other,
+    )
 }

@@ -1,8 +1,6 @@
 //! Backtraces, without the runtime's own frames.
 
-use std::rc::Rc;
-
-use photofinish_report::recording::{Frame, Span, Stack, Variable};
+use photofinish_report::recording::{Frame, Library, Package, Span, Stack, Variable};
 use rustpython_vm::builtins::{PyCode, PyDict, PyStr};
 use rustpython_vm::bytecode::CodeFlags;
 use rustpython_vm::frame::{FrameObject, FrameObjectRef, frame_at_offset};
@@ -202,7 +200,8 @@ pub fn describe(all: &[(FrameObjectRef, usize)], vm: &VirtualMachine) -> Stack {
             let arguments = arguments.collect();
             Frame {
                 function: code.code.qualname.to_string(),
-                library: (!frames::in_script(code)).then(|| module_name(frames::path(code))),
+                anonymous: code.code.qualname.as_bytes().ends_with(b">"),
+                library: (!frames::in_script(code)).then(|| library(frames::path(code))),
                 span: span_of(code, *instruction),
                 arguments,
                 locals: variables
@@ -212,7 +211,17 @@ pub fn describe(all: &[(FrameObjectRef, usize)], vm: &VirtualMachine) -> Stack {
                     .collect(),
             }
         });
-    Rc::from_iter(described)
+    described.collect()
+}
+
+fn library(path: &str) -> Library {
+    let module = module_name(path);
+    let package = match module.split('.').next() {
+        Some("asyncio") => Package::Asyncio,
+        Some("concurrent") => Package::Concurrent,
+        _ => Package::Other,
+    };
+    Library { module, package }
 }
 
 fn module_name(path: &str) -> String {
