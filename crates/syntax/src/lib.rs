@@ -8,10 +8,12 @@ pub mod paste;
 mod positions;
 pub mod scopes;
 pub mod site;
+mod source;
 pub mod xref;
 
 pub use compile::{Compiled, Origin, compile};
 pub use nesting::check_nesting;
+pub use source::source_facts;
 
 /// Why a script cannot be run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
