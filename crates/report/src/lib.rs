@@ -5,6 +5,7 @@ pub mod moment;
 pub mod options;
 pub mod recording;
 pub mod schedule;
+pub mod secrets;
 pub mod source;
 pub mod worker;
 pub mod xref;

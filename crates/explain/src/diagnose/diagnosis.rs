@@ -1,0 +1,178 @@
+//! What an analysis concludes, before the story is built around it.
+
+use photofinish_report::Pattern;
+use photofinish_report::recording::{Delay, PlaceIndex, ThreadIndex};
+
+use super::cause::{Cause, Contrast, Unready};
+use super::remedy::{Remedy, Timer};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Diagnosis {
+    pub cause: Cause,
+    pub pattern: Option<Pattern>,
+    /// The place that the bug is about.
+    pub place: Option<PlaceIndex>,
+    pub remedy: Option<Remedy>,
+    pub remarks: Vec<Remark>,
+    /// The events that make up the bug. The story never leaves one out.
+    pub keys: Vec<Key>,
+    pub pair: Option<Pair>,
+    /// The line that another thread should have run first, and had not when the run ended.
+    pub pending: Option<(ThreadIndex, u32)>,
+    /// The run that this one is compared with has the same bug, and only prints something else.
+    pub in_usual_run: bool,
+    /// Where threads may switch has a bearing on the bug.
+    pub gil_matters: bool,
+}
+
+impl Diagnosis {
+    pub(crate) fn of(cause: Cause) -> Self {
+        Self {
+            cause,
+            pattern: None,
+            place: None,
+            remedy: None,
+            remarks: Vec::new(),
+            keys: Vec::new(),
+            pair: None,
+            pending: None,
+            in_usual_run: false,
+            gil_matters: false,
+        }
+    }
+}
+
+/// An answer to what a reader would ask next.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Remark {
+    /// Each operation is atomic, though the two together are not.
+    SeparatelyAtomic,
+    QueueCallsSeparatelyAtomic,
+    Output(Contrast),
+    Endless {
+        last: Option<usize>,
+    },
+    /// The race leaves the thread of `read` in the loop on this line.
+    LeadsToSpin {
+        read: usize,
+        line: u32,
+    },
+    UsuallyLosesUpdates,
+    /// With the await that ends late, in the passing run, and the one that ends first in this.
+    LateTimer(Option<(usize, usize)>),
+    HeldUp(Delay, Option<Timer>),
+    EverySchedule {
+        given_its_sleeps: bool,
+    },
+    Unread,
+    AmongTasks,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Key {
+    pub at: usize,
+    pub note: Option<Note>,
+    /// The other event that the note is about.
+    pub cites: Option<usize>,
+}
+
+/// The part that a key event plays. Those up to `CouldPrecede` cite another event.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    Overwrites,
+    WipesOut,
+    ReliesOnCheck,
+    OutdatesCheck,
+    MissesToo,
+    RepeatsWork,
+    UsesOldValue,
+    Disagrees,
+    MeetsChange,
+    SeesChange,
+    Untouched,
+    NewHalf,
+    StillRunning,
+    TooLateForSignal,
+    CouldPrecede,
+    OldHalf {
+        writer: ThreadIndex,
+        line: u32,
+    },
+    TooEarly(Unready),
+    TimesOut,
+    NeverReleased,
+    HeldDuringWait,
+    NotWaitingYet(ThreadIndex),
+    WakesAnother {
+        woken: ThreadIndex,
+        waiter: ThreadIndex,
+    },
+    NeverMarkedDone,
+    SameEveryTurn,
+}
+
+/// Two conflicting events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pair {
+    pub later: usize,
+    pub clash: Clash,
+    pub earlier: usize,
+    /// The event whose place they conflict over.
+    pub about: usize,
+}
+
+/// What the later event of a pair does to the earlier.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clash {
+    Overwrites,
+    WipesOut,
+    ChangesChecked,
+    StoresMissed,
+    ReplacesRead,
+    SeesChange,
+    SeesEffect,
+    SeesPart,
+    LoopsOverChanged,
+    ComesTooLate,
+    Follows,
+    ResumesRunning,
+    WaitsAfterSignal,
+    PassesOver,
+}
+
+impl Key {
+    pub(crate) fn plain(at: usize) -> Self {
+        Self {
+            at,
+            note: None,
+            cites: None,
+        }
+    }
+
+    pub(crate) fn noted(at: usize, note: Note) -> Self {
+        Self {
+            at,
+            note: Some(note),
+            cites: None,
+        }
+    }
+
+    pub(crate) fn citing(at: usize, note: Note, other: usize) -> Self {
+        Self {
+            at,
+            note: Some(note),
+            cites: Some(other),
+        }
+    }
+}
+
+impl Pair {
+    pub(crate) fn new(later: usize, clash: Clash, earlier: usize, about: usize) -> Self {
+        Self {
+            later,
+            clash,
+            earlier,
+            about,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What there is to go on.
+
+use photofinish_report::recording::Recording;
+use photofinish_report::source::Source;
+use photofinish_report::{Gil, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// A run that shows a bug, and what the search knows about it.
+#[derive(Debug, Clone, Copy)]
+pub struct Input<'a> {
+    /// The script as it was run, after tidying.
+    pub source: &'a Source,
+    pub recording: &'a Recording,
+    /// `fails`, `deadlock`, `hang`, `varies` or `timing`.
+    pub kind: Verdict,
+    /// The closest run that passes. For `varies`, one with the serial run's outcome; for `timing`,
+    /// one with no hold-up.
+    pub passing: Option<Passing<'a>>,
+    pub facts: &'a Facts,
+    /// The most frames to keep of any backtrace.
+    pub max_frames: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Passing<'a> {
+    pub recording: &'a Recording,
+    pub schedule: &'a str,
+}
+
+/// What only the search can know. Fields that a finding also has mean the same.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Facts {
+    pub schedule: String,
+    pub preemptions: u32,
+    pub minimal: bool,
+    pub gil: Gil,
+    pub fingerprint: String,
+    pub found_on: Option<u64>,
+    pub runs: u64,
+    pub every_schedule: bool,
+    /// A hang that is only suspected: the run passed its step bound, which other runs keep within.
+    pub suspected: bool,
+    /// How many distinct outcomes the search saw, this run's included.
+    pub outcomes: usize,
+}

@@ -1,0 +1,152 @@
+//! Names the race behind a symptom, if there is one. A wrong name is worse than none.
+//!
+//! There are two ways to find one. An *interruption* shows in the failing run alone: a thread, the
+//! *victim*, reads, another changes that, and the victim goes on. A *reordering* shows only beside
+//! the passing run: a read fell on the other side of a change.
+//!
+//! A race is blamed only if it lies on the causal chain to the symptom, and the passing run does
+//! not have it too. A lost update of `hits` is passed over when it is an assert on `total` that
+//! fails and the passing run loses the same update.
+
+mod chain;
+mod comparison;
+mod early;
+mod flow;
+mod interrupted;
+mod made_twice;
+mod reordered;
+mod shapes;
+
+pub use chain::{Chain, Symptom};
+
+use photofinish_report::recording::Op;
+
+use super::diagnosis::Diagnosis;
+use super::timeline::Timeline;
+use comparison::{Comparison, Reordering};
+use shapes::{Interruption, Kind};
+
+/// `breaks` says that the symptom is an exception or a hang, and not only another output.
+pub fn diagnose(
+    run: &Timeline<'_>,
+    passing: Option<&Timeline<'_>>,
+    chain: &Chain,
+    breaks: bool,
+) -> Option<Diagnosis> {
+    let comparison = Comparison {
+        run,
+        passing,
+        chain,
+    };
+    let usually_lost = passing.map_or(Vec::new(), lost_updates);
+    let is_habit = |found: &Interruption| {
+        let same = |&at: &usize| {
+            passing.is_some_and(|passing| passing.events[at].span == run.events[found.then].span)
+        };
+        found.kind == Kind::LostUpdate
+            && chain.is_direct(run, found.then)
+            && usually_lost.iter().any(same)
+    };
+    // With no passing run to show that order matters, only the symptom's own state can be blamed,
+    // or a gap that a sleep or an await holds open in every schedule.
+    let credible = |found: &Interruption| match passing {
+        Some(passing) => is_habit(found) || !also_in(run, passing, found),
+        None => {
+            chain.is_direct(run, found.then)
+                || found.kind <= Kind::CheckThenAct && pauses_within(run, found)
+        }
+    };
+    let best = |found: Vec<Interruption>| {
+        let rank = |found: &Interruption| {
+            let raised = run.events[found.then].raised && chain.statement.contains(&found.then);
+            // The first lost update is the plainest, but it is the last to act on a check that does harm.
+            let position = if found.kind == Kind::CheckThenAct {
+                usize::MAX - found.then
+            } else {
+                found.then
+            };
+            (
+                !raised,
+                found.kind >= Kind::Reread,
+                !chain.is_direct(run, found.read),
+                found.kind,
+                !run.is_named(found.read),
+                position,
+            )
+        };
+        let is_scripts =
+            |found: &Interruption| run.line(found.read) > 0 && !run.is_event_loops(found.read);
+        found
+            .into_iter()
+            .filter(is_scripts)
+            .filter(credible)
+            .min_by_key(rank)
+    };
+    let describe = |found| Diagnosis {
+        in_usual_run: is_habit(&found),
+        ..interrupted::describe(run, found)
+    };
+    let reordered = |found| reordered::describe(run, found, breaks);
+
+    let returning = best(shapes::returning(run, chain));
+    if let Some(found) = returning.filter(|found| found.kind < Kind::Reread) {
+        return Some(describe(found));
+    }
+    let misplaced = comparison.misplaced();
+    if let Some(Reordering::Early { read, .. }) = misplaced
+        && (breaks && run.is_absent(read) || run.found_nothing(read) && run.is_cache(read))
+    {
+        return misplaced.map(reordered);
+    }
+    let leaving = best(shapes::leaving(run, chain));
+    (leaving
+        .filter(|found| run.is_data(found.then) && run.changes(found.then))
+        .map(describe))
+    .or_else(|| passing.and(comparison.torn()).map(reordered))
+    .or_else(|| returning.or(leaving).map(describe))
+    .or_else(|| misplaced.map(reordered))
+}
+
+/// The writes with which the run loses an update.
+pub fn lost_updates(run: &Timeline<'_>) -> Vec<usize> {
+    let found = shapes::returning(run, &Chain::whole(run)).into_iter();
+    found
+        .filter(|found| found.kind == Kind::LostUpdate)
+        .map(|found| found.then)
+        .collect()
+}
+
+fn pauses_within(run: &Timeline<'_>, found: &Interruption) -> bool {
+    let own = run.between(run.events[found.read].thread, found.read, found.then);
+    own.iter()
+        .any(|&at| matches!(run.events[at].op, Op::Sleep | Op::Suspend | Op::Wait))
+}
+
+/// A lost update that leads to the symptom, for a thread that is stuck.
+pub fn lost_update(
+    run: &Timeline<'_>,
+    passing: Option<&Timeline<'_>>,
+    chain: &Chain,
+) -> Option<Diagnosis> {
+    let mut found = shapes::returning(run, chain).into_iter();
+    let found = found.find(|found| {
+        found.kind == Kind::LostUpdate
+            && passing.map_or(chain.is_direct(run, found.then), |passing| {
+                !also_in(run, passing, found)
+            })
+    });
+    found.map(|found| interrupted::describe(run, found))
+}
+
+/// The passing run has the same three events in the same order, so they are not what went wrong.
+fn also_in(run: &Timeline<'_>, passing: &Timeline<'_>, found: &Interruption) -> bool {
+    let twin = |at| run.twin_in(passing, at);
+    let same = |here: usize, there: usize| {
+        let (here, there) = (&run.events[here], &passing.events[there]);
+        (&here.value, here.raised) == (&there.value, there.raised)
+    };
+    matches!(
+        (twin(found.read), twin(found.change), twin(found.then)),
+        (Some(read), Some(change), Some(then)) if read < change && change < then && same(found.then, then)
+    )
+}

@@ -1,0 +1,98 @@
+//! What the search and the clock add to a diagnosis: why the bug is so rare, or is not.
+
+use photofinish_report::recording::{Delay, Op, Span, ThreadIndex};
+use photofinish_report::{Pattern, Verdict};
+
+use super::case::Case;
+use super::diagnosis::{Diagnosis, Remark};
+use super::remedy::{Remedy, Timer};
+use super::site::Site;
+use super::timeline::Timeline;
+
+pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
+    let (run, pattern) = (&case.run, diagnosis.pattern);
+    let remarks = &mut diagnosis.remarks;
+    match &run.recording.hold_up {
+        _ if diagnosis.in_usual_run => remarks.push(Remark::UsuallyLosesUpdates),
+        Some(delay) if delay.timer => remarks.push(Remark::LateTimer(swapped_awaits(case, delay))),
+        Some(delay) => {
+            let timer = delay.past.map(|(thread, span)| timer(run, thread, span));
+            remarks.push(Remark::HeldUp(delay.clone(), timer));
+            if let Some(timer) = timer {
+                diagnosis.remedy = Some(without_timer(timer, pattern, diagnosis.remedy.take()));
+            }
+        }
+        None => {}
+    }
+    let threads = &run.recording.threads;
+    if case.facts.every_schedule
+        && threads.len() > 1
+        && (pattern.is_some() || case.kind != Verdict::Fails)
+    {
+        let sleeps = run.events.iter().any(|event| event.op == Op::Sleep);
+        let given_its_sleeps = sleeps && pattern.is_some_and(|it| it <= Pattern::LockCycle);
+        remarks.push(Remark::EverySchedule { given_its_sleeps });
+    }
+    if (run.recording.failure.as_ref()).is_some_and(|failure| failure.unread) {
+        remarks.push(Remark::Unread);
+    }
+    let among_tasks = diagnosis.keys.iter().all(|key| run.by_task(key.at));
+    if among_tasks && diagnosis.pair.is_some() {
+        remarks.push(Remark::AmongTasks);
+    }
+    diagnosis.gil_matters = threads.iter().filter(|thread| !thread.is_task).count() > 1
+        && !case.facts.every_schedule
+        && (case.passing.is_some() || pattern.is_some());
+}
+
+/// The runs agree until the late timer is due, and then each wakes another task first.
+fn swapped_awaits(case: &Case<'_>, delay: &Delay) -> Option<(usize, usize)> {
+    let (run, usual) = (&case.run, case.passing.as_ref()?);
+    let of_tasks = |run: &Timeline<'_>| -> Vec<usize> {
+        (0..run.events.len())
+            .filter(|&at| run.by_task(at))
+            .collect()
+    };
+    let last_await = |run: &Timeline<'_>, at: usize| {
+        run.recent(run.events[at].thread, at)
+            .find(|&at| run.events[at].op == Op::Suspend)
+    };
+    let mut pairs = of_tasks(run).into_iter().zip(of_tasks(usual));
+    let (first, late) = pairs.find(|&(here, there)| {
+        here >= delay.after && identity(run, here) != identity(usual, there)
+    })?;
+    last_await(usual, late).zip(last_await(run, first))
+}
+
+/// The name of the event's task, and how many before it had that name.
+fn identity<'a>(run: &Timeline<'a>, at: usize) -> (&'a str, usize) {
+    let task = run.events[at].thread;
+    let name = &run.thread(task).name;
+    let earlier = run.recording.threads[..task.0 as usize].iter();
+    (name, earlier.filter(|other| &other.name == name).count())
+}
+
+fn timer(run: &Timeline<'_>, thread: ThreadIndex, span: Span) -> Timer {
+    let slept = |&at: &usize| run.line(at) == span.line && run.events[at].op == Op::Sleep;
+    let is_sleep = run.events_of(thread).iter().any(slept)
+        || run.source.calls(span.line, "sleep").next().is_some();
+    Timer {
+        thread,
+        site: Site::at(span),
+        is_sleep,
+    }
+}
+
+/// A script that leans on a timer for its order must stop doing so, whatever else it needs.
+fn without_timer(timer: Timer, pattern: Option<Pattern>, remedy: Option<Remedy>) -> Remedy {
+    let about_order = matches!(pattern, None | Some(Pattern::OrderViolation));
+    match remedy {
+        _ if about_order && !timer.is_sleep => Remedy::HandleTimeout { wait: timer.site },
+        Some(remedy) if about_order => Remedy::ReplaceSleep {
+            sleep: timer.site,
+            with: remedy.into(),
+        },
+        Some(remedy) => remedy,
+        None => Remedy::WaitForThread { timer },
+    }
+}

@@ -1,0 +1,53 @@
+//! Finds where a run went wrong, and asks the analysis that suits it.
+
+use photofinish_report::Verdict;
+
+use super::case::Case;
+use super::cause::{Cause, Stall};
+use super::diagnosis::{Diagnosis, Key, Remark};
+use super::input::Input;
+use super::race::{self, Chain, Symptom};
+use super::{crash, output, remarks, stuck};
+
+pub fn diagnose(input: &Input<'_>) -> Diagnosis {
+    diagnose_case(&Case::of(input))
+}
+
+pub fn diagnose_case(case: &Case<'_>) -> Diagnosis {
+    let mut diagnosis = match &case.run.recording.failure {
+        Some(failed) => crash::diagnose(case, failed),
+        None if case.facts.suspected => endless(case),
+        None => match stuck::diagnose(&case.run, case.passing.as_ref(), &case.standstill) {
+            Some(found) => found,
+            None if matches!(case.kind, Verdict::Varies | Verdict::Timing) => {
+                output::diagnose(case)
+            }
+            None if case.kind == Verdict::Hang => endless(case),
+            None => Diagnosis::of(Cause::Stall(Stall::Unexplained)),
+        },
+    };
+    remarks::add(case, &mut diagnosis);
+    diagnosis
+}
+
+/// The run was cut off, with no thread certain to be stuck.
+fn endless(case: &Case<'_>) -> Diagnosis {
+    let run = &case.run;
+    let last = (0..run.events.len()).rev().find(|&at| run.line(at) > 0);
+    // The fault is in what a thread did while the run was still like the others.
+    let race = run.threads().take(8).find_map(|thread| {
+        let after = run.events_of(thread).last()? + 1;
+        let chain = Chain::to(run, Symptom { thread, after });
+        race::diagnose(run, case.passing.as_ref(), &chain, true)
+    });
+    match race {
+        Some(mut found) => {
+            found.remarks.insert(0, Remark::Endless { last });
+            found
+        }
+        None => Diagnosis {
+            keys: last.map(Key::plain).into_iter().collect(),
+            ..Diagnosis::of(Cause::Endless { last })
+        },
+    }
+}

@@ -1,0 +1,53 @@
+//! The choices that a reader has of how a report is laid out.
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum View {
+    Lines,
+    /// Gives way to `Lines` when narrow.
+    #[default]
+    Columns,
+    Chapters,
+    Diff,
+    Schedule,
+}
+
+impl View {
+    pub const ALL: [Self; 5] = [
+        Self::Lines,
+        Self::Columns,
+        Self::Chapters,
+        Self::Diff,
+        Self::Schedule,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Columns => "columns",
+            Self::Chapters => "chapters",
+            Self::Diff => "diff",
+            Self::Schedule => "schedule",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Level {
+    /// The sentence alone.
+    Quiet,
+    #[default]
+    Normal,
+    /// Every step, library frames and local variables.
+    Verbose,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Layout<'a> {
+    pub view: View,
+    pub level: Level,
+    /// In a terminal's columns.
+    pub width: usize,
+    pub source: &'a str,
+    /// The script's name, for the command that replays a finding.
+    pub file: &'a str,
+}

@@ -1,0 +1,19 @@
+//! Lays a report out as text. A view computes nothing that the report lacks.
+
+mod backtrace;
+mod cell;
+mod finding;
+mod layout;
+mod page;
+mod report;
+mod steps;
+mod tables;
+mod xref;
+
+pub(crate) use finding::headline;
+pub use layout::{Layout, Level, View};
+pub(crate) use page::{Ink, is_unruly};
+pub use page::{Page, inert};
+pub(crate) use report::picture;
+pub use report::report;
+pub use xref::xref;

@@ -1,0 +1,105 @@
+//! A whole report as text.
+
+use photofinish_report::{Error, Report, Verdict};
+
+use super::layout::{Layout, Level};
+use super::page::{Ink, Line, Page};
+use super::{backtrace, finding, tables};
+use crate::tell::{margin, unindented, words};
+
+pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
+    let mut page = Page::new(layout.width);
+    if let Some(error) = &report.error {
+        show_error(&mut page, error, layout);
+    }
+    if layout.level == Level::Quiet {
+        for found in &report.findings {
+            page.prose(finding::headline(found), 0);
+        }
+        if report.error.is_none() && report.findings.is_empty() {
+            page.prose(verdict(report), 0);
+        }
+        return page;
+    }
+    for (index, found) in report.findings.iter().enumerate() {
+        page.gap();
+        if report.findings.len() > 1 {
+            let label = format!("── Finding {} of {} ", index + 1, report.findings.len());
+            let rule = "─".repeat(page.width.saturating_sub(label.chars().count()));
+            page.row(Line::of(Ink::Dim, label + &rule));
+        }
+        finding::show(&mut page, report, found, layout);
+    }
+    if report.findings.len() > 1 {
+        page.gap();
+        tables::tallies(&mut page, &report.tallies);
+    }
+    if !report.findings.is_empty() {
+        page.prose(Line::of(Ink::Dim, &report.coverage), 0);
+    } else if report.error.is_none() {
+        page.prose(verdict(report), 0);
+        tables::guards(&mut page, &report.guards);
+        tables::only_outcome(&mut page, &report.outcomes, layout.level);
+    }
+    page.gap();
+    for note in &report.notes {
+        page.prose(Line::of(Ink::Strong, "Note: ").with(Ink::Plain, note), 2);
+    }
+    page
+}
+
+/// The first finding's sentence and story, or else the verdict: what fits on a slide.
+pub(crate) fn picture(whole: &Report, layout: &Layout<'_>) -> Page {
+    let Some(found) = whole.findings.first() else {
+        return report(whole, layout);
+    };
+    let mut page = Page::new(layout.width);
+    page.prose(finding::headline(found), 0);
+    finding::what_happened(&mut page, found, layout);
+    page
+}
+
+fn verdict(report: &Report) -> Line {
+    let label = match report.verdict {
+        Verdict::Safe => Line::of(Ink::Good, "Safe: "),
+        _ => Line::of(Ink::Strong, "Inconclusive: "),
+    };
+    label.with(Ink::Plain, &report.coverage)
+}
+
+fn show_error(page: &mut Page, error: &Error, layout: &Layout<'_>) {
+    let label = if error.internal {
+        "Internal error"
+    } else {
+        "Error"
+    };
+    let label = format!("{label}{}: ", words::on_line(error.line.unwrap_or(0)));
+    page.prose(
+        Line::of(Ink::Bad, label).with(Ink::Plain, &error.message),
+        0,
+    );
+    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet) else {
+        return;
+    };
+    let mut lines = layout
+        .source
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .zip(1..);
+    let text = lines
+        .find(|&(_, number)| number == line)
+        .map_or("", |(text, _)| text);
+    if !unindented(text).is_empty() {
+        let from = error
+            .column
+            .map(|column| column.saturating_sub(margin(text)));
+        page.gap();
+        backtrace::excerpt(
+            page,
+            2,
+            line,
+            unindented(text),
+            from.map(|from| (from, from + 1)),
+        );
+    }
+}

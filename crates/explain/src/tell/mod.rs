@@ -1,0 +1,31 @@
+//! Puts a diagnosis into words, and builds the story around it.
+//!
+//! A sentence says only what a diagnosis or an event holds. Nothing here decides what the bug is,
+//! and nothing reads back a sentence that it wrote.
+
+pub mod words;
+
+mod advice;
+mod backtrace;
+mod coverage;
+mod failure;
+mod finding;
+mod guards;
+mod listing;
+mod locking;
+mod moment;
+mod named;
+mod notes;
+mod observed;
+mod phrases;
+mod remarks;
+mod story;
+mod summary;
+mod waits;
+
+pub use coverage::{Cut, conclude, cut_short};
+pub use finding::{explain, outcome_story};
+pub use guards::guards;
+pub use listing::{margin, unindented};
+pub use moment::moment;
+pub use observed::observe;

@@ -1,0 +1,111 @@
+//! A run that is paused between two steps.
+
+use photofinish_report::moment::{Moment, Runner, Shared, Status};
+use photofinish_report::recording::{Op, Recording, State, ThreadIndex, ValueKind};
+use photofinish_report::source::Source;
+
+use super::named::Named;
+use super::{backtrace, story, waits, words};
+use crate::diagnose::{Timeline, waiting};
+
+const MOST_ACCESSES: usize = 6;
+const MOST_VARIABLES: usize = 40;
+const MOST_OUTPUT: usize = 200;
+
+/// The latest move is every step after `since`.
+/// The caller fills in `choices` and `report`.
+pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
+    let timeline = Timeline::new(source, recording);
+    let run = &Named::new(&timeline, None);
+    let is_latest = |at: usize| run.events[at].step as usize > since;
+    let telling = |&at: &usize| !run.is_data(at) || holds_data(run, at);
+    let latest = (0..run.events.len())
+        .rev()
+        .take_while(|&at| is_latest(at))
+        .filter(telling);
+    let mut latest: Vec<_> = latest
+        .take(MOST_ACCESSES)
+        .map(|at| story::access(run, at))
+        .collect();
+    latest.reverse();
+
+    let mut variables: Vec<Shared> = Vec::new();
+    for at in (0..run.events.len()).filter(|&at| run.is_data(at) && holds_data(run, at)) {
+        let Some(value) = &run.events[at].value else {
+            continue;
+        };
+        let changed = is_latest(at) && run.events[at].op == Op::Write;
+        let value = words::clip(&value.text, 200);
+        let room = variables.len() < MOST_VARIABLES;
+        match variables
+            .iter_mut()
+            .find(|variable| variable.name == run.what(at))
+        {
+            Some(known) => (known.value, known.changed) = (value, known.changed || changed),
+            None if room => variables.push(Shared {
+                name: run.what(at).into(),
+                value,
+                changed,
+            }),
+            None => {}
+        }
+    }
+    let output = &recording.output[recording.output.len().saturating_sub(MOST_OUTPUT)..];
+    Moment {
+        threads: run.threads().map(|thread| runner(run, thread)).collect(),
+        latest,
+        variables,
+        output: output
+            .iter()
+            .map(|line| words::clip(&line.text, 2000))
+            .collect(),
+        ..Moment::default()
+    }
+}
+
+/// It is the script's, and no function, class, module, thread or lock, nor a list of such.
+fn holds_data(run: &Named<'_>, at: usize) -> bool {
+    let opaque = |kind: ValueKind| kind.is_opaque() || kind == ValueKind::OpaqueItems;
+    let is_iterator = run.events[at].op == Op::Iterate && run.is_whole(at) && !run.contended(at);
+    run.is_named(at)
+        && !is_iterator
+        && (run.contended(at) || !run.value_kind(at).is_some_and(opaque))
+}
+
+fn runner(run: &Named<'_>, thread: ThreadIndex) -> Runner {
+    let recorded = run.thread(thread);
+    let span = recorded
+        .stack
+        .iter()
+        .find(|frame| frame.library.is_none())
+        .map(|frame| frame.span);
+    let (status, state) = match &recorded.state {
+        State::Ready if recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
+        State::Spinning { .. } => (Status::Ready, "loops, waiting for a change".into()),
+        State::Ready => (Status::Ready, "can go on".into()),
+        State::Ended => (Status::Done, "has ended".into()),
+        State::Exiting => (Status::Waiting, "waits for the other threads to end".into()),
+        State::Sleeping => (Status::Waiting, "sleeps".into()),
+        _ => (
+            Status::Waiting,
+            waiting(run, thread).map_or_else(String::new, |one| waits::text(run, &one)),
+        ),
+    };
+    let held = run
+        .locks
+        .still_held()
+        .filter(|section| section.thread == thread);
+    let mut holds: Vec<String> = held
+        .map(|section| run.place(section.lock).name.clone())
+        .collect();
+    holds.dedup();
+    Runner {
+        name: run.full_name(thread).into(),
+        status,
+        state,
+        span,
+        code: run.listing.code(span.map_or(0, |span| span.line)).into(),
+        holds,
+        backtrace: backtrace::folded(run.listing, &recorded.stack, None),
+    }
+}

@@ -1,0 +1,85 @@
+//! What a run adds to the cross-references: the threads that reached each expression, and the calls.
+
+use photofinish_report::recording::{Recording, Span};
+use photofinish_report::source::Source;
+use photofinish_report::xref::{Call, Observed, Visit};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::named::Named;
+use crate::diagnose::Timeline;
+
+const MOST_THREADS: usize = 20;
+
+/// Adds one run to [`photofinish_report::Report::observed`].
+pub fn observe(observed: &mut Observed, recording: &Recording) {
+    // Visits are known by their spans alone, so the script's text is not needed.
+    let source = Source::default();
+    let timeline = Timeline::new(&source, recording);
+    let run = Named::new(&timeline, None);
+    let mut by_span: FxHashMap<Span, usize> = observed
+        .visits
+        .iter()
+        .map(|visit| visit.span)
+        .zip(0..)
+        .collect();
+    run.each_with_locks(|at, held| {
+        let event = &run.events[at];
+        if event.library || event.span.line == 0 || !run.is_data(at) {
+            return;
+        }
+        let locks = || held.iter().map(|section| &run.place(section.lock).name);
+        let index = *by_span.entry(event.span).or_insert_with(|| {
+            let mut locks: Vec<String> = locks().cloned().collect();
+            locks.dedup();
+            observed.visits.push(Visit {
+                span: event.span,
+                locks,
+                ..Visit::default()
+            });
+            observed.visits.len() - 1
+        });
+        let visit = &mut observed.visits[index];
+        // One line may take a different lock each time, as `with account.lock` does.
+        if held.is_empty() || locks().any(|lock| visit.locks.contains(lock)) {
+            visit
+                .locks
+                .retain(|earlier| locks().any(|lock| lock == earlier));
+        }
+        visit.exposed = visit.exposed || run.exposed(at);
+        if visit.threads.len() < MOST_THREADS
+            && !visit.threads.iter().any(|thread| thread == run.who(at))
+        {
+            visit.threads.push(run.who(at).into());
+        }
+    });
+
+    let mut known: FxHashSet<(String, Span)> = observed
+        .calls
+        .iter()
+        .map(|call| (call.callee.clone(), call.span))
+        .collect();
+    let stacks = recording.events.iter().map(|event| &event.stack);
+    let stacks = stacks.chain(recording.threads.iter().map(|thread| &thread.stack));
+    for stack in stacks.chain(
+        recording
+            .failure
+            .iter()
+            .map(|failure| &failure.exception.stack),
+    ) {
+        for pair in stack
+            .windows(2)
+            .filter(|pair| pair.iter().all(|frame| frame.library.is_none()))
+        {
+            let (callee, caller) = (&pair[0], &pair[1]);
+            if known.insert((callee.function.clone(), caller.span)) {
+                observed.calls.push(Call {
+                    caller: caller.function.clone(),
+                    callee: callee.function.clone(),
+                    line: caller.span.line,
+                    span: caller.span,
+                    in_thread: false,
+                });
+            }
+        }
+    }
+}

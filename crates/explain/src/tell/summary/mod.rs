@@ -1,0 +1,30 @@
+//! The sentence that says what went wrong, and the title that goes before it.
+
+mod crash;
+mod race;
+mod stall;
+mod title;
+
+pub use title::title;
+
+use super::named::Named;
+use super::remarks;
+use super::words::on_line;
+use crate::diagnose::cause::Cause;
+
+pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
+    match *cause {
+        Cause::Race(ref race) => race::summary(run, race),
+        Cause::Crash(ref crash) => crash::summary(run, crash),
+        Cause::Stall(ref stall) => stall::summary(run, stall),
+        Cause::Spin { thread, line, why } => stall::spin(run, thread, line, why),
+        Cause::Output(ref contrast) => remarks::contrast(contrast),
+        Cause::DaemonCutOff { daemon, line } => format!(
+            "{} is a daemon thread, so it is dropped when the script ends, whether or not it \
+             has printed{}.",
+            run.party(daemon),
+            on_line(line)
+        ),
+        Cause::Endless { last } => remarks::endless(run, last),
+    }
+}

@@ -1,0 +1,38 @@
+//! Two or three words for a bug.
+
+use photofinish_report::Verdict;
+
+use crate::diagnose::cause::{Cause, Fault, Race};
+use crate::diagnose::{Case, Diagnosis};
+
+pub fn title(case: &Case<'_>, diagnosis: &Diagnosis) -> &'static str {
+    let own = diagnosis.pattern.map(|pattern| pattern.title());
+    let failed = case.run.recording.failure.is_some();
+    own.or(of_cause(&diagnosis.cause))
+        .unwrap_or(match case.kind {
+            Verdict::Timing => "Depends on timing",
+            _ if failed && case.passing.is_some() => "Depends on the order",
+            _ if failed => "Fails",
+            Verdict::Deadlock => "Deadlock",
+            _ if case.facts.suspected => "Suspected hang",
+            Verdict::Hang => "Hang",
+            _ => "Output varies",
+        })
+}
+
+/// For a cause that is known, though it fits no pattern.
+fn of_cause(cause: &Cause) -> Option<&'static str> {
+    Some(match cause {
+        Cause::Race(Race::Overwritten { .. }) => "Overwritten",
+        Cause::Race(Race::SharedLoopVariable { .. }) => "Shared loop variable",
+        Cause::DaemonCutOff { .. } => "Daemon cut off",
+        Cause::Crash(crash) => match crash.why {
+            Fault::BusyGenerator { .. } => "Shared generator",
+            Fault::TimedOut { .. } => "Timeout",
+            Fault::DidNotWait { .. } => "Did not wait",
+            Fault::BadTarget { .. } | Fault::NoOtherThread | Fault::EveryOrder => "Always fails",
+            Fault::ThisOrder | Fault::EveryOrderTried => return None,
+        },
+        _ => return None,
+    })
+}

@@ -1,0 +1,126 @@
+//! Numbers, lists and lines as a sentence has them.
+
+use photofinish_report::recording::Flavour;
+
+/// `99,998`
+pub fn number(value: impl TryInto<u64>) -> String {
+    let digits = value.try_into().unwrap_or(u64::MAX).to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 run`, `2 runs`
+pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
+    let value = value.try_into().unwrap_or(u64::MAX);
+    format!(
+        "{} {noun}{}",
+        number(value),
+        if value == 1 { "" } else { "s" }
+    )
+}
+
+/// `a, b and c`. A long list ends `and 7 more`.
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
+    const MOST: usize = 5;
+    let mut items: Vec<String> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
+    if items.len() > MOST {
+        let more = items.split_off(MOST - 1).len();
+        items.push(format!("{} more", number(more)));
+    }
+    match items.pop() {
+        Some(last) if items.is_empty() => last,
+        Some(last) => format!("{} and {last}", items.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// `line 3`, `lines 3 and 7`
+pub fn lines(numbers: impl IntoIterator<Item = u32>) -> String {
+    let mut numbers: Vec<u32> = numbers.into_iter().filter(|&line| line > 0).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    match numbers.as_slice() {
+        [] => "a line of the library".into(),
+        [line] => format!("line {line}"),
+        _ => format!("lines {}", list(numbers.iter().map(u32::to_string))),
+    }
+}
+
+/// ` on line 3`, or nothing for a step with no place in the script.
+pub fn on_line(line: u32) -> String {
+    if line == 0 {
+        String::new()
+    } else {
+        format!(" on line {line}")
+    }
+}
+
+pub fn actor(flavour: Flavour) -> &'static str {
+    match flavour {
+        Flavour::Threading => "thread",
+        Flavour::Asyncio => "task",
+    }
+}
+
+/// `0.25 s`
+pub fn seconds(value: f64) -> String {
+    let digits = if value < 0.001 {
+        format!("{value:.6}")
+    } else {
+        format!("{value:.3}")
+    };
+    format!("{} s", digits.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// At most `most` characters of the first line.
+pub fn clip(text: &str, most: usize) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    if line.len() == text.len() && line.chars().count() <= most {
+        return line.into();
+    }
+    line.chars().take(most - 1).chain(['…']).collect()
+}
+
+/// As [`clip`], but a container or an object loses whole items, and keeps its closing bracket.
+pub fn clip_value(text: &str, most: usize) -> String {
+    abridge(text, most).unwrap_or_else(|| clip(text, most))
+}
+
+/// The text if it fits, or else its first whole items. This only finds where to break a line: a
+/// stored report has nothing but the text, and a view may need it shorter.
+pub fn abridge(text: &str, most: usize) -> Option<String> {
+    if clip(text, most) == text {
+        return Some(text.into());
+    }
+    let close = text
+        .chars()
+        .next_back()
+        .filter(|last| ")]}".contains(*last))?;
+    let (mut depth, mut quote, mut end) = (0, None, None);
+    for (at, character) in text.char_indices().take(most.saturating_sub(3)) {
+        match (quote, character) {
+            (Some(open), _) => quote = (open != character).then_some(open),
+            (_, '\'' | '"') => quote = Some(character),
+            (_, '(' | '[' | '{') => depth += 1,
+            (_, ')' | ']' | '}') => depth -= 1,
+            (_, ',') if depth == 1 => end = Some(at),
+            _ => {}
+        }
+    }
+    end.map(|end| format!("{}, …{close}", &text[..end]))
+}
+
+/// A sentence that begins with a plain word, made to follow a comma.
+pub fn mid_sentence(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(sentence.ceil_char_boundary(1));
+    first.to_lowercase() + rest
+}
