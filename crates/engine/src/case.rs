@@ -128,7 +128,7 @@ impl Case {
             explain::observe(&mut report.observed, recording);
         }
         let mut finding = explain::explain(&Input {
-            source: subject.source,
+            source: &subject.source_facts,
             recording: &self.recording,
             kind: self.kind(),
             passing: passing.map(|(recording, schedule)| explain::Passing {

@@ -257,7 +257,7 @@ fn add_stories(subject: &mut Subject<'_, '_>, results: &Results, report: &mut Re
             if witness.run.length <= STORY_LENGTH
                 && let Some(recording) = subject.record(witness)
             {
-                outcome.story = Some(explain::outcome_story(subject.source, &recording));
+                outcome.story = Some(explain::outcome_story(&subject.source_facts, &recording));
             }
         }
     } else if report.findings.is_empty()
@@ -265,8 +265,11 @@ fn add_stories(subject: &mut Subject<'_, '_>, results: &Results, report: &mut Re
     {
         match subject.record(witness) {
             Some(recording) => {
-                report.guards =
-                    explain::guards(subject.source, &recording, report.verdict == Verdict::Safe);
+                report.guards = explain::guards(
+                    &subject.source_facts,
+                    &recording,
+                    report.verdict == Verdict::Safe,
+                );
                 explain::observe(&mut report.observed, &recording);
             }
             None => {

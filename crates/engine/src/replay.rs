@@ -91,7 +91,8 @@ fn report_on(subject: &mut Subject<'_, '_>, witness: Witness) -> Result<Report, 
             output: shown_output(&witness.run.outcome),
             schedule: subject.schedule(&witness),
             runs: 1,
-            story: recording.map(|recording| explain::outcome_story(subject.source, &recording)),
+            story: recording
+                .map(|recording| explain::outcome_story(&subject.source_facts, &recording)),
         });
     }
     let Some(symptom) = Symptom::of(&witness.run.ending).or(differs.then_some(Symptom::Differs))

@@ -5,6 +5,7 @@
 
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
+use photofinish_report::source::Source;
 use photofinish_report::{Error, Report};
 use photofinish_search::{Choice, Ending, Gap, Guide, Program, Runner, ThreadId, Witness};
 
@@ -48,7 +49,7 @@ pub fn step<T: Send>(
     choices: &[u32],
     by_line: bool,
     options: &Options,
-    viewing: impl FnOnce(&Recording, &str) -> T + Send,
+    viewing: impl FnOnce(&Recording, &Source) -> T + Send,
 ) -> Result<Stepped<T>, Error> {
     with_subject(source, options, |subject| {
         let is_stored = |text: &&str| !named::is_named(text) && !turns::is_turns(text);
@@ -88,7 +89,7 @@ pub fn step<T: Send>(
                 .iter()
                 .map(|&thread| index(&threads, thread))
                 .collect(),
-            view: viewing(&recording, subject.source),
+            view: viewing(&recording, &subject.source_facts),
             report: report.map(|report| subject.finish(report)),
         })
     })

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use photofinish_explain as explain;
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
+use photofinish_report::source::Source;
 use photofinish_report::{Error, Report};
 use photofinish_runtime::{Detail, Script, with_interpreter};
 use photofinish_search::{Program, Replay, Witness};
-use photofinish_syntax::{SourceError, paste};
+use photofinish_syntax::{SourceError, paste, source_facts};
 
 use crate::stored;
 
@@ -24,6 +25,7 @@ pub struct Subject<'a, 'i> {
     pub script: Script<'i>,
     /// As it is run, after tidying.
     pub source: &'a str,
+    pub source_facts: Source,
     pub options: &'a Options,
     tidying: &'a [String],
 }
@@ -38,6 +40,7 @@ pub fn with_subject<R: Send>(
         using(&mut Subject {
             script: interpreter.load(&tidied.source).map_err(source_error)?,
             source: &tidied.source,
+            source_facts: source_facts(&tidied.source),
             options,
             tidying: &tidied.notes,
         })
