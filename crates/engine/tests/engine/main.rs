@@ -3,6 +3,7 @@
 mod corpus;
 mod named;
 mod reach;
+mod recordings;
 mod schedules;
 mod soundness;
 mod stepping;
