@@ -3,7 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 . scripts/tools.sh
+. scripts/background.sh
 . scripts/packages.sh
+. scripts/sources.sh
 
 usage() {
     cat <<'TEXT'
@@ -12,8 +14,11 @@ Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless giv
                                page: the site, quickly, with the engine as last built
                                wheel: both, packed for pip (packages/wheels/)
        ./do test [PART...]     lint, rust, packages, browser; all unless given
+       ./do test CRATE         the tests of one crate that needs no interpreter, in seconds:
+                               explain, protocol, report, search or syntax
        ./do test browser ARGS  the browser tests that Playwright selects by ARGS
        ./do test soak          300 checks in one tab, and the edge cases (slow; not in CI)
+       ./do test campaign      the generated tests at full length (slow; not in CI)
        ./do bench [ARGS]       the benchmark beside its baseline
 TEXT
 }
@@ -23,7 +28,7 @@ WASM_CRATES=(-p photofinish-worker -p photofinish-web)
 
 build_command() {
     need_rust
-    step "Building the command (the first time takes about ten minutes)"
+    step "Building the command (the first time takes several minutes)"
     cargo build --locked --release
     mkdir -p bin
     # A new file, as macOS kills a signed program that was overwritten in place.
@@ -32,9 +37,13 @@ build_command() {
 }
 
 build_engine() {
-    need_wasm_tools
-    step "Building the engine for the browser (the first time takes about ten minutes)"
+    need_rust
+    step "Building the engine for the browser (the first time takes several minutes)"
+    # One core would idle for much of the interpreter's build.
+    in_background prepare_page
     cargo build --locked --profile web "${WASM[@]}" -p photofinish-worker
+    await_background
+    need_wasm_tools
     local linked=$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/worker.wasm
     local out=$CARGO_TARGET_DIR/site/engine
     local sum
@@ -43,6 +52,12 @@ build_engine() {
     wasm-bindgen --target=web --no-typescript --omit-default-module-path \
         --remove-name-section --remove-producers-section --out-dir="$out" "$linked"
     echo "$sum" >"$out/sum"
+}
+
+prepare_page() {
+    need_node
+    need_wasm_tools
+    cargo build --locked --profile page "${WASM[@]}" -p photofinish-web
 }
 
 # Trunk runs wasm-opt only for a release.
@@ -92,6 +107,8 @@ lint() {
     ruff check
     ruff format --check
     mypy
+    mypy --python-version 3.10 scripts/circles.py
+    python scripts/circles.py crates/{engine,explain,program,protocol,report,search}
     lint_packages
     npm run --silent lint
     cargo clippy --locked --release --all-targets -- -D warnings
@@ -101,7 +118,7 @@ lint() {
 test_rust() {
     need_rust
     step "Running the Rust tests"
-    cargo test --locked --release
+    cargo test --locked --release "$@"
 }
 
 test_browser() {
@@ -121,6 +138,13 @@ run_tests() {
             build wheel
             test_packages
             ;;
+        explain | protocol | report | search | syntax)
+            need_rust
+            cargo test --locked -p "photofinish-$1"
+            ;;
+        campaign)
+            CAMPAIGN=1 CASES=${CASES:-2000} test_rust --test search --test engine
+            ;;
         soak) SOAK=1 test_browser soak ;;
         browser)
             shift
@@ -135,6 +159,8 @@ run_tests() {
 
 task=${1:-help}
 [ $# -eq 0 ] || shift
+# In a target directory of the user's own, Cargo may have built what this has not seen.
+[ "$CARGO_TARGET_DIR" != "$CACHE/target" ] || date_sources
 case $task in
 serve)
     build site

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
@@ -6,8 +7,9 @@ export default defineConfig({
     ...(process.env.SOAK ? [] : ["**/soak.spec.ts"]),
     ...(process.env.PACKAGE_ENV ? [] : ["**/packages.spec.ts"]),
   ],
-  // A search uses a whole core, and its time limit would suffer from sharing one.
-  workers: 1,
+  // A search uses a whole core, so more than one for each would eat into its time limit.
+  workers: Math.min(availableParallelism(), 4),
+  fullyParallel: !process.env.SOAK,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 30_000 },

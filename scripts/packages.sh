@@ -49,7 +49,7 @@ test_packages() {
     (
         export PATH=$PACKAGE_ENV/bin:$PATH
         cd "$PACKAGE_ENV"
-        pytest --quiet "$checkout/packages/python/tests"
+        in_background pytest --quiet "$checkout/packages/python/tests"
 
         step "Building the example docs sites"
         rm -rf "$checkout/packages/built"
@@ -59,6 +59,8 @@ test_packages() {
         mkdocs build --quiet --strict --config-file mkdocs/mkdocs.yml --site-dir html
         photofinish site mdbook/src/photofinish
         (cd mdbook && mdbook build --dest-dir html)
+        cd "$checkout"
+        PACKAGE_ENV=$PACKAGE_ENV npx playwright test packages.spec.ts
+        await_background
     )
-    PACKAGE_ENV=$PACKAGE_ENV npx playwright test packages.spec.ts
 }

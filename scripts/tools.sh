@@ -5,6 +5,8 @@
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/photofinish
 TOOLS=$CACHE/tools
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$CACHE/target}
+# insta would look for snapshots in the clone that a test was built in.
+export INSTA_WORKSPACE_ROOT=$PWD
 export PATH=$TOOLS/python/bin:$TOOLS/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 RUST_VERSION=1.96.0

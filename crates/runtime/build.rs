@@ -25,7 +25,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=python/bundle.txt");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let (mut bytes, mut table) = (Vec::new(), String::from("&[\n"));
-    for (name, module) in modules()? {
+    // Linting needs the table to exist, and nothing in it.
+    let wanted = modules()?.into_iter().filter(|_| !cfg!(clippy));
+    for (name, module) in wanted {
         let package = module.file.ends_with("__init__.py");
         let suffix = if package { "/__init__.py" } else { ".py" };
         let path = format!("{}/{}{suffix}", module.folder, name.replace('.', "/"));

@@ -23,7 +23,7 @@ const CLASSICS = {
 };
 
 for (const [name, verdict] of Object.entries(CLASSICS)) {
-  test(`${name} is ${verdict}`, async ({ app }) => {
+  test(`${name} is ${verdict}`, async ({ warm: app }) => {
     const report = await app.open(corpus(`classic/${name}`));
     expect(report.verdict).toBe(verdict);
     await expect(app.verdict).toHaveText(verdict);

@@ -26,8 +26,8 @@ async function followHints(app: Playground, press: (button: Locator) => Promise<
 }
 
 for (const lesson of lessons) {
-  test(`${lesson.name} can be broken by hand, and its answer is a fix`, async ({ app, page }) => {
-    await app.visit();
+  test(`${lesson.name} can be broken by hand, and its answer is a fix`, async ({ warm: app }) => {
+    const { page } = app;
     await start(app, lesson.title);
     expect((await app.report()).findings).not.toEqual([]);
     await followHints(app, (button) => button.click());

@@ -103,8 +103,29 @@ export class Playground {
 
 type Site = Awaited<ReturnType<typeof serve>>;
 
-/** Every test runs under a sub-path, and fails on an uncaught error or a breach of the security policy. */
-export const test = base.extend<{ app: Playground }, { site: Site }>({
+/** Gathers uncaught errors, breaches of the security policy, and requests to other hosts. */
+function problemsOf(page: Page): string[] {
+  const problems: string[] = [];
+  page.on("pageerror", (error) => problems.push(String(error)));
+  page.on("console", (message) => {
+    if (/Content Security Policy|panicked/.test(message.text())) problems.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) problems.push(`requested ${request.url()}`);
+  });
+  return problems;
+}
+
+interface Shared {
+  site: Site;
+  tab: { app: Playground; problems: string[] };
+}
+
+/**
+ * Every test runs under a sub-path, and fails on any of those problems. `app` is a new profile. `warm` is a tab whose
+ * engine has started, which saves seconds: it is for a test that opens its own script and changes no view or setting.
+ */
+export const test = base.extend<{ app: Playground; warm: Playground }, Shared>({
   site: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -115,15 +136,30 @@ export const test = base.extend<{ app: Playground }, { site: Site }>({
     { scope: "worker" },
   ],
   app: async ({ page, site }, use) => {
-    const problems: string[] = [];
-    page.on("pageerror", (error) => problems.push(String(error)));
-    page.on("console", (message) => {
-      if (/Content Security Policy|panicked/.test(message.text())) problems.push(message.text());
-    });
-    page.on("request", (request) => {
-      if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) problems.push(`requested ${request.url()}`);
-    });
+    const problems = problemsOf(page);
     await use(await Playground.on(page, site.url));
     expect(problems).toEqual([]);
+  },
+  tab: [
+    async ({ browser, site }, use, { project }) => {
+      const { viewport, serviceWorkers } = project.use;
+      const page = await browser.newPage({ viewport, serviceWorkers });
+      const problems = problemsOf(page);
+      const app = await Playground.on(page, site.url);
+      await app.visit();
+      await use({ app, problems });
+      await page.close();
+    },
+    { scope: "worker" },
+  ],
+  warm: async ({ tab: { app, problems } }, use) => {
+    await app.page.evaluate(() => {
+      // Going to the address that it already has would open nothing.
+      history.replaceState(null, "", location.pathname);
+      localStorage.clear();
+      window.reports.length = 0;
+    });
+    await use(app);
+    expect(problems.splice(0)).toEqual([]);
   },
 });

@@ -54,7 +54,7 @@ test("arrow keys move through the story", async ({ app, page }) => {
   await expect(app.result.locator("[data-step='2']")).toHaveAttribute("aria-pressed", "true");
 });
 
-test("a deadlock is drawn, with each thread's backtrace", async ({ app }) => {
+test("a deadlock is drawn, with each thread's backtrace", async ({ warm: app }) => {
   await app.open(corpus("classic/philosophers_3"));
   await expect(app.result.locator(".graph .resource")).toHaveCount(3);
   await expect(app.result.locator(".graph .edge")).toHaveCount(6);
@@ -72,13 +72,13 @@ test("every outcome is in the table, and opens a run that gives it", async ({ ap
   await expect(app.result.locator(".printed pre")).toHaveText("2");
 });
 
-test("a finding has its advice and its word on the GIL", async ({ app }) => {
+test("a finding has its advice and its word on the GIL", async ({ warm: app }) => {
   await app.open(corpus("classic/counter_unlocked"));
   await expect(app.result.locator(".advice")).toContainText("threading.Lock");
   await expect(app.result.locator(".gil")).toContainText("With the GIL, 3.10+: hidden");
 });
 
-test("a backtrace shows arguments, and the exception's cause", async ({ app }) => {
+test("a backtrace shows arguments, and the exception's cause", async ({ warm: app }) => {
   await app.open(`import threading
 def look(table, key):
     try:

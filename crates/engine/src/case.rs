@@ -127,7 +127,7 @@ impl Case {
             explain::observe(&mut report.observed, recording);
         }
         let mut finding = explain::explain(&Input {
-            source: loaded.source,
+            source: &loaded.source_facts,
             recording: &self.recording,
             kind: self.kind(),
             passing: passing.map(|(recording, schedule)| explain::Passing {

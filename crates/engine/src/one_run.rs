@@ -46,7 +46,8 @@ pub fn report(
             output: shown_output(&witness.run.outcome),
             schedule: loaded.schedule(&witness),
             runs: 1,
-            story: recording.map(|recording| explain::outcome_story(loaded.source, &recording)),
+            story: recording
+                .map(|recording| explain::outcome_story(&loaded.source_facts, &recording)),
         });
     }
     if let Some(symptom) = Symptom::of(&witness.run.ending).or(differs.then_some(Symptom::Differs))

@@ -157,7 +157,7 @@ fn add_stories(loaded: &mut Loaded<'_, '_>, results: &Results, report: &mut Repo
         if witness.run.length <= STORY_LENGTH
             && let Some(recording) = loaded.record(witness)
         {
-            outcome.story = Some(explain::outcome_story(loaded.source, &recording));
+            outcome.story = Some(explain::outcome_story(&loaded.source_facts, &recording));
         }
     }
 }
@@ -177,7 +177,7 @@ fn add_guards(
         return doubts.insert(0, Doubt::Diverged);
     };
     let proved = report.verdict_given(doubts) == Verdict::Safe;
-    report.guards = explain::guards(loaded.source, &recording, proved);
+    report.guards = explain::guards(&loaded.source_facts, &recording, proved);
     explain::observe(&mut report.observed, &recording);
 }
 

@@ -5,6 +5,7 @@
 
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
+use photofinish_report::source::Source;
 use photofinish_report::{Error, Report};
 use photofinish_search::{Choice, Ending, Guide, Runner, ThreadId, Witness};
 
@@ -41,15 +42,15 @@ pub fn choices(source: &str, schedule: &str, options: &Options) -> Result<Vec<u3
 }
 
 /// Makes `choices` and stops. With `by_line`, the last thread first finishes its line if it can.
-/// `schedule` gives only the seed, the hold-up and the step bound. A recording cannot leave the
-/// interpreter's thread, so `viewing` turns it, with the tidied source, into something that can.
+/// `schedule` gives only the seed, the hold-up and the step bound. `viewing` makes what is wanted
+/// of the recording and the tidied source.
 pub fn step<T: Send>(
     source: &str,
     schedule: Option<&str>,
     choices: &[u32],
     by_line: bool,
     options: &Options,
-    viewing: impl FnOnce(&Recording, &str) -> T + Send,
+    viewing: impl FnOnce(&Recording, &Source) -> T + Send,
 ) -> Result<Stepped<T>, Error> {
     with_loaded(source, options, |loaded| {
         let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
@@ -89,7 +90,7 @@ pub fn step<T: Send>(
                 .iter()
                 .map(|&thread| index(&threads, thread))
                 .collect(),
-            view: viewing(&recording, loaded.source),
+            view: viewing(&recording, &loaded.source_facts),
             report,
         })
     })

@@ -5,6 +5,8 @@ pub mod moment;
 pub mod options;
 pub mod recording;
 pub mod schedule;
+pub mod secrets;
+pub mod source;
 pub mod xref;
 
 mod backtrace;

@@ -4,9 +4,7 @@ use photofinish_syntax::SourceError;
 use photofinish_syntax::paste::{Tidied, decode, tidy};
 
 fn corpus(name: &str) -> Result<Tidied, SourceError> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../tests/corpus")
-        .join(name);
+    let path = Path::new("../../tests/corpus").join(name);
     tidy(&decode(&std::fs::read(path).unwrap())?)
 }
 
@@ -234,7 +232,7 @@ fn any_text_keeps_its_line_count_or_is_refused() {
 
 #[test]
 fn any_mutation_of_a_pasted_file_is_read_or_refused() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus/pasted");
+    let folder = Path::new("../../tests/corpus/pasted");
     let read = |entry: std::io::Result<std::fs::DirEntry>| std::fs::read(entry.unwrap().path());
     let mut files: Vec<_> = folder.read_dir().unwrap().flat_map(read).collect();
     files.sort();

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{check, replay, within};
 
 fn stored(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/compatibility/v1");
+    let folder = Path::new("../../tests/compatibility/v1");
     folder.join(name)
 }
 

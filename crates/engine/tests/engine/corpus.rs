@@ -137,9 +137,7 @@ fn misses(name: &str, source: &str) -> Vec<String> {
 }
 
 fn grade(folder: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../tests/corpus")
-        .join(folder);
+    let folder = Path::new("../../tests/corpus").join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())

@@ -4,6 +4,7 @@ mod compatibility;
 mod corpus;
 mod named;
 mod reach;
+mod recordings;
 mod schedules;
 mod soundness;
 mod stepping;

@@ -148,16 +148,21 @@ fn compare(sources: Vec<String>) {
     );
 }
 
+/// Without `CAMPAIGN`, a seeded quarter of the pairs of each kind.
 #[test]
 fn every_pair_of_operations_on_every_kind_of_state() {
-    let mut sources = Vec::new();
+    let share = std::env::var("CAMPAIGN").map_or(4, |_| 1);
+    let mut all = Vec::new();
     for kind in kinds() {
+        let mut sources = Vec::new();
         for (index, first) in kind.operations.iter().enumerate() {
             let pair = |second: &String| script(&kind, &[vec![first], vec![second]]);
             sources.extend(kind.operations[index..].iter().map(pair));
         }
+        Rng::with_seed(0).shuffle(&mut sources);
+        all.extend(sources.into_iter().step_by(share));
     }
-    compare(sources);
+    compare(all);
 }
 
 /// Set `CASES` for a longer soak.

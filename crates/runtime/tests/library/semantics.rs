@@ -14,9 +14,7 @@ struct Sample {
 }
 
 fn samples(folder: &str) -> Vec<Sample> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../tests/semantics")
-        .join(folder);
+    let folder = Path::new("../../tests/semantics").join(folder);
     let paths = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path());

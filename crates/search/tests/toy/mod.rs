@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
 
 use photofinish_search::{
     Access, AccessKind, Choice, Ending, Fingerprint, Gate, Held, HoldUp, Limit, ObjectId, Part,
@@ -79,7 +80,7 @@ struct State {
     over: bool,
     failed: bool,
     output: Vec<String>,
-    history: Vec<(usize, Vec<Access>)>,
+    history: Vec<(usize, Rc<[Access]>)>,
     class: u64,
     hold_up: Option<HoldUp>,
     /// How many deadlines the hold-up could choose from.
@@ -284,7 +285,7 @@ impl Toy {
         let mut hasher = DefaultHasher::new();
         (thread, before, state.now, &accesses).hash(&mut hasher);
         state.class = state.class.wrapping_add(hasher.finish());
-        state.history.push((thread, accesses.clone()));
+        state.history.push((thread, accesses[..].into()));
         accesses
     }
 

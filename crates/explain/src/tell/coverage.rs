@@ -1,0 +1,67 @@
+//! What a report's verdict is worth.
+
+use photofinish_report::{Report, Tally, Verdict};
+
+use super::words::{count, number};
+
+/// Fills in [`Report::coverage`] and [`Report::tallies`] from the verdict, the search and the
+/// findings. Call it last on every report, partial ones too.
+pub fn conclude(report: &mut Report) {
+    report.coverage = coverage(report);
+    report.tallies.clear();
+    for finding in &report.findings {
+        match report
+            .tallies
+            .iter_mut()
+            .find(|tally| tally.pattern == finding.pattern)
+        {
+            Some(tally) => tally.runs += finding.runs,
+            None => report.tallies.push(Tally {
+                pattern: finding.pattern,
+                runs: finding.runs,
+            }),
+        }
+    }
+    report
+        .tallies
+        .sort_by_key(|tally| std::cmp::Reverse(tally.runs));
+}
+
+fn coverage(report: &Report) -> String {
+    let search = &report.search;
+    let runs = count(search.executions, "run");
+    let because = search
+        .stopped
+        .as_ref()
+        .map_or(String::new(), |why| format!(": {why}"));
+    match (report.verdict, report.findings.first()) {
+        (Verdict::Error, _) => String::new(),
+        (Verdict::Safe, _) if search.executions <= 1 => {
+            "Every schedule was covered. They all come to the same thing, so 1 run was enough."
+                .into()
+        }
+        (Verdict::Safe, _) => {
+            format!(
+                "Every schedule was covered, in {runs}, and none fails, gets stuck or changes \
+                 the output."
+            )
+        }
+        (_, Some(finding)) => match finding.found_on {
+            None => "This is a replay of one run.".into(),
+            Some(run) if search.exhaustive => {
+                format!(
+                    "Found on run {}. Every schedule was covered, in {runs}.",
+                    number(run)
+                )
+            }
+            Some(run) if search.executions <= run => format!("Found on run {}.", number(run)),
+            Some(run) => format!(
+                "Found on run {} of {}.",
+                number(run),
+                number(search.executions)
+            ),
+        },
+        (_, None) if search.executions == 0 => format!("No run was finished{because}."),
+        (_, None) => format!("Nothing went wrong in {runs}, but that is no proof{because}."),
+    }
+}
