@@ -35,7 +35,9 @@ def paths_in(code: str) -> Iterator[Module]:
 
 def used_by(module: Module, code: str, modules: set[Module]) -> set[Module]:
     code = code.partition("#[cfg(test)]")[0]
-    code = re.sub(r'//[^\n]*|b?\'(?:\\.|[^\'\\])\'|r#".*?"#|"(?:\\.|[^"\\])*"', "", code, flags=re.S)
+    code = re.sub(
+        r'//[^\n]*|b?\'(?:\\.|[^\'\\])\'|r#".*?"#|"(?:\\.|[^"\\])*"', "", code, flags=re.S
+    )
     used = set()
     for first, *rest in paths_in(code):
         starts = {"crate": (), "super": module[:-1], "self": module}

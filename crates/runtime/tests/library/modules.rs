@@ -4,7 +4,9 @@ use crate::run;
 
 /// The names in backticks, in the table under the heading "Modules".
 fn documented() -> Vec<&'static str> {
-    let page = &*std::fs::read_to_string("../../docs/modules.md").unwrap().leak();
+    let page = &*std::fs::read_to_string("../../docs/modules.md")
+        .unwrap()
+        .leak();
     let section = page
         .split("\n## ")
         .find(|section| section.starts_with("Modules"))
