@@ -5,11 +5,12 @@ cd "$(dirname "$0")"
 . scripts/tools.sh
 . scripts/background.sh
 . scripts/packages.sh
+. scripts/site.sh
 . scripts/sources.sh
 
 usage() {
     cat <<'TEXT'
-Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless given)
+Usage: ./do serve [PORT]       build the site quickly, and serve it (port 8080 unless given)
        ./do build [PART...]    command (bin/photofinish), site (dist/); both unless given
                                page: the site, quickly, with the engine as last built
                                wheel: both, packed for pip (packages/wheels/)
@@ -23,9 +24,6 @@ Usage: ./do serve [PORT]       build the site and serve it (port 8080 unless giv
 TEXT
 }
 
-WASM=(--target wasm32-unknown-unknown)
-WASM_CRATES=(-p photofinish-worker -p photofinish-web)
-
 build_command() {
     need_rust
     step "Building the command (the first time takes several minutes)"
@@ -36,52 +34,13 @@ build_command() {
     cp "$CARGO_TARGET_DIR/release/photofinish" bin/
 }
 
-build_engine() {
-    need_rust
-    step "Building the engine for the browser (the first time takes several minutes)"
-    # One core would idle for much of the interpreter's build.
-    in_background prepare_page
-    cargo build --locked --profile web "${WASM[@]}" -p photofinish-worker
-    await_background
-    need_wasm_tools
-    local linked=$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/worker.wasm
-    local out=$CARGO_TARGET_DIR/site/engine
-    local sum
-    sum=$(cksum <"$linked")
-    [ "$(cat "$out/sum" 2>/dev/null)" = "$sum" ] && return
-    wasm-bindgen --target=web --no-typescript --omit-default-module-path \
-        --remove-name-section --remove-producers-section --out-dir="$out" "$linked"
-    echo "$sum" >"$out/sum"
-}
-
-prepare_page() {
-    need_node
-    need_wasm_tools
-    cargo build --locked --profile page "${WASM[@]}" -p photofinish-web
-}
-
-# Trunk runs wasm-opt only for a release.
-build_page() {
-    need_wasm_tools
-    need_node
-    step "Building the page"
-    cargo fetch --locked
-    trunk build --release="$1"
-}
-
 build() {
     [ $# -gt 0 ] || set -- command site
     for part; do
         case $part in
         command) build_command ;;
-        site)
-            build_engine
-            build_page true
-            ;;
-        page)
-            [ -f "$CARGO_TARGET_DIR/site/engine/sum" ] || build_engine
-            build_page false
-            ;;
+        site) build_site ;;
+        page) build_quick_page ;;
         wheel)
             build_once
             pack_wheel
@@ -163,7 +122,7 @@ task=${1:-help}
 [ "$CARGO_TARGET_DIR" != "$CACHE/target" ] || date_sources
 case $task in
 serve)
-    build site
+    build_quick_site
     exec node web/tools/serve.js "$@"
     ;;
 build) build "$@" ;;

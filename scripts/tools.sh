@@ -10,7 +10,6 @@ export INSTA_WORKSPACE_ROOT=$PWD
 export PATH=$TOOLS/python/bin:$TOOLS/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
 
 RUST_VERSION=1.96.0
-TRUNK_VERSION=0.21.14
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' Cargo.toml)
 
 step() { printf '\n== %s\n' "$1" >&2; }
@@ -87,12 +86,13 @@ need_rust() {
         "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh"
 }
 
-need_wasm_tools() {
+need_bindgen() {
     need_rust
-    at_least "$TRUNK_VERSION" trunk --version || from_conda "trunk=$TRUNK_VERSION" ||
-        from_crates "trunk@$TRUNK_VERSION" --locked --debug
     [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
         from_crates --path scripts/bindgen --locked --debug
+}
+
+need_wasm_opt() {
     at_least 121 wasm-opt --version || from_conda "binaryen>=121" || binaryen_from_npm
 }
 

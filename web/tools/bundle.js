@@ -1,4 +1,4 @@
-// Trunk's last step: turns what it staged into the finished site.
+// Makes dist/ from the engine and the page, each a folder that wasm-bindgen wrote.
 //
 // Everything but the entry points goes in assets/HASH/, so no cache can mix two versions.
 
@@ -9,22 +9,15 @@ import { build } from "esbuild";
 import { readLessons } from "./lessons.js";
 import { notices } from "./notices.js";
 
-/** @param {string} name */
-function setting(name) {
-  const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set: build the site with ./do build`);
-  return value;
-}
-
-const site = setting("TRUNK_STAGING_DIR");
-const engine = join(setting("CARGO_TARGET_DIR"), "site/engine");
-const staged = join(site, "photofinish-web");
+const [engine, page] = process.argv.slice(2).map((folder) => resolve(folder));
+if (!engine || !page) throw new Error("build the site with ./do build");
+const site = "dist";
 const assets = join(site, "assets/new");
 
 /** The bindings that wasm-bindgen writes import these by relative paths. */
 const modules = new Map([
-  ["page-bindings", `${staged}.js`],
-  ["engine-bindings", join(engine, "worker.js")],
+  ["page-bindings", join(page, "bound.js")],
+  ["engine-bindings", join(engine, "bound.js")],
   ["./bridge.js", resolve("web/js/bridge.ts")],
   ["./fibers.js", resolve("crates/worker/js/fibers.ts")],
   ["./host.js", resolve("crates/worker/js/host.ts")],
@@ -66,22 +59,22 @@ const bundleAssets = (folder) =>
     define: { ASSETS: JSON.stringify(folder) },
   });
 
+rmSync(site, { recursive: true, force: true });
 mkdirSync(assets, { recursive: true });
-renameSync(`${staged}_bg.wasm`, join(assets, "page.wasm"));
-copyFileSync(join(engine, "worker_bg.wasm"), join(assets, "engine.wasm"));
+copyFileSync(join(page, "bound_bg.wasm"), join(assets, "page.wasm"));
+copyFileSync(join(engine, "bound_bg.wasm"), join(assets, "engine.wasm"));
 copyFileSync("web/icon.svg", join(assets, "icon.svg"));
 writeFileSync(join(assets, "lessons.json"), JSON.stringify(readLessons()));
 
 // The page knows its folder's name, which depends on the page: so bundle once to name it, and once more.
 await bundleAssets("");
-const html = readFileSync(join(site, "index.html"), "utf8").replace(/\s*(<!--.*?-->|<link\s+data-trunk.*?>)/gs, "");
+const html = readFileSync("index.html", "utf8").replace(/\s*<!--.*?-->/gs, "");
 const names = readdirSync(assets).sort();
 const hash = createHash("sha256").update(html);
 for (const name of names) hash.update(readFileSync(join(assets, name)));
 const folder = `assets/${hash.digest("hex").slice(0, 10)}`;
 await bundleAssets(folder);
 renameSync(assets, join(site, folder));
-rmSync(`${staged}.js`);
 
 const shell = names.filter((name) => name !== "engine.wasm").map((name) => `${folder}/${name}`);
 await build({
