@@ -60,7 +60,15 @@ lint() {
     need_rust
     need_node
     need_python_tools
+    need_package_tools
     step "Linting"
+    # Checking the interpreter takes one core, so the two targets go side by side.
+    in_background lint_all_but_native
+    cargo clippy --locked --release --all-targets -- -D warnings
+    await_background
+}
+
+lint_all_but_native() {
     cargo fmt --all --check
     cargo fmt --manifest-path scripts/bindgen/Cargo.toml --check
     ruff check
@@ -70,7 +78,6 @@ lint() {
     python scripts/circles.py crates/{engine,explain,program,protocol,report,search}
     lint_packages
     npm run --silent lint
-    cargo clippy --locked --release --all-targets -- -D warnings
     cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
 }
 
