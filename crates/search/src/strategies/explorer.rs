@@ -14,13 +14,6 @@ use crate::strategies::unproved::Unproved;
 const EAGER_SAMPLING: u64 = 30_000;
 /// With this many races in one run, there are more classes than DPOR could get through.
 const HOPELESS_RACES: usize = 36;
-/// The methods of `auto`, in rotation.
-const METHODS: [Method; 12] = {
-    use Method::{Edges, Lockstep, Pct, Single, Walk};
-    [
-        Pct, Lockstep, Pct, Walk, Pct, Edges, Pct, Lockstep, Single, Walk, Edges, Single,
-    ]
-};
 /// How much more sampling follows a DPOR search that ended but proved nothing.
 const LAST_SAMPLING: u64 = 2_000_000;
 
@@ -125,7 +118,7 @@ impl Explorer {
             // The first reversal shows most lost updates, however long the loops around them.
             Strategy::Auto if !self.dpor.done && self.dpor_runs < 2 => None,
             Strategy::Auto if !self.dpor.done && self.sampling_work >= share => None,
-            Strategy::Auto => Some(METHODS[(self.samples % METHODS.len() as u64) as usize]),
+            Strategy::Auto => Some(Method::in_rotation(self.samples)),
         }
     }
 

@@ -25,6 +25,20 @@ pub(crate) enum Method {
     Edges,
 }
 
+impl Method {
+    /// That of the nth sample. Nothing is known of the bug, so each gets an equal share.
+    pub fn in_rotation(nth: u64) -> Self {
+        let all = [
+            Self::Pct,
+            Self::Lockstep,
+            Self::Walk,
+            Self::Edges,
+            Self::Single,
+        ];
+        all[(nth % all.len() as u64) as usize]
+    }
+}
+
 /// Which steps count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Among {
