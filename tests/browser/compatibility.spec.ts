@@ -1,7 +1,7 @@
 // What earlier releases gave out still opens. See tests/compatibility.
 
 import { readFileSync } from "node:fs";
-import { expect, test } from "./support.js";
+import { escaped, expect, test } from "./support.js";
 
 const read = (name: string): string => readFileSync(`tests/compatibility/v1/${name}`, "utf8");
 
@@ -50,7 +50,6 @@ test("stored drafts, settings and progress are all there", async ({ app, page })
 
 test("an embed shows a stored report of each verdict", async ({ page, site }) => {
   const verdicts = ["error", "fails", "deadlock", "hang", "varies", "timing", "safe", "inconclusive"];
-  const escaped = (text: string) => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
   const race = (verdict: string) =>
     `<photofinish-race report="${escaped(read(`reports/${verdict}.json`))}">` +
     `<pre>${escaped(read(`reports/${verdict}.py`))}</pre></photofinish-race>`;

@@ -2,9 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { serve } from "../../web/tools/serve.js";
-import { codeLink, example, expect, test } from "./support.js";
+import { codeLink, escaped, example, expect, test } from "./support.js";
 
-const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 const race = (name: string, attributes = ""): string =>
   `<photofinish-race ${attributes}><pre>${escaped(example(name)).replace(/^/gm, "    ")}</pre></photofinish-race>`;
 const frame = (page: Page, index = 0) => page.locator("iframe").nth(index).contentFrame();

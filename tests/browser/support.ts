@@ -22,6 +22,8 @@ declare global {
 export const corpus = (name: string): string => readFileSync(`tests/corpus/${name}.py`, "utf8");
 export const example = (name: string): string => readFileSync(`web/examples/${name}.py`, "utf8");
 export const codeLink = (source: string): string => `#code=${encodeURIComponent(source)}`;
+/** For HTML, as text or inside double quotes. */
+export const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A search that is far too large to finish, of a script with nothing wrong. */
 export const ENDLESS_SEARCH = `import threading
