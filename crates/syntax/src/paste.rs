@@ -1,6 +1,13 @@
-//! Undoes what editors, web pages and consoles do to a script. Every line keeps its number.
+//! Undoes what editors, web pages and consoles do to a script.
+//!
+//! [`decode`] gives the text that the user sees. [`tidy`] gives the text that is run, in which every
+//! line keeps its number.
 
 mod diagnose;
+mod fences;
+mod likeness;
+mod magics;
+mod notebook;
 mod reading;
 mod repairs;
 
@@ -11,6 +18,8 @@ use reading::Reading;
 
 /// The most bytes of UTF-8 in a script.
 pub const SOURCE_LIMIT: usize = 200 * 1024;
+/// The most bytes in a file. A notebook's outputs can be far larger than its code.
+pub const FILE_LIMIT: usize = 20 * 1024 * 1024;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tidied {
@@ -19,10 +28,14 @@ pub struct Tidied {
     pub notes: Vec<String>,
 }
 
-/// Reads a file as Python would, and UTF-16 too if it has a byte-order mark.
+/// Reads a file as Python would, and UTF-16 too if it has a byte-order mark. A Jupyter
+/// notebook gives its code cells.
 pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
-    if bytes.len() > 2 * SOURCE_LIMIT + 2 {
-        return Err(too_long());
+    if bytes.len() > FILE_LIMIT {
+        return Err(error(
+            "The file is longer than the limit: 200 KB for a script, or 20 MB for a notebook with \
+             its outputs.",
+        ));
     }
     let encoding = match (Encoding::for_bom(bytes), declared_encoding(bytes)) {
         (Some((encoding, _)), _) => encoding,
@@ -33,6 +46,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
         })?,
     };
     let (text, _, damaged) = encoding.decode(bytes);
+    let is_notebook = notebook::is_notebook(&text);
+    // Even in UTF-16, this is too much.
+    if !is_notebook && bytes.len() > 2 * SOURCE_LIMIT + 2 {
+        return Err(too_long());
+    }
     if damaged {
         let before = text.split('\u{fffd}').next().unwrap_or_default();
         let message = format!(
@@ -41,41 +59,60 @@ pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
         );
         return Err(error_on(before.matches('\n').count(), message));
     }
+    if is_notebook {
+        return notebook::script(&text);
+    }
     Ok(text.into_owned())
 }
 
 /// Repairs unambiguous damage, and names the cause of some that is not. A script that parses only
-/// has its line ends made `\n`, as Python does. Other syntax errors are left for the compiler.
-/// What it returns is within the limits on size and nesting.
+/// loses a chat page's caption, and has its line ends made `\n`, as Python does. Other syntax errors
+/// are left for the compiler. What it returns is within the limits on size and nesting.
 pub fn tidy(text: &str) -> Result<Tidied, SourceError> {
+    let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
+    refuse_notebook(unmarked)?;
     check_size(text)?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut source = text.replace("\r\n", "\n").replace('\r', "\n");
+    let source = unmarked.replace("\r\n", "\n").replace('\r', "\n");
     if let Some((before, _)) = source.split_once('\0') {
         let message = "This is not text, or is UTF-16 with no byte-order mark: it has a null \
                        character. Save the script as UTF-8.";
-        return Err(error_on(before.matches('\n').count(), message.into()));
+        return Err(error_on(before.matches('\n').count(), message));
     }
-    let mut notes = Vec::new();
-    let mut reading = Reading::of(&source);
-    for repair in repairs::IN_ORDER {
-        if reading.first_error.is_none() {
-            break;
-        }
-        if let Some((repaired, note)) = repair(&source, &reading) {
-            source = repaired;
-            notes.push(note);
-            reading = Reading::of(&source);
-        }
-    }
-    match reading
-        .too_deep
-        .take()
-        .or_else(|| diagnose::cause(&source, &reading))
-    {
+    let notes = notebook::notes(&source);
+    // A notebook's cells ran as they are, and a repair could take one for output.
+    let tidied = if notes.is_empty() {
+        repair(source)?
+    } else {
+        Tidied { source, notes }
+    };
+    refuse_notebook(&tidied.source)?;
+    let mut reading = Reading::of(&tidied.source);
+    let too_deep = reading.too_deep.take();
+    match too_deep.or_else(|| diagnose::cause(&tidied.source, &reading)) {
         Some(error) => Err(error),
-        None => Ok(Tidied { source, notes }),
+        None => Ok(tidied),
     }
+}
+
+fn repair(source: String) -> Result<Tidied, SourceError> {
+    let reading = Reading::of(&source);
+    if reading.first_error.is_some()
+        && let Some(tidied) = fences::script(&source, &reading)?
+    {
+        return Ok(tidied);
+    }
+    Ok(repairs::apply(source))
+}
+
+/// The lines of its code are not those of its JSON, so a report would point at the wrong text.
+fn refuse_notebook(text: &str) -> Result<(), SourceError> {
+    if notebook::is_notebook(text) {
+        let message = "This is the JSON of a Jupyter notebook. Open the notebook as a file, or \
+                       paste the code of its cells.";
+        let start = text.lines().position(reading::is_code);
+        return Err(error_on(start.unwrap_or(0), message));
+    }
+    Ok(())
 }
 
 pub fn check_size(text: &str) -> Result<(), SourceError> {
@@ -117,17 +154,20 @@ fn named_encoding(label: &str) -> Option<&'static Encoding> {
 }
 
 fn too_long() -> SourceError {
+    error("The script is longer than the limit of 200 KB.")
+}
+
+fn error(message: impl Into<String>) -> SourceError {
     SourceError {
-        message: "The script is longer than the limit of 200 KB.".into(),
+        message: message.into(),
         line: None,
         column: None,
     }
 }
 
-fn error_on(index: usize, message: String) -> SourceError {
+fn error_on(index: usize, message: impl Into<String>) -> SourceError {
     SourceError {
-        message,
         line: Some(index as u32 + 1),
-        column: None,
+        ..error(message)
     }
 }

@@ -1,7 +1,8 @@
 use std::path::Path;
 
 use photofinish_syntax::SourceError;
-use photofinish_syntax::paste::{Tidied, decode, tidy};
+use photofinish_syntax::paste::{FILE_LIMIT, Tidied, decode, tidy};
+use serde_json::{Value, json};
 
 fn corpus(name: &str) -> Result<Tidied, SourceError> {
     let path = Path::new("../../tests/corpus").join(name);
@@ -25,6 +26,8 @@ fn every_mangled_copy_comes_out_as_the_clean_script() {
     for (name, notes) in [
         ("all_indented", 1),
         ("byte_order_mark", 0),
+        ("chat_caption", 1),
+        ("fenced_traceback", 1),
         ("interactive_prompts", 1),
         ("latin1_declared", 0),
         ("markdown_fence", 1),
@@ -71,7 +74,6 @@ fn an_ordinary_syntax_error_is_left_for_the_compiler() {
     for text in [
         "def f()\n    '“print x”'\n",
         "'''\n>>> f()\n```\n'''\nx = = 1\n",
-        "```\n```\n",
     ] {
         assert_eq!(
             tidy(text).unwrap(),
@@ -92,6 +94,277 @@ fn prose_and_output_are_blanked() {
         tidy(console).unwrap().source,
         "\ndef f():\n    return 1\n\nf()\n"
     );
+}
+
+fn code_of(tidied: &Tidied) -> String {
+    let lines = tidied.source.lines();
+    let code = lines.filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    code.collect::<Vec<_>>().join("\n")
+}
+
+const SCRIPT: &str = "import time\ndef main():\n    assert 1 == 2\nmain()";
+const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"a.py\", line 4, in <module>\n    \
+                         main()\nAssertionError";
+
+#[test]
+fn a_script_is_found_on_either_side_of_any_output() {
+    let outputs = [
+        "4",
+        "Total: 4",
+        "[1, 2]",
+        "done\nall done",
+        "$ python a.py\n4",
+        TRACEBACK,
+    ];
+    let scripts = [
+        "{}",
+        "```\n{}\n```",
+        "```python\n{}\n```",
+        "~~~ Py title=\"a\"\n{}\n~~~",
+        "```js\n{}\n```",
+    ];
+    for script in scripts.map(|form| form.replace("{}", SCRIPT)) {
+        for output in outputs {
+            for label in ["", "text", "console"] {
+                for prose in [
+                    "",
+                    "Output:\n",
+                    "Result\n",
+                    "**Here's what `main()` gives (at times):**\n",
+                ] {
+                    let output = format!("{prose}```{label}\n{output}\n```");
+                    for text in [
+                        format!("{script}\n{output}"),
+                        format!("{output}\n{prose}{script}"),
+                    ] {
+                        assert_eq!(code_of(&tidy(&text).expect(&text)), SCRIPT, "{text}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_piece_of_a_script_is_kept() {
+    let (start, end) = SCRIPT.rsplit_once('\n').unwrap();
+    for text in [
+        format!("```python\n{start}\n```\nThen:\n```python\n{end}\n```"),
+        format!("```python\n{start}\n```\nThen:\n```\n{end}\n```"),
+        format!("```python\n{start}\n```\nThen:\n{end}"),
+        format!("{start}\n```python\n{end}\n```"),
+        format!("```py\n{start}\n```\n1. Run it:\n   ```py\n   {end}\n   ```"),
+        format!("```py\n{start}\n```\n```pycon\n>>> {end}\n{TRACEBACK}\n```"),
+        format!("{SCRIPT}\n```\nIt prints this.\n```\n4\n```"),
+        format!("{SCRIPT}\n```"),
+        format!("```\n{SCRIPT}"),
+        format!("{SCRIPT}\n```\ntotal = 4\n```"),
+        format!("{SCRIPT}\n```python\n{TRACEBACK}\n```"),
+        format!("```sh\npip install x\n```\n````markdown\n```python\n{SCRIPT}\n```\n````"),
+    ] {
+        assert_eq!(code_of(&tidy(&text).expect(&text)), SCRIPT, "{text}");
+    }
+    let tidied = tidy("assert 1 == 2\n```\n4\n```\n").unwrap();
+    assert_eq!(code_of(&tidied), "assert 1 == 2");
+    assert!(tidied.notes[0].starts_with("The script is line 1."));
+    assert_eq!(
+        tidy(">>> x = 1\nassert x == 2").unwrap().source,
+        "x = 1\nassert x == 2"
+    );
+}
+
+#[test]
+fn a_mistake_beside_a_fence_is_not_taken_for_prose() {
+    for mistake in [
+        "assert x ==",
+        "t.join(",
+        "Thread(target=f",
+        "else:",
+        "X = = 1",
+        "retrun x",
+    ] {
+        let script = format!("import time\n{mistake}");
+        let tidied = tidy(&format!("{script}\nOutput:\n```\n4\n```")).unwrap();
+        assert_eq!(code_of(&tidied), script);
+    }
+}
+
+#[test]
+fn a_paste_with_no_clear_script_is_refused() {
+    let fenced = format!("```python\n{SCRIPT}\n```\n");
+    for (text, says, line) in [
+        ("```\n```\n".into(), "No Python", 2),
+        ("It prints\n```\n4\n```".into(), "No Python", 4),
+        ("```python\n# To do\n```".into(), "No Python", 3),
+        (
+            format!("{fenced}Fixed:\n{fenced}"),
+            "line 2 also has `import time`",
+            9,
+        ),
+        (
+            format!("{fenced}```py\ndef main(): pass\n```"),
+            "two scripts",
+            8,
+        ),
+        (format!("{fenced}```py\n    x = 1\n```"), "indented", 8),
+        (format!("{fenced}```\nAccount(4)\n```"), "not clear", 8),
+        (format!("{fenced}```\nimport os\nif x\n```"), "not clear", 8),
+        (format!("{fenced}```js\nassert 0\n```"), "not clear", 8),
+        (format!("{fenced}```assert 0```"), "fence and code", 7),
+    ] {
+        let (message, at) = refusal(&text);
+        assert!(
+            message.contains(says) && at == Some(line),
+            "{text}: {message} on {at:?}"
+        );
+    }
+}
+
+#[test]
+fn a_chat_pages_caption_is_dropped_with_a_note() {
+    for caption in [
+        "python",
+        "py",
+        "Copy code",
+        "Python\n\nCopy\nEdit",
+        "pythonCopyEdit",
+        "~~~python",
+    ] {
+        let tidied = tidy(&format!("{caption}\n{SCRIPT}")).unwrap();
+        assert_eq!(code_of(&tidied), SCRIPT);
+        assert!(tidied.notes[0].contains("caption"), "{caption}");
+    }
+    for text in ["python = 1\npython", "run()\nx = 1", "copy.copy\nx = 1"] {
+        assert_eq!(tidy(text).unwrap().source, text);
+    }
+}
+
+fn notebook(cells: &[&str]) -> Value {
+    let cell = |code: &&str| {
+        let source: Vec<_> = code.split_inclusive('\n').collect();
+        json!({"cell_type": "code", "execution_count": null, "outputs": [], "source": source})
+    };
+    json!({"cells": Vec::from_iter(cells.iter().map(cell)), "metadata": {}, "nbformat": 4})
+}
+
+fn open(file: impl ToString) -> Result<Tidied, SourceError> {
+    let shown = decode(file.to_string().as_bytes())?;
+    let tidied = tidy(&shown)?;
+    assert_eq!(tidied.source, shown);
+    Ok(tidied)
+}
+
+#[test]
+fn a_notebook_gives_its_code_cells_line_for_line() {
+    let old = json!({"nbformat": 3, "worksheets": [{"cells": [
+        {"cell_type": "heading", "source": ["Title"]},
+        {"cell_type": "code", "language": "python", "input": ["if x:", "    y"]},
+        {"cell_type": "code", "language": "python", "input": "z\r\n"},
+    ]}]});
+    let new = notebook(&["if x:\n    y\n", "", "    z"]);
+    for file in [
+        old.to_string(),
+        format!("\u{feff}{new:#}"),
+        format!("# Mine\n{new}"),
+    ] {
+        let tidied = open(file).unwrap();
+        assert!(
+            tidied.source.starts_with("if x:\n    y\nz\n\n#"),
+            "{tidied:?}"
+        );
+        assert!(matches!(&tidied.notes[..], [note] if note.contains("line numbers")));
+    }
+    let clean = corpus("pasted/no_final_newline.py").unwrap();
+    assert_eq!(
+        code_of(&corpus("pasted/notebook.py").unwrap()),
+        code_of(&clean)
+    );
+}
+
+#[test]
+fn a_magic_goes_and_the_python_that_it_runs_stays() {
+    for (cell, code) in [
+        ("%%time\nf()", "f()"),
+        ("%%timeit -n 1 -r1\nf()", "f()"),
+        ("%%capture out\n%time x = f()", "x = f()"),
+        ("%timeit -n 10 f()", "f()"),
+        (
+            "%pip install a \\\n  b\n!ls\n!python -m pip list\nf?\nf()",
+            "f()",
+        ),
+        ("!echo it's\nif x:\n    !ls", "if x:\n    pass  # !ls"),
+        (
+            "!ls\ns = '''\n!ls\n%time f()'''",
+            "s = '''\n!ls\n%time f()'''",
+        ),
+        ("!ls\nx = (a\n  % b\n  != c)", "x = (a\n  % b\n  != c)"),
+    ] {
+        let tidied = open(notebook(&["%%bash\nls -l", "%%html\n<b>", cell])).unwrap();
+        assert_eq!((&*code_of(&tidied), tidied.notes.len()), (code, 2));
+        let length = tidied.source.lines().take_while(|line| !line.is_empty());
+        assert_eq!(length.count(), 4 + cell.lines().count());
+    }
+}
+
+#[test]
+fn a_magic_that_may_run_python_is_refused_on_its_line() {
+    for cell in [
+        "%run race.py",
+        "!python3 race.py",
+        "!pip install a && pytest",
+        "%%writefile race.py\nf()",
+        "%%bash\npython race.py",
+        "%%timeit x = 0\nf()",
+        "files = !ls",
+    ] {
+        let error = open(notebook(&["import time", cell])).unwrap_err();
+        assert!(
+            error.message.contains("notebook") && error.line == Some(2),
+            "{cell}: {error:?}"
+        );
+    }
+}
+
+#[test]
+fn a_notebook_that_cannot_be_read_says_why() {
+    let whole = notebook(&["x = 1"]).to_string();
+    let mut other = notebook(&["x = 1"]);
+    other["metadata"]["kernelspec"] = json!({"language": "julia"});
+    for (file, says) in [
+        (notebook(&[]).to_string(), "no Python"),
+        (notebook(&["# To do", "!ls"]).to_string(), "no Python"),
+        (notebook(&["x = 1", "x = (", "1)"]).to_string(), "cell 2"),
+        (other.to_string(), "julia"),
+        (whole[..whole.len() - 9].into(), "cut short"),
+        (whole.replace('"', "'"), "damaged"),
+        (whole.replace("source", "sauce"), "damaged"),
+        (format!("\n{whole}\nassert 0"), "line 3"),
+    ] {
+        let message = open(&file).unwrap_err().message;
+        assert!(message.contains(says), "{file}: {message}");
+    }
+    for text in [whole.clone(), format!("```python\n{whole}\n```")] {
+        assert!(refusal(&text).0.contains("Open the notebook as a file"));
+    }
+}
+
+#[test]
+fn only_a_notebooks_code_counts_towards_the_limit_of_a_script() {
+    let with_output = |size| {
+        let mut file = notebook(&["x = 1"]);
+        file["cells"][0]["outputs"] = json!([{"data": {"image/png": "A".repeat(size)}}]);
+        open(file)
+    };
+    assert_eq!(code_of(&with_output(2_000_000).unwrap()), "x = 1");
+    assert!(
+        with_output(FILE_LIMIT)
+            .unwrap_err()
+            .message
+            .contains("20 MB")
+    );
+    let half = "#".repeat(101 * 1024);
+    let error = open(notebook(&[&half, &half])).unwrap_err();
+    assert!(error.message.contains("200 KB"));
 }
 
 #[test]
@@ -255,7 +528,13 @@ fn any_mutation_of_a_pasted_file_is_read_or_refused() {
         }
         match decode(&bytes) {
             Ok(text) => assert_tidies_or_is_refused(&text),
-            Err(error) => assert!(error.message.contains("UTF-8"), "{}", error.message),
+            Err(error) => {
+                let message = error.message;
+                assert!(
+                    message.contains("UTF-8") || message.contains("notebook"),
+                    "{message}"
+                );
+            }
         }
     }
 }

@@ -97,7 +97,8 @@ fn copied(code: &str, source: &str) -> Option<&'static str> {
             .next();
         digits.and_then(|digits| digits.parse().ok()) == Some(number)
     };
-    if is_magic('%') || is_magic('!') {
+    let assigned = code.split_once("= ").map_or("", |(_, value)| value);
+    if is_magic('%') || is_magic('!') || assigned.starts_with(['%', '!']) {
         Some("This is a command for a notebook or IPython, and not Python. Remove the line.")
     } else if code.starts_with("In [") && code.contains("]:") {
         Some("This is an IPython prompt. Copy the code without its prompts and output.")

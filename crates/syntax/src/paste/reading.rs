@@ -66,3 +66,12 @@ impl Reading {
         source.split('\n').map(with_flag).collect()
     }
 }
+
+/// Neither blank nor a comment.
+pub fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim_start().starts_with('#')
+}
+
+pub fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}

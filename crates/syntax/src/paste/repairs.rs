@@ -1,57 +1,64 @@
 //! One function for each kind of damage. Each gives the repaired text and a note, or `None`.
 
-use super::reading::Reading;
+use super::Tidied;
+use super::likeness::{self, Functions};
+use super::reading::{Reading, indentation, is_code};
 
 type Repair = fn(&str, &Reading) -> Option<(String, String)>;
 
 /// Prompts come before spaces, as strings cannot be found until they are gone.
-pub const IN_ORDER: [Repair; 5] = [fences, prompts, odd_spaces, margin, mixed_tabs];
+const IN_ORDER: [Repair; 4] = [prompts, odd_spaces, margin, mixed_tabs];
 
-fn fences(source: &str, reading: &Reading) -> Option<(String, String)> {
-    let lines = reading.lines(source);
-    let language = |&(line, in_string): &(&str, bool)| {
-        let line = line.trim();
-        let is_fence = !in_string && (line.starts_with("```") || line.starts_with("~~~"));
-        is_fence.then(|| {
-            line.trim_start_matches(['`', '~'])
-                .trim()
-                .to_ascii_lowercase()
-        })
+/// What a chat page shows above its code. Longer words come before those that begin them.
+const CAPTIONS: [&str; 10] = [
+    "~~~", "python3", "python", "py", "copy", "copied", "code", "edit", "run", "download",
+];
+
+/// Makes repairs until the text parses.
+pub fn apply(source: String) -> Tidied {
+    // A caption may parse, as a name that is not defined.
+    let (mut source, mut notes) = match captions(&source) {
+        Some((repaired, note)) => (repaired, vec![note]),
+        None => (source, Vec::new()),
     };
-    let fences: Vec<(usize, String)> = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(index, line)| Some((index, language(line)?)))
-        .collect();
-    let mut keep = vec![false; lines.len()];
-    match fences.as_slice() {
-        [] => return None,
-        // A bare fence on its own could open the script or close it, so both sides stay.
-        [(index, language)] if language.is_empty() => {
-            keep.fill(true);
-            keep[*index] = false;
+    let mut reading = Reading::of(&source);
+    for repair in IN_ORDER {
+        if reading.first_error.is_none() {
+            break;
         }
-        _ => {
-            let is_python = |language: &str| language.trim_start_matches('{').starts_with("py");
-            let labelled = fences.iter().any(|(_, language)| is_python(language));
-            for block in fences.chunks(2) {
-                let end = block.get(1).map_or(lines.len(), |(index, _)| *index);
-                keep[block[0].0 + 1..end].fill(!labelled || is_python(&block[0].1));
-            }
+        if let Some((repaired, note)) = repair(&source, &reading) {
+            source = repaired;
+            notes.push(note);
+            reading = Reading::of(&source);
         }
     }
-    let kept = lines
+    Tidied { source, notes }
+}
+
+fn captions(source: &str) -> Option<(String, String)> {
+    let mut lines: Vec<&str> = source.split('\n').collect();
+    let script = lines
         .iter()
-        .zip(&keep)
-        .map(|(&(line, _), &keep)| if keep { line } else { "" });
-    let kept: Vec<&str> = kept.collect();
-    // With nothing left, an empty script would be called safe.
-    kept.iter().any(|line| !line.trim().is_empty()).then(|| {
-        (
-            kept.join("\n"),
-            "Markdown fences, and any text outside them, were ignored.".into(),
-        )
+        .position(|line| is_code(line) && !is_caption(line))?;
+    let mut dropped = Vec::new();
+    for line in lines[..script].iter_mut().filter(|line| is_code(line)) {
+        dropped.push(std::mem::take(line).trim());
+    }
+    (!dropped.is_empty()).then(|| {
+        let caption = dropped.join(" ");
+        let note = format!("The caption \"{caption}\" above the script was ignored.");
+        (lines.join("\n"), note)
     })
+}
+
+/// A copy may run the words together, as in `pythonCopyEdit`.
+fn is_caption(line: &str) -> bool {
+    let line = line.trim().to_ascii_lowercase();
+    let mut rest = line.as_str();
+    while let Some(after) = CAPTIONS.iter().find_map(|word| rest.strip_prefix(word)) {
+        rest = after.trim_start();
+    }
+    rest.is_empty()
 }
 
 fn prompts(source: &str, _: &Reading) -> Option<(String, String)> {
@@ -83,6 +90,9 @@ fn prompts(source: &str, _: &Reading) -> Option<(String, String)> {
         in_script |= ["import ", "def ", "class "]
             .iter()
             .any(|start| line.starts_with(start));
+        // A traceback indents the code that it quotes.
+        in_script |=
+            indentation(line).is_empty() && likeness::is_code_line(line, &Functions::default());
         in_block &= line.is_empty() || line.starts_with([' ', '\t', ')', ']', '}']);
         let is_code = in_block || in_script;
         dropped += usize::from(!is_code && !line.trim().is_empty());
@@ -114,9 +124,8 @@ fn odd_spaces(source: &str, reading: &Reading) -> Option<(String, String)> {
     (repaired != source).then(|| (repaired, note.into()))
 }
 
-fn margin(source: &str, reading: &Reading) -> Option<(String, String)> {
+pub fn margin(source: &str, reading: &Reading) -> Option<(String, String)> {
     let lines = reading.lines(source);
-    let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
     let (first, _) = lines.iter().find(|(line, _)| is_code(line))?;
     let margin = indentation(first);
     if margin.is_empty() {
@@ -183,8 +192,4 @@ pub fn mixes_tabs_and_spaces(lines: &[(&str, bool)]) -> bool {
     [' ', '\t']
         .iter()
         .all(|&blank| code().any(|(line, _)| indentation(line).contains(blank)))
-}
-
-fn indentation(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
