@@ -59,7 +59,13 @@ impl Settings {
                     known.join(", ")
                 ));
             }
-            flags.push(format!("--{}", word.replace(['"', '\''], "")));
+            let word = word.replace(['"', '\''], "");
+            // MyST's options are YAML, where a flag has a value.
+            match word.to_ascii_lowercase().strip_prefix("readonly=") {
+                Some("true" | "yes" | "on") => flags.push("--readonly".to_owned()),
+                Some("false" | "no" | "off") => {}
+                _ => flags.push(format!("--{word}")),
+            }
         }
         let matches = command.try_get_matches_from(flags);
         let settings = matches.and_then(|matches| Self::from_arg_matches(&matches));
