@@ -66,13 +66,34 @@ class Sphinx(Tool):
         return self.run("sphinx-build", *flags, "src", "out")
 
 
+class MyST(Tool):
+    def race(self, script, settings):
+        return f"````{{photofinish}}\n:{settings.replace('=', ': ')}\n\n{script}````\n"
+
+    def build(self, text):
+        config = "extensions = ['photofinish.sphinx', 'myst_parser']\nphotofinish_site = '/play'\n"
+        self.write("src/conf.py", config + "myst_enable_extensions = ['colon_fence', 'deflist']")
+        self.write("src/index.md", f"# Title\n\n{text}")
+        return self.run("sphinx-build", "--fresh-env", "src", "out")
+
+
 class MkDocs(Tool):
-    def build(self, text, site=""):
+    extensions = ("admonition", "def_list", "footnotes", "md_in_html", "toc")
+
+    def build(self, text, site="/play"):
         plugins = [{"photofinish": {"site": site}}]
-        config = {"site_name": "x", "plugins": plugins, "markdown_extensions": ["admonition"]}
+        config = {"site_name": "x", "plugins": plugins, "markdown_extensions": self.extensions}
         self.write("mkdocs.yml", json.dumps(config))
         self.write("docs/index.md", f"# Title\n\n{text}")
         return self.run("mkdocs", "build", "--site-dir", "out")
+
+
+class PyMdown(MkDocs):
+    extensions = (
+        *MkDocs.extensions,
+        *(f"pymdownx.{name}" for name in ["blocks.tab", "details", "snippets", "superfences"]),
+        {"pymdownx.tabbed": {"alternate_style": True}},
+    )
 
 
 class MdBook(Tool):
@@ -144,6 +165,147 @@ def test_fences_nest_and_a_quoted_one_is_left_alone(tmp_path, kind, opening, mar
     assert parent in race["parents"]
     assert page.html.count("```photofinish expect=safe\nif x &lt;\n```") == 2
     assert page.html.index("<em>After</em>") < page.html.index("</blockquote>")
+
+
+# What comes before a fence, the margin of its other lines, and what comes after it.
+PLACES = {
+    "list": ("- Item\n\n    ", "    ", ""),
+    "list marker": ("1. ", "   ", ""),
+    "quotation": ("> ", "> ", ""),
+    "footnote": ("Text[^a]\n\n[^a]: Note\n\n    ", "    ", ""),
+    "footnote's middle": ("Text[^a]\n\n[^a]: Note\n\n    ", "    ", "\n    *More*\n"),
+    "footnote marker": ("Text[^a]\n\n[^a]: ", "    ", ""),
+    "definition": ("Term\n:   Meaning\n\n    ", "    ", ""),
+    "definition marker": ("Term\n:   ", "    ", ""),
+    "HTML": ("<details markdown>\n\n", "", "\n</details>\n"),
+}
+OWN_PLACES = {
+    MkDocs: {"admonition": ("!!! note\n    ", "    ", ""), "raw": ("<div>\n", "", "</div>\n")},
+    PyMdown: {
+        "tab": ('=== "One"\n\n    ', "    ", ""),
+        "block": ("/// tab | One\n", "", "///\n"),
+        "details": ("??? note\n\n    ", "    ", ""),
+    },
+    MdBook: {"admonition": ("> [!NOTE]\n> ", "> ", "")},
+    MyST: {"admonition": (":::{note}\n", "", ":::\n")},
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "place"),
+    [
+        pytest.param(kind, place, id=f"{kind.__name__} {name}")
+        for kind, own in OWN_PLACES.items()
+        for name, place in (PLACES | own).items()
+        # MyST takes a different margin off each line there.
+        if (kind, name) != (MyST, "footnote marker")
+    ],
+)
+def test_a_fence_is_checked_wherever_it_is(tmp_path, kind, place):
+    tool = kind(tmp_path)
+    before, margin, after = place
+    fence = textwrap.indent(tool.race(RACY, "expect=fails"), margin, lambda _: True)
+    [race] = tool.page(before + fence.removeprefix(margin) + after).races
+    assert (race["script"], json.loads(race["report"])["verdict"]) == (RACY, "fails")
+    assert "p" not in race["parents"]
+
+
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_mkdocs_checks_fences_that_follow_each_other(tmp_path, between):
+    tool = MkDocs(tmp_path)
+    fences = textwrap.indent(between.join([tool.race("pass\n", "expect=safe")] * 2), "    ")
+    assert len(tool.page(f"Text[^a]\n\n[^a]: Note\n\n{fences}").races) == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        (PyMdown, '--8<-- "part.txt"\n'),
+        (MdBook, "{{#include ../part.txt}}\n"),
+        (MyST, "```{include} ../part.txt\n```\n"),
+        (Sphinx, ".. include:: ../part.txt\n"),
+    ],
+)
+def test_a_fence_in_an_included_file_is_checked(tmp_path, kind, text):
+    tool = kind(tmp_path)
+    tool.write("part.txt", tool.race(RACY, "expect=safe"))
+    ran = tool.build(text)
+    assert ran.returncode != 0
+    assert "The verdict is fails" in ran.stderr
+
+
+def test_mdbook_refuses_to_run_before_files_are_included(tmp_path):
+    book = MdBook(tmp_path)
+    book.page("Text")
+    book.write("book.toml", (tmp_path / "book.toml").read_text() + "before = ['links']")
+    ran = book.run("mdbook", "build")
+    assert ran.returncode != 0
+    assert "included files" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        *(
+            (kind, text)
+            for kind in [MkDocs, PyMdown, MdBook]
+            for text in [
+                "```{.photofinish expect=fails}\npass\n```",
+                "```{photofinish}\npass\n```",
+                "~~~Photofinish expect=fails\npass\n~~~",
+                "Text ```photofinish expect=fails\npass\n```",
+                "<div>```photofinish expect=fails\npass\n```</div>",
+            ]
+        ),
+        (MkDocs, "[^a]: One\n\n    ```photofinish\n    pass\n    ```\n\n[^a]: Two"),
+        (MdBook, "<details>\n```photofinish expect=fails\npass\n```\n</details>"),
+        (MyST, "```photofinish expect=fails\npass\n```"),
+        (MyST, ":::photofinish\npass\n:::"),
+        (MyST, "<div>\n```{photofinish}\npass\n```\n</div>"),
+        (MyST, "Text ```{photofinish}\n:expect: fails\npass\nText ```"),
+        (MyST, "Text :::{photofinish}\n:expect: fails\npass"),
+        (Sphinx, ".. photofinish:\n   :expect: fails\n\n   pass"),
+        (Sphinx, "..photofinish::\n   :expect: fails\n\n   pass"),
+        (Sphinx, "Text\n.. photofinish::\n   :expect: fails\n\n   pass"),
+        (Sphinx, ".. photofinish::\n   :expect: fails\n   :expect: fails\n\n   pass"),
+        (Sphinx, ".. photofinish::\n   :expect: fails\n   pass"),
+    ],
+)
+def test_a_fence_that_is_not_checked_fails_the_build(tmp_path, kind, text):
+    ran = kind(tmp_path).build(text + "\n")
+    assert ran.returncode != 0
+    assert "was not checked" in ran.stderr
+    assert "index" in ran.stderr
+
+
+@pytest.mark.parametrize("kind", [MkDocs, PyMdown, MdBook, MyST])
+def test_a_fence_may_be_quoted_or_commented_out(tmp_path, kind):
+    tool = kind(tmp_path)
+    fence = tool.race("pass\n", "expect=fails")
+    inline = "Write ` ```photofinish ` or `~~~photofinish` or `{photofinish}`."
+    indented = textwrap.indent(fence, "    ")
+    page = tool.page(f"{inline}\n\n{indented}\n`````md\n{fence}`````\n\n<!--\n{fence}-->\n")
+    assert page.races == []
+
+
+def test_myst_takes_each_spelling_of_an_option(tmp_path):
+    spellings = {
+        ":readonly:": True,
+        ":readonly: true": True,
+        ":readonly: False": False,
+        "---\nreadonly: yes\nexpect: 'safe'\n---": True,
+        "---\nreadonly: no\n---": False,
+    }
+    text = "".join(f"```{{photofinish}}\n{options}\npass\n```\n" for options in spellings)
+    races = MyST(tmp_path).page(text).races
+    assert ["readonly" in race for race in races] == [*spellings.values()]
+
+
+@pytest.mark.parametrize("options", [":expect:fails", ":expect: fails\n:readonly", "---\nx\n---"])
+def test_myst_options_that_cannot_be_read_fail_the_build(tmp_path, options):
+    ran = MyST(tmp_path).build(f"```{{photofinish}}\n{options}\n\npass\n```\n")
+    assert ran.returncode != 0
+    assert "The options cannot be read" in ran.stderr
 
 
 def test_mkdocs_refuses_a_fence_that_is_never_closed(tmp_path):

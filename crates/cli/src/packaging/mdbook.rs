@@ -17,6 +17,12 @@ use crate::terminal;
 
 /// Within the book's source, which mdBook copies to its output.
 const USUAL_SITE: &str = "photofinish";
+/// The extensions of mdBook's Markdown that decide where a block begins and ends.
+const BLOCKS: Options = Options::ENABLE_FOOTNOTES
+    .union(Options::ENABLE_DEFINITION_LIST)
+    .union(Options::ENABLE_TABLES)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_GFM);
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -39,6 +45,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             "This subcommand reads a book from mdBook. In book.toml, put command = \
              \"photofinish mdbook\" under [preprocessor.photofinish]."
         })?;
+    let before = context["config"]["preprocessor"]["photofinish"]["before"].as_array();
+    if before.is_some_and(|names| names.iter().any(|name| name == "links")) {
+        let why = "Fences in included files would not be checked. Under \
+                   [preprocessor.photofinish], move \"links\" from `before` to `after`.";
+        return Err(why.into());
+    }
     let source = context["config"]["book"]["src"].as_str().unwrap_or("src");
     let mut rewriter = Rewriter {
         source: Path::new(source),
@@ -112,6 +124,15 @@ impl Rewriter<'_> {
     }
 
     fn rewrite(&mut self, content: &str, file: &str) -> String {
+        let file = inert(&self.source.join(file).to_string_lossy());
+        for opening in unchecked(content) {
+            eprintln!(
+                "error: {file}: The fence \"{}\" was not checked. Write it as ```photofinish and \
+                 then its settings, on a line of its own after a blank one.",
+                inert(opening)
+            );
+            self.failed = true;
+        }
         let mut rewritten = String::new();
         let mut copied = 0;
         for (index, fence) in fences(content).into_iter().enumerate() {
@@ -119,7 +140,6 @@ impl Rewriter<'_> {
             let blocks = self
                 .replace(&fence, index == 0)
                 .unwrap_or_else(|objection| {
-                    let file = inert(&self.source.join(file).to_string_lossy());
                     // By number, as includes have already moved the lines.
                     eprintln!("error: {file}, race {}: {objection}", index + 1);
                     self.failed = true;
@@ -158,11 +178,10 @@ struct Fence {
 fn fences(markdown: &str) -> Vec<Fence> {
     let mut fences = Vec::new();
     let mut open = None;
-    for (event, range) in Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES).into_offset_iter() {
+    for (event, range) in Parser::new_ext(markdown, BLOCKS).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
-                let (name, settings) = info.split_once([' ', '\t', ',']).unwrap_or((&info, ""));
-                open = (name == "photofinish").then(|| Fence {
+                open = settings_in(&info).map(|settings| Fence {
                     range,
                     settings: settings.into(),
                     script: String::new(),
@@ -174,6 +193,58 @@ fn fences(markdown: &str) -> Vec<Fence> {
         }
     }
     fences
+}
+
+/// `None` unless the fence is one of ours.
+fn settings_in(info: &str) -> Option<&str> {
+    let (name, settings) = info.split_once([' ', '\t', ',']).unwrap_or((info, ""));
+    (name == "photofinish").then_some(settings)
+}
+
+/// Whatever looks meant to open a fence of ours, but is neither read as one nor quoted.
+fn unchecked(markdown: &str) -> Vec<&str> {
+    let mut accounted = Vec::new();
+    for (event, range) in Parser::new_ext(markdown, BLOCKS).into_offset_iter() {
+        let block = &markdown[range.clone()];
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
+                if settings_in(&info).is_none() =>
+            {
+                // Its own first line may be ours, misspelt.
+                accounted.push(range.start + block.find('\n').unwrap_or(block.len())..range.end);
+            }
+            Event::Start(Tag::CodeBlock(_)) => accounted.push(range),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                for (open, close) in [("<!--", "-->"), ("<pre", "</pre>")] {
+                    accounted.extend(block.match_indices(open).map(|(at, _)| {
+                        let start = range.start + at;
+                        start..block[at..].find(close).map_or(range.end, |end| start + end)
+                    }));
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut start = 0;
+    let lines = markdown.split_inclusive('\n').filter_map(|line| {
+        let line_start = start;
+        start += line.len();
+        let at = opening_in(line)?;
+        let offset = line_start + at;
+        let is_accounted = accounted.iter().any(|range| range.contains(&offset));
+        (!is_accounted).then(|| line[at..].trim_end())
+    });
+    lines.collect()
+}
+
+fn opening_in(line: &str) -> Option<usize> {
+    let at = line.find("```").or_else(|| line.find("~~~"))?;
+    let info = line[at..].trim_start_matches(['`', '~']);
+    let name = info.trim_start_matches([' ', '\t', '{', '.']);
+    let mut words = name.split(|it: char| !it.is_alphanumeric() && !"_-./".contains(it));
+    // Another backtick on the line makes it inline code.
+    let is_inline = line[..at].contains('`') || info.contains('`');
+    (!is_inline && words.next()?.eq_ignore_ascii_case("photofinish")).then_some(at)
 }
 
 /// What keeps a further line within the lists and quotations that the last line of `text` is in.

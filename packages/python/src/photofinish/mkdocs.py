@@ -3,8 +3,9 @@
 import html
 import re
 import secrets
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
+from html.parser import HTMLParser
 from pathlib import Path
 
 from markdown import Extension, Markdown
@@ -19,7 +20,11 @@ from . import _docs
 from ._command import CommandError
 
 _OWN_SITE = "assets/photofinish"
-_OPENING = re.compile(r"(?P<margin>[ \t>]*)(?P<fence>`{3,}(?=[^`]*$)|~{3,})\s*(?P<info>.*)")
+# What begins a list item, a definition or a footnote.
+_MARKER = r"(?:[-*+:]|\d+[.)]|\[\^[^\]]*\]:)[ \t]"
+_OPENING = re.compile(
+    rf"(?P<margin>(?:[ \t>]|{_MARKER})*)(?P<fence>`{{3,}}(?=[^`]*$)|~{{3,}})\s*(?P<info>.*)"
+)
 _OURS = re.compile(r"photofinish(?:[\s,](?P<settings>.*))?")
 # After pymdownx.snippets (32) has included files, and before any other reader of fences (31).
 _PRIORITY = 31.5
@@ -36,14 +41,17 @@ class _Fence:
 class _Finder(Preprocessor):
     """Swaps each fence for a word that Markdown leaves alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, unchecked: Counter[str]) -> None:
         super().__init__()
         self.fences: dict[str, _Fence] = {}
+        self._unchecked = unchecked
 
     def run(self, lines: list[str]) -> list[str]:
-        return list(self._swap(lines))
+        self._unchecked.update(_docs.openings("\n".join(lines)))
+        return self._swap(lines)
 
-    def _swap(self, lines: list[str]) -> Iterator[str]:
+    def _swap(self, lines: list[str]) -> list[str]:
+        swapped: list[str] = []
         at = 0
         while at < len(lines):
             opening = _OPENING.fullmatch(lines[at].rstrip())
@@ -51,22 +59,44 @@ class _Finder(Preprocessor):
             ours = opening and _OURS.fullmatch(opening["info"])
             following = (end or at) + 1
             if opening and ours:
-                margin = opening["margin"]
-                body = [_inside(line, margin) for line in lines[at:following]]
+                before = opening["margin"]
+                margin = _margin(lines[following - 1]) if _has_marker(before) else before
+                body = [_inside(line, margin) for line in lines[at + 1 : following]]
                 word = f"photofinish{secrets.token_hex(12)}"
-                script, written = "\n".join(body[1:-1]), "\n".join(body)
+                script = "\n".join(body[:-1])
+                written = "\n".join([lines[at].removeprefix(before), *body])
                 self.fences[word] = _Fence(ours["settings"] or "", script, written, bool(end))
-                yield from [margin.rstrip(), margin + word, margin.rstrip()]
+                # A second blank line would end a footnote.
+                if swapped and not _has_marker(before) and not _is_blank(swapped[-1]):
+                    swapped.append(margin.rstrip())
+                swapped.append(before + word)
+                if following < len(lines) and not _is_blank(lines[following]):
+                    swapped.append(margin.rstrip())
             else:
-                yield from lines[at:following]
+                swapped += lines[at:following]
             at = following
+        return swapped
 
 
 def _closing(lines: list[str], start: int, opening: re.Match[str]) -> int | None:
     fence, margin = opening["fence"], opening["margin"]
-    closing = re.compile(rf" {{0,3}}{fence}{fence[0]}*\s*")
+    # A marker does not tell how far in the lines after it are.
+    slack = r"[ \t>]*" if _has_marker(margin) else " {0,3}"
+    closing = re.compile(rf"{slack}{fence}{fence[0]}*\s*")
     later = range(start + 1, len(lines))
     return next((at for at in later if closing.fullmatch(_inside(lines[at], margin))), None)
+
+
+def _margin(line: str) -> str:
+    return line.removesuffix(line.lstrip(" \t>"))
+
+
+def _is_blank(line: str) -> bool:
+    return _margin(line) == line
+
+
+def _has_marker(before: str) -> bool:
+    return _margin(before) != before
 
 
 def _inside(line: str, margin: str) -> str:
@@ -74,20 +104,50 @@ def _inside(line: str, margin: str) -> str:
     return line.removeprefix(margin if line.startswith(margin) else margin.rstrip())
 
 
+class _Quoted(HTMLParser):
+    """The text of a page's code blocks and comments, where a fence is shown and not meant."""
+
+    def __init__(self, page: str) -> None:
+        super().__init__()
+        self.text = ""
+        self._open: Counter[str] = Counter()
+        self.feed(page)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._open[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        self._open[tag] = max(self._open[tag] - 1, 0)
+        if tag == "pre":
+            self.text += "\n"
+
+    def handle_data(self, data: str) -> None:
+        if self._open["pre"] and not self._open["photofinish-race"]:
+            self.text += data
+
+    def handle_comment(self, data: str) -> None:
+        self.text += f"{data}\n"
+
+
 class _Embedder(Postprocessor):
     """Swaps each word for its embed."""
 
-    def __init__(self, fences: dict[str, _Fence]) -> None:
+    def __init__(self, fences: dict[str, _Fence], unchecked: Counter[str]) -> None:
         super().__init__()
         self._fences = fences
+        self._unchecked = unchecked
 
     def run(self, text: str) -> str:
+        quoted = _Quoted(text).text if self._fences else ""
         for number, (word, fence) in enumerate(self._fences.items(), 1):
-            if f"<p>{word}</p>" in text:
-                text = text.replace(f"<p>{word}</p>", _check(fence, number).html)
-            else:
-                # It was only quoted, in indented code or raw HTML.
-                text = text.replace(word, html.escape(fence.written))
+            if word in quoted:
+                text = text.replace(word, html.escape(fence.written, quote=False))
+            elif word in text:
+                embed = _check(fence, number).html
+                self._unchecked.subtract(_docs.openings(fence.written))
+                # A footnote's last paragraph goes on, with the link back.
+                text = text.replace(f"<p>{word}</p>", word).replace(f"<p>{word}", f"{word}<p>")
+                text = text.replace(word, embed)
         return text
 
 
@@ -102,10 +162,15 @@ def _check(fence: _Fence, number: int) -> _docs.Embed:
 
 
 class _Extension(Extension):
+    def __init__(self) -> None:
+        super().__init__()
+        # The first lines of the fences of the page in hand.
+        self.unchecked: Counter[str] = Counter()
+
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
-        finder = _Finder()
+        finder = _Finder(self.unchecked)
         md.preprocessors.register(finder, "photofinish", _PRIORITY)
-        md.postprocessors.register(_Embedder(finder.fences), "photofinish", 0)
+        md.postprocessors.register(_Embedder(finder.fences, self.unchecked), "photofinish", 0)
 
 
 class Config(base.Config):  # type: ignore[no-untyped-call]
@@ -114,8 +179,23 @@ class Config(base.Config):  # type: ignore[no-untyped-call]
 
 class Plugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
-        config.markdown_extensions.append(_Extension())  # type: ignore[arg-type]
+        self._extension = _Extension()
+        config.markdown_extensions.append(self._extension)  # type: ignore[arg-type]
         config.extra_javascript.append(_docs.script_address(self.config.site or _OWN_SITE))
+
+    def on_page_markdown(self, markdown: str, /, **_: object) -> None:
+        self._extension.unchecked.clear()
+
+    def on_page_content(self, page_html: str, /, **_: object) -> None:
+        """Any extension can hide a fence from the finder, so each has to be accounted for."""
+        unchecked = +self._extension.unchecked
+        if unchecked:
+            unchecked -= Counter(_docs.openings(_Quoted(page_html).text))
+        if unchecked:
+            raise PluginError(
+                f'photofinish: The fence "{next(iter(unchecked))}" was not checked. Write it as '
+                "```photofinish and then its settings, on a line of its own after a blank one."
+            )
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         try:

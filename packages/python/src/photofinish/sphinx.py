@@ -1,6 +1,7 @@
 """The Sphinx extension: a `photofinish` directive."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -17,6 +18,12 @@ from ._command import CommandError
 _OWN_SITE = "photofinish"
 _HTML = "photofinish_html"
 _FAILED = "photofinish_failed"
+# The start of a MyST directive's options, with or without the fence before them.
+_MYST_OPTIONS = re.compile(r"(?:.*\{photofinish\}.*\n)?(?:\s*:\w|---+\n(?!---))")
+# With a colon or a space too few or too many, docutils reads a comment or a paragraph.
+_MISSPELT = re.compile(r"^\.\. *photofinish *:.*", re.IGNORECASE | re.MULTILINE)
+# How docutils and MyST say that they dropped the directive. By now the quotes may be curly.
+_DROPPED = re.compile(r"Error in .photofinish. directive|Directive .photofinish\W", re.IGNORECASE)
 _logger = logging.getLogger(__name__)
 
 
@@ -38,12 +45,9 @@ class _Race(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         try:
-            embed = _docs.embed(self._script(), " ".join(self.options.values()))
+            embed = _docs.embed(self._script(), self._settings())
         except (CommandError, OSError, UnicodeError) as error:
-            _logger.error("photofinish: %s", error, location=self.get_location())
-            # Sphinx carries this back from its parallel readers, and clears it on the next reading.
-            self.env.metadata[self.env.docname][_FAILED] = True
-            self.env.note_reread()
+            _fail(self.env, str(error), self.get_location())
             return []
         race = nodes.container(
             "",
@@ -54,6 +58,12 @@ class _Race(SphinxDirective):
         self.set_source_info(race)
         return [race]
 
+    def _settings(self) -> str:
+        # MyST drops every option if it cannot read one.
+        if not self.options and _MYST_OPTIONS.match(self.block_text):
+            raise CommandError("The options cannot be read. Write each as `:expect: fails` is.")
+        return " ".join(self.options.values())
+
     def _script(self) -> str:
         if not self.arguments:
             return "\n".join(self.content)
@@ -62,6 +72,47 @@ class _Race(SphinxDirective):
         relative, absolute = self.env.relfn2path(self.arguments[0])
         self.env.note_dependency(relative)
         return Path(absolute).read_text(self.config.source_encoding)
+
+
+def _fail(env: BuildEnvironment, why: str, location: nodes.Node | str) -> None:
+    _logger.error("photofinish: %s", why, location=location)
+    # Sphinx carries this back from its parallel readers, and clears it on the next reading.
+    env.metadata[env.docname][_FAILED] = True
+    env.note_reread()
+
+
+def _unchecked(node: nodes.Element) -> Iterator[nodes.Element]:
+    """What was meant as a race, and was read as something else."""
+    if isinstance(node, nodes.system_message):
+        is_lost = bool(_DROPPED.search(node.astext()))
+    elif isinstance(node, nodes.literal_block):
+        is_lost = bool(re.match(r"[{.]*photofinish\b", node.get("language", ""), re.IGNORECASE))
+    elif isinstance(node, nodes.comment):
+        is_lost = bool(_MISSPELT.match(f".. {node.astext()}"))
+    elif isinstance(node, nodes.raw):
+        shown = re.sub(r"<!--.*?-->|<pre\b.*?</pre>", "", node.astext(), flags=re.DOTALL)
+        is_lost = bool(_docs.openings(shown))
+    elif isinstance(node, nodes.literal):
+        # Backticks that cannot open a block there enclose inline code.
+        is_lost = bool(re.match(r"\{photofinish\}\s+\S", node.astext()))
+    else:
+        text = "".join(child for child in node.children if isinstance(child, nodes.Text))
+        is_lost = bool(_docs.openings(text) or _MISSPELT.search(text))
+        is_lost |= bool(node.get("is_div")) and "photofinish" in node["classes"]
+        for child in node.children:
+            if isinstance(child, nodes.Element) and not is_lost:
+                yield from _unchecked(child)
+    if is_lost:
+        yield node
+
+
+def _refuse_unchecked(app: Sphinx, doctree: nodes.document) -> None:
+    for node in _unchecked(doctree):
+        why = (
+            "This race was not checked, as it was not read as a directive. After a blank line, "
+            "write `.. photofinish::`, or in MyST ```{photofinish}, and then each option once."
+        )
+        _fail(app.env, why, node)
 
 
 def _is_for_browsers(app: Sphinx) -> bool:
@@ -96,6 +147,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("photofinish_version", version, "env", str)
     app.add_directive("photofinish", _Race)
     app.connect("builder-inited", _add_site)
+    app.connect("doctree-read", _refuse_unchecked)
     app.connect("env-updated", _fail_if_any_failed)
     app.connect("doctree-resolved", _use_embeds)
     return {"version": version, "parallel_read_safe": True, "parallel_write_safe": True}
