@@ -69,6 +69,8 @@ fn modules() -> Result<BTreeMap<String, Module>, Box<dyn Error>> {
         let (origin, name) = match words[..] {
             [] => continue,
             ["steps", name] => (Origin::Library, name),
+            ["quiet", name] => (Origin::QuietLibrary, name),
+            ["built-in", name] => (Origin::BuiltInLibrary, name),
             ["plain", name] => (Origin::Plain, name),
             _ => return Err(format!("bundle.txt: cannot read {line:?}").into()),
         };

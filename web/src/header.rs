@@ -124,7 +124,7 @@ fn Open(OpenProps { dispatch, on_file }: &OpenProps) -> Html {
         <>
             <label class="item file">
                 { "A .py file…" }<small>{ "or drop one on the page" }</small>
-                <input type="file" accept=".py,.txt,text/*" onchange={picked} />
+                <input type="file" accept=".py,.ipynb,.txt,text/*" onchange={picked} />
             </label>
             <h2>{ "Examples" }</h2>
             { for examples }

@@ -279,6 +279,25 @@ impl State {
         };
     }
 
+    /// A run from scratch goes by the first edition's steps and values. If the check needed others,
+    /// it takes them from one of its schedules, which a link then holds.
+    fn with_rules(&self, playing: Playing) -> Playing {
+        let shown = self.shown.as_ref().filter(|_| !self.is_stale());
+        let outcome = shown.and_then(|shown| Some(&shown.report.outcomes.first()?.schedule));
+        let schedule = shown
+            .and(self.finding())
+            .map(|found| &found.schedule)
+            .or(outcome);
+        match schedule.filter(|schedule| !schedule.starts_with("pf1_")) {
+            Some(schedule) if playing == Playing::default() => Playing {
+                schedule: Some(schedule.clone()),
+                choices: Some(Vec::new()),
+                step: 0,
+            },
+            _ => playing,
+        }
+    }
+
     fn stop_playing(&mut self) {
         (self.playing, self.positions, self.broke) = (None, Rc::default(), false);
     }
@@ -352,6 +371,7 @@ impl Reducible for State {
             Action::ChooseSpot(span, tone) => next.reading.spot = Some((span, tone)),
             Action::Play(playing) => {
                 next.stop_playing();
+                let playing = playing.map(|playing| next.with_rules(playing));
                 (next.playing, next.reading.spot) = (playing, None);
             }
             Action::Moved {

@@ -8,13 +8,13 @@ use anstream::{AutoStream, ColorChoice};
 use photofinish_explain::view::inert;
 use photofinish_report::Error;
 use photofinish_report::options::Progress;
-use photofinish_syntax::paste::{self, SOURCE_LIMIT};
+use photofinish_syntax::paste;
 
 const USUAL_WIDTH: usize = 100;
 
 pub fn read_script(path: &Path) -> Result<String, Error> {
-    // Enough for the decoder to see that a file is too long, even in UTF-16.
-    let most = 2 * SOURCE_LIMIT as u64 + 3;
+    // Enough for the decoder to see that a file is too long.
+    let most = paste::FILE_LIMIT as u64 + 1;
     let mut bytes = Vec::new();
     let read = if path == Path::new("-") {
         io::stdin().take(most).read_to_end(&mut bytes)

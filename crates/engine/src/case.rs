@@ -3,13 +3,13 @@
 use photofinish_explain::{self as explain, Facts, Input};
 use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
-use photofinish_report::{Finding, Gil, Report, Verdict};
+use photofinish_report::{Error, Finding, Gil, Report, Verdict};
 use photofinish_search::{
-    Goal, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness, closest_passing,
-    happens_at_yield_points, shrink,
+    Assumption, Goal, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness,
+    closest_passing, happens_at_yield_points, shrink,
 };
 
-use crate::loaded::Loaded;
+use crate::loaded::{Loaded, error};
 use crate::schedules::stored;
 
 pub struct Case {
@@ -32,9 +32,7 @@ pub struct Inquiry<'a, 's, 'i> {
 
 fn goal<'a>(symptom: Symptom, witness: &'a Witness, usual: Option<&'a Witness>) -> Goal<'a> {
     match (symptom, usual) {
-        (Symptom::Differs, Some(usual)) if witness.setup.hold_up.is_none() => {
-            Goal::PrintsOtherThan(&usual.run.outcome)
-        }
+        (Symptom::Differs, Some(usual)) => Goal::differing(witness, &usual.run.outcome),
         _ => Goal::of(witness),
     }
 }
@@ -72,6 +70,11 @@ impl Inquiry<'_, '_, '_> {
             usual,
         } = self;
         let recording = loaded.record(&witness)?;
+        // State that outlives a run would pass for a difference between schedules.
+        if let (Symptom::Differs, Some(usual)) = (symptom, usual) {
+            let again = Runner::default().replay(&mut loaded.script, &usual.setup, &usual.switches);
+            Goal::of(usual).is_met_by(&again.run).then_some(())?;
+        }
         let script = &mut loaded.script;
         // The runtime's yield points are the places where the GIL can change hands.
         let shows = goal(symptom, &witness, usual);
@@ -91,7 +94,9 @@ impl Inquiry<'_, '_, '_> {
                 None => Gil::Unknown,
             },
             fingerprint: fingerprint(symptom, &witness),
-            every_schedule: matches!(passing, Passing::Impossible),
+            // With other values it may well pass.
+            every_schedule: matches!(passing, Passing::Impossible)
+                && !witness.run.assumes.has(Assumption::RandomValues),
             suspected: symptom == Symptom::Endless,
             ..Facts::default()
         };
@@ -109,15 +114,54 @@ impl Inquiry<'_, '_, '_> {
     }
 }
 
+pub fn kind(symptom: Symptom, witness: &Witness) -> Verdict {
+    match symptom {
+        _ if witness.setup.hold_up.is_some() => Verdict::Timing,
+        Symptom::Fails(_) => Verdict::Fails,
+        Symptom::Deadlock(_) => Verdict::Deadlock,
+        Symptom::Hang(_) | Symptom::Endless => Verdict::Hang,
+        Symptom::Differs => Verdict::Varies,
+    }
+}
+
 impl Case {
-    fn kind(&self) -> Verdict {
-        match self.symptom {
-            _ if self.witness.setup.hold_up.is_some() => Verdict::Timing,
-            Symptom::Fails(_) => Verdict::Fails,
-            Symptom::Deadlock(_) => Verdict::Deadlock,
-            Symptom::Hang(_) | Symptom::Endless => Verdict::Hang,
-            Symptom::Differs => Verdict::Varies,
-        }
+    /// The run as it was found, which takes one replay. `None` as for [`Inquiry::prepare`].
+    pub fn as_found(
+        loaded: &mut Loaded<'_, '_>,
+        symptom: Symptom,
+        witness: &Witness,
+    ) -> Option<Self> {
+        Some(Self {
+            symptom,
+            witness: witness.clone(),
+            facts: Facts {
+                schedule: loaded.schedule(witness),
+                preemptions: witness.preemptions,
+                gil: if witness.off_yield_points {
+                    Gil::Unknown
+                } else {
+                    Gil::Possible
+                },
+                fingerprint: fingerprint(symptom, witness),
+                suspected: symptom == Symptom::Endless,
+                ..Facts::default()
+            },
+            recording: loaded.record(witness)?,
+            passing: None,
+        })
+    }
+
+    /// The error to give in place of a failure that may be no fault of the script's.
+    pub fn gap(&self) -> Option<Error> {
+        let failure = self.recording.failure.as_ref()?;
+        let is_plain = self.passing.is_none() && self.witness.switches.is_empty();
+        let message = self.witness.run.suspect.as_ref().filter(|_| is_plain)?;
+        let frame = failure
+            .exception
+            .stack
+            .iter()
+            .find(|frame| frame.library.is_none());
+        Some(error(message, frame.map(|frame| frame.span.line)))
     }
 
     pub fn add_to(&self, report: &mut Report, loaded: &Loaded<'_, '_>) {
@@ -129,7 +173,7 @@ impl Case {
         let mut finding = explain::explain(&Input {
             source: &loaded.source_facts,
             recording: &self.recording,
-            kind: self.kind(),
+            kind: kind(self.symptom, &self.witness),
             passing: passing.map(|(recording, schedule)| explain::Passing {
                 recording,
                 schedule,

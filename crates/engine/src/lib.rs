@@ -1,5 +1,6 @@
 //! Checks and replays scripts: the one API that joins the runtime, the search and the explanations.
 
+mod assumes;
 mod case;
 mod check;
 mod doubts;

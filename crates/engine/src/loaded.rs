@@ -7,7 +7,7 @@ use photofinish_explain as explain;
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
 use photofinish_report::source::Source;
-use photofinish_report::{Doubt, Error, Report};
+use photofinish_report::{Doubt, Error, Outcome, Report};
 use photofinish_runtime::{Detail, Script, with_interpreter};
 use photofinish_search::{Ending, Program, Replay, ThreadId, Witness};
 use photofinish_syntax::{SourceError, paste, source_facts};
@@ -76,7 +76,7 @@ pub fn error(message: impl Into<String>, line: Option<u32>) -> Error {
     }
 }
 
-pub fn shown_output(outcome: &str) -> String {
+fn shown_output(outcome: &str) -> String {
     let shown = &outcome[..outcome.floor_char_boundary(SHOWN_OUTPUT)];
     match outcome.len() - shown.len() {
         0 => shown.to_owned(),
@@ -87,6 +87,17 @@ pub fn shown_output(outcome: &str) -> String {
 impl Loaded<'_, '_> {
     pub fn schedule(&mut self, witness: &Witness) -> String {
         stored::write(witness, self.script.threads())
+    }
+
+    /// A row of the table of outcomes.
+    pub fn outcome(&mut self, witness: &Witness, runs: u64) -> Outcome {
+        Outcome {
+            output: shown_output(&witness.run.outcome.output),
+            standard_error: shown_output(&witness.run.outcome.standard_error),
+            schedule: self.schedule(witness),
+            runs,
+            story: None,
+        }
     }
 
     pub fn read_schedule(&mut self, text: &str) -> Result<Stored, Error> {

@@ -6,7 +6,7 @@ use photofinish_search::{Ending, Goal, Runner, SamplerSeed, Shrunk, Symptom, Wit
 
 use crate::case::Inquiry;
 use crate::doubts;
-use crate::loaded::{Loaded, error, shown_output};
+use crate::loaded::{Loaded, error};
 
 /// For a run that somebody steered. Passing a limit is no finding there, as no search has shown that
 /// other runs keep within it.
@@ -43,11 +43,9 @@ pub fn report(
     if finished {
         let recording = loaded.record(&witness);
         report.outcomes.push(Outcome {
-            output: shown_output(&witness.run.outcome),
-            schedule: loaded.schedule(&witness),
-            runs: 1,
             story: recording
                 .map(|recording| explain::outcome_story(&loaded.source_facts, &recording)),
+            ..loaded.outcome(&witness, 1)
         });
     }
     if let Some(symptom) = Symptom::of(&witness.run.ending).or(differs.then_some(Symptom::Differs))

@@ -3,7 +3,7 @@
 use photofinish_report::options::Options;
 use photofinish_report::schedule::Kind;
 use photofinish_report::{Doubt, Error, Report};
-use photofinish_search::{Ending, Runner};
+use photofinish_search::{Edition, Ending, Runner};
 
 use crate::host::Host;
 use crate::loaded::{Loaded, report_on};
@@ -42,7 +42,11 @@ fn replay_stored(loaded: &mut Loaded<'_, '_>, text: &str) -> Result<Report, Erro
         setup,
         switches,
     } = loaded.read_schedule(text)?;
-    let witness = Runner::default().replay(&mut loaded.script, &setup, &switches);
+    let mut witness = Runner::default().replay(&mut loaded.script, &setup, &switches);
+    // The runs that explain it then go by today's rules too.
+    if !witness.run.depends_on_edition {
+        witness.setup.edition = Edition::Current;
+    }
     let held = setup.hold_up.is_none() || witness.run.deadlines > 0;
     let fresh = held && stored::ending(&witness.run) == Some(ending);
     if fresh || matches!(witness.run.ending, Ending::Error { .. }) {

@@ -2,14 +2,16 @@
 
 use photofinish_explain as explain;
 use photofinish_report::options::Progress;
-use photofinish_report::{self as report, Doubt, Outcome, Report, Verdict};
+use photofinish_report::recording::Recording;
+use photofinish_report::{self as report, Doubt, Finding, Report, Verdict};
 use photofinish_search::{
-    Bug, Deadline, Group, Limit, Results, Runner, SamplerSeed, Search, Symptom,
+    Bug, Deadline, Found, Limit, Results, Runner, SamplerSeed, Search, Symptom, ValueSets,
 };
+use rustc_hash::FxHashMap;
 
-use crate::case::{Case, Inquiry};
-use crate::doubts;
-use crate::loaded::{Loaded, error, shown_output};
+use crate::case::{self, Case, Inquiry};
+use crate::loaded::{Loaded, error};
+use crate::{assumes, doubts};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -21,8 +23,12 @@ pub struct Reporter {
     /// Apart from the search's, so that explaining a finding changes nothing that follows.
     runner: Runner,
     sampler: SamplerSeed,
-    /// One for each of the search's bugs that has been looked at.
-    cases: Vec<Option<Case>>,
+    /// By the key of each of the search's bugs that has been looked at.
+    cases: FxHashMap<(usize, usize), Option<Case>>,
+    /// Of a run that finished. `Some(None)` if it did not happen again.
+    usual: Option<Option<Recording>>,
+    /// The findings of the last report.
+    told: Vec<Finding>,
 }
 
 impl Reporter {
@@ -31,7 +37,41 @@ impl Reporter {
         Self {
             runner: Runner::until(deadline),
             sampler,
-            cases: Vec::new(),
+            cases: FxHashMap::default(),
+            usual: None,
+            told: Vec::new(),
+        }
+    }
+
+    /// Sends the most serious bug at once if it is new, as explaining it might never end: first with
+    /// no more than its schedule, and then with the story of the run as it was found.
+    pub fn hand_over(
+        &mut self,
+        loaded: &mut Loaded<'_, '_>,
+        search: &ValueSets,
+        progress: Progress,
+        send: &mut dyn FnMut(Report),
+    ) {
+        let bugs = search.bugs();
+        let Some(found) = bugs.first().filter(|it| !self.cases.contains_key(&it.key)) else {
+            return;
+        };
+        let Bug { symptom, group } = found.bug;
+        let mut report = blank(loaded, progress);
+        report.findings.clone_from(&self.told);
+        let mut bare = report.clone();
+        let kind = case::kind(*symptom, &group.simplest);
+        let schedule = loaded.schedule(&group.simplest);
+        bare.findings
+            .insert(0, explain::unexplained(kind, schedule, found.found_on));
+        send(loaded.finish(bare, &[Doubt::Unfinished]));
+        if let Some(mut case) = Case::as_found(loaded, *symptom, &group.simplest)
+            && case.gap().is_none()
+        {
+            (case.facts.found_on, case.facts.runs) = (Some(found.found_on), group.runs);
+            case.add_to(&mut report, loaded);
+            report.findings.sort_by_key(|finding| finding.kind);
+            send(loaded.finish(report, &[Doubt::Unfinished]));
         }
     }
 
@@ -39,72 +79,76 @@ impl Reporter {
     pub fn report(
         &mut self,
         loaded: &mut Loaded<'_, '_>,
-        search: &Search,
+        search: &ValueSets,
         progress: Progress,
         stop: Option<Doubt>,
     ) -> Report {
-        let results = search.results();
+        let bugs = search.bugs();
         let mut doubts = doubts::of_search(search, stop);
-        let mut report = Report::new(loaded.options.seed);
-        report.search.executions = progress.executions;
-        report.search.abandoned = progress.abandoned;
-        report.search.seconds = progress.seconds;
-        report.error = error_of(results);
+        let mut report = blank(loaded, progress);
+        report.search.checks = search.total(Search::checks);
+        report.error = search
+            .searches()
+            .find_map(|it| error_of(it.results(), &bugs));
         if report.error.is_some() {
             return loaded.finish(report, &doubts);
         }
-        let outcome = |group: &Group| Outcome {
-            output: shown_output(&group.simplest.run.outcome),
-            schedule: loaded.schedule(&group.simplest),
-            runs: group.runs,
-            story: None,
-        };
-        report.outcomes = results.outcomes.iter().map(outcome).collect();
+        // Outcomes under other values are not to be compared with these.
+        let shown = bugs
+            .first()
+            .map(|found| found.search)
+            .or(search.searches().next());
+        let results = shown.expect("there is a first set of values").results();
+        let groups = results.outcomes.iter();
+        report.outcomes = groups
+            .map(|it| loaded.outcome(&it.simplest, it.runs))
+            .collect();
         let too_long = matches!(doubts.first(), Some(Doubt::TooLarge | Doubt::StepLimit));
-        self.add_findings(loaded, results, &mut report, &mut doubts);
+        self.add_findings(loaded, &bugs, &mut report, &mut doubts);
+        if let Some(error) = report.error {
+            return loaded.finish(Report::of_error(report.seed, error), &doubts);
+        }
         if report.findings.is_empty() {
-            add_guards(loaded, results, &mut report, &mut doubts);
+            report.assumes = assumes::of_search(search);
+            let concurrent = search.searches().any(|it| it.results().concurrent);
+            self.add_guards(loaded, results, concurrent, &mut report, &mut doubts);
         } else if report.verdict_given(&doubts) == Verdict::Varies {
             add_stories(loaded, results, &mut report);
         }
         add_notes(results, too_long, &mut report);
+        self.told.clone_from(&report.findings);
         loaded.finish(report, &doubts)
     }
 
     fn add_findings(
         &mut self,
         loaded: &mut Loaded<'_, '_>,
-        results: &Results,
+        bugs: &[Found<'_>],
         report: &mut Report,
         doubts: &mut Vec<Doubt>,
     ) {
-        let bugs = &results.bugs;
-        let needs_no_hold_up = |bug: &Bug| {
-            (bugs.iter()).any(|other| other.symptom == bug.symptom && !other.is_timing())
-        };
-        let mut ranked: Vec<_> = bugs.iter().enumerate().collect();
-        ranked.retain(|(_, bug)| !(bug.is_timing() && needs_no_hold_up(bug)));
-        ranked.sort_by_key(|(_, bug)| (bug.is_timing(), bug.symptom.rank()));
-        self.cases.resize_with(bugs.len(), || None);
-        for (index, bug) in ranked {
-            let Some(case) = self.case(loaded, results, index) else {
+        for found in bugs {
+            let results = found.search.results();
+            let Some(case) = self.case(loaded, found) else {
                 let doubt = Doubt::Diverged;
                 let note = format!("One run went wrong, but is not shown, as {doubt}.");
                 report.notes.push(note);
                 doubts.insert(0, doubt);
                 continue;
             };
-            let outcome = &case.witness.run.outcome;
-            if case.symptom == Symptom::Differs && !results.has_outcome(outcome) {
-                report.outcomes.push(Outcome {
-                    output: shown_output(outcome),
-                    schedule: case.facts.schedule.clone(),
-                    runs: 0,
-                    story: None,
-                });
+            if report.findings.is_empty() && results.outcomes.is_empty() {
+                report.error = case.gap();
             }
-            case.facts.found_on = Some(bug.group.found_on);
-            case.facts.runs = bug.group.runs;
+            if case.symptom == Symptom::Differs && !results.has_outcome(&case.witness.run.outcome) {
+                report.outcomes.push(loaded.outcome(&case.witness, 0));
+            }
+            if report.findings.is_empty() && case.witness.setup.value_set != 0 {
+                let note =
+                    "This run depends on the random values that it draws. Its schedule fixes them.";
+                report.notes.push(note.into());
+            }
+            case.facts.found_on = Some(found.found_on);
+            case.facts.runs = found.bug.group.runs;
             case.facts.outcomes = report.outcomes.len();
             case.facts.every_schedule &= results.outcomes.is_empty();
             case.add_to(report, loaded);
@@ -116,33 +160,66 @@ impl Reporter {
     }
 
     /// Made once for each bug, and again only if the search has since come on a simpler run.
-    fn case(
-        &mut self,
-        loaded: &mut Loaded<'_, '_>,
-        results: &Results,
-        index: usize,
-    ) -> Option<&mut Case> {
-        let Bug { symptom, group } = &results.bugs[index];
-        let case = &mut self.cases[index];
+    fn case(&mut self, loaded: &mut Loaded<'_, '_>, found: &Found<'_>) -> Option<&mut Case> {
+        let Bug { symptom, group } = found.bug;
+        let case = self.cases.entry(found.key).or_default();
         let outdone = |case: &Case| group.simplest.preemptions < case.witness.preemptions;
         if case.as_ref().is_none_or(outdone) {
-            let usual = results.outcomes.first().map(|group| &group.simplest);
+            let usual = found.search.results().outcomes.first();
             let mut inquiry = Inquiry {
                 loaded,
                 runner: &mut self.runner,
                 sampler: self.sampler,
                 symptom: *symptom,
-                usual,
+                usual: usual.map(|group| &group.simplest),
             };
             let shrunk = inquiry.simplify(&group.simplest);
             *case = inquiry.prepare(shrunk);
         }
         case.as_mut()
     }
+
+    /// What keeps the threads apart, or what no thread ran.
+    fn add_guards(
+        &mut self,
+        loaded: &mut Loaded<'_, '_>,
+        results: &Results,
+        concurrent: bool,
+        report: &mut Report,
+        doubts: &mut Vec<Doubt>,
+    ) {
+        let Some(witness) = results.outcomes.first().map(|group| &group.simplest) else {
+            return;
+        };
+        if !concurrent {
+            report.sequential = Some(explain::sequential(&[]));
+        }
+        if witness.run.length > GUARDS_LENGTH {
+            return;
+        }
+        let Some(recording) = self.usual.get_or_insert_with(|| loaded.record(witness)) else {
+            return doubts.insert(0, Doubt::Diverged);
+        };
+        if !concurrent {
+            let uncalled = photofinish_syntax::uncalled(loaded.source, &recording.entered);
+            report.sequential = Some(explain::sequential(&uncalled));
+        }
+        let proved = report.verdict_given(doubts) == Verdict::Safe;
+        report.guards = explain::guards(&loaded.source_facts, recording, proved);
+        explain::observe(&mut report.observed, recording);
+    }
 }
 
-fn error_of(results: &Results) -> Option<report::Error> {
-    let too_many = results.limit() == Some(Limit::Threads) && results.bugs.is_empty();
+fn blank(loaded: &Loaded<'_, '_>, progress: Progress) -> Report {
+    let mut report = Report::new(loaded.options.seed);
+    report.search.executions = progress.executions;
+    report.search.abandoned = progress.abandoned;
+    report.search.seconds = progress.seconds;
+    report
+}
+
+fn error_of(results: &Results, bugs: &[Found<'_>]) -> Option<report::Error> {
+    let too_many = results.limit() == Some(Limit::Threads) && bugs.is_empty();
     let crowded = "The script passed the limit of 1,000 threads and tasks in one run.";
     match &results.error {
         Some((message, line)) => Some(error(message, *line)),
@@ -162,25 +239,6 @@ fn add_stories(loaded: &mut Loaded<'_, '_>, results: &Results, report: &mut Repo
     }
 }
 
-/// What keeps the threads apart.
-fn add_guards(
-    loaded: &mut Loaded<'_, '_>,
-    results: &Results,
-    report: &mut Report,
-    doubts: &mut Vec<Doubt>,
-) {
-    let usual = results.outcomes.first().map(|group| &group.simplest);
-    let Some(witness) = usual.filter(|usual| usual.run.length <= GUARDS_LENGTH) else {
-        return;
-    };
-    let Some(recording) = loaded.record(witness) else {
-        return doubts.insert(0, Doubt::Diverged);
-    };
-    let proved = report.verdict_given(doubts) == Verdict::Safe;
-    report.guards = explain::guards(&loaded.source_facts, &recording, proved);
-    explain::observe(&mut report.observed, &recording);
-}
-
 fn add_notes(results: &Results, too_long: bool, report: &mut Report) {
     if results.more_outcomes {
         let kept = results.outcomes.len();
@@ -194,11 +252,5 @@ fn add_notes(results: &Results, too_long: bool, report: &mut Report) {
              machine needs one or two here."
                 .into(),
         );
-    }
-    if results.drew_random && report.findings.is_empty() {
-        report.notes.push(format!(
-            "The script draws random values. Only those of seed {} were tried.",
-            report.seed
-        ));
     }
 }

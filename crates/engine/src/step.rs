@@ -7,7 +7,7 @@ use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
 use photofinish_report::source::Source;
 use photofinish_report::{Error, Report};
-use photofinish_search::{Choice, Ending, Guide, Runner, ThreadId, Witness};
+use photofinish_search::{Choice, Edition, Ending, Guide, Runner, Setup, ThreadId, Witness};
 
 use crate::loaded::{error, with_loaded};
 use crate::one_run;
@@ -42,7 +42,7 @@ pub fn choices(source: &str, schedule: &str, options: &Options) -> Result<Vec<u3
 }
 
 /// Makes `choices` and stops. With `by_line`, the last thread first finishes its line if it can.
-/// `schedule` gives only the seed, the hold-up and the step bound. `viewing` makes what is wanted
+/// `schedule` gives only the edition, the values, the hold-up and the step bound. `viewing` makes what is wanted
 /// of the recording and the tidied source.
 pub fn step<T: Send>(
     source: &str,
@@ -54,9 +54,14 @@ pub fn step<T: Send>(
 ) -> Result<Stepped<T>, Error> {
     with_loaded(source, options, |loaded| {
         let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
-        let setup = match schedule.filter(is_stored) {
-            Some(text) => loaded.read_schedule(text)?.setup,
-            None => stored::plain_setup(options.seed),
+        let setup = match schedule {
+            Some(text) if is_stored(&text) => loaded.read_schedule(text)?.setup,
+            Some(_) => stored::plain_setup(options.seed),
+            // Links hold choices that were counted with no schedule to name an edition.
+            None => Setup {
+                edition: Edition::First,
+                ..stored::plain_setup(options.seed)
+            },
         };
         // Tasks have indexes too, so a thread's is known only once a run has got as far as it.
         let mut threads = vec![Some(ThreadId::MAIN)];

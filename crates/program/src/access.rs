@@ -36,6 +36,8 @@ pub enum AccessKind {
     Read,
     /// May read as well.
     Write,
+    /// Listed beside a write whose halfway state a read could see, though another write would wait.
+    Midway,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,13 +73,14 @@ impl Access {
 }
 
 impl AccessKind {
-    pub const ALL: [Self; 2] = [Self::Read, Self::Write];
+    pub const ALL: [Self; 3] = [Self::Read, Self::Write, Self::Midway];
 
     #[inline]
     pub const fn commutes_with(self, other: Self) -> bool {
         match (self, other) {
             (Self::Read, Self::Read) => true,
-            (Self::Write, _) | (_, Self::Write) => false,
+            (Self::Read, _) | (_, Self::Read) | (Self::Write, Self::Write) => false,
+            (Self::Midway, _) | (_, Self::Midway) => true,
         }
     }
 

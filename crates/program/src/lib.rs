@@ -6,12 +6,16 @@
 //! thread is started are not reported, as there is nothing to choose.
 
 mod access;
+mod assumption;
 mod run;
 mod step;
 mod threads;
 
 pub use access::{Access, AccessKind, Gate, ObjectId, Part};
-pub use run::{Ending, Fingerprint, Held, HoldUp, Limit, Run, Setup, ValuesSeed};
+pub use assumption::{Assumption, Assumptions};
+pub use run::{
+    Edition, Ending, Fingerprint, Held, HoldUp, Limit, Outcome, Run, Setup, Skew, ValuesSeed,
+};
 pub use step::{Choice, Pending, Point, Position, Scheduler, SharedScheduler, Step};
 pub use threads::{ThreadId, Threads};
 

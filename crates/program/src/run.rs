@@ -1,5 +1,6 @@
 //! What a run is asked to be, and what it came to.
 
+use crate::assumption::Assumptions;
 use crate::step::Point;
 use crate::threads::ThreadId;
 
@@ -7,28 +8,51 @@ use crate::threads::ThreadId;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ValuesSeed(pub u64);
 
+/// The rules by which a run goes. A stored schedule counts steps, so it is replayed by the rules
+/// that it was made under.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Edition {
+    /// It has fewer steps, so it serves to replay and never to prove.
+    First,
+    #[default]
+    Current,
+}
+
+/// Distorts every reading of the clock, to show which output depends on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Skew {
+    /// Enough to show in the fractions of a duration, and seldom to change what the program does.
+    Slight,
+    /// Enough to show in whole seconds.
+    Steep,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
+    pub edition: Edition,
     pub values: ValuesSeed,
+    /// Which of the sets of values that the seed gives. The program puts the most telling first.
+    pub value_set: u32,
     pub hold_up: Option<HoldUp>,
     /// The run ends as [`Limit::Steps`] after this many steps and loop turns.
     pub step_bound: u64,
     /// If false, the other threads go on after one has failed, and the run still ends as
     /// [`Ending::Failed`] with the first failure.
     pub stop_at_failure: bool,
-    /// Distorts every reading of the clock, to show which output depends on it.
-    pub skew_clock: bool,
+    pub skew: Option<Skew>,
 }
 
 impl Setup {
     /// With no hold-up and a true clock, until the first failure.
     pub const fn plain(values: ValuesSeed, step_bound: u64) -> Self {
         Self {
+            edition: Edition::Current,
             values,
+            value_set: 0,
             hold_up: None,
             step_bound,
             stop_at_failure: true,
-            skew_clock: false,
+            skew: None,
         }
     }
 
@@ -40,12 +64,17 @@ impl Setup {
     }
 }
 
-/// One delay, which lasts until the `deadline`th (from 0) of the deadlines at most 2 s away.
+/// One delay, which lasts until the `deadline`th (from 0) of the deadlines that come meanwhile.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HoldUp {
     pub thread: ThreadId,
     pub what: Held,
     pub deadline: u32,
+}
+
+impl HoldUp {
+    /// The `deadline` of one that lasts while any comes, up to this many.
+    pub const LONGEST: u32 = 999;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,30 +86,51 @@ pub enum Held {
     Inner(u32),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// What a run wrote. Each stream's lines are sorted, and joined by newlines.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Outcome {
+    pub output: String,
+    pub standard_error: String,
+}
+
+impl Outcome {
+    pub fn bytes(&self) -> usize {
+        self.output.len() + self.standard_error.len()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
     pub ending: Ending,
-    /// The lines on standard output, sorted and joined by newlines.
-    pub outcome: String,
+    pub outcome: Outcome,
     /// Steps and loop turns, as counted against [`Setup::step_bound`].
     pub length: u64,
-    /// Some thread asked for a sleep or a timeout. Without one, no hold-up is possible.
+    /// Some thread asked for a sleep or a timeout. Without one, a hold-up only shows on the clock.
     pub timed: bool,
     /// How many pieces of its own work each thread could have put off, as [`Held::Inner`] does.
     pub inner_delays: Vec<(ThreadId, u32)>,
-    /// How many deadlines the hold-up could choose from; 0 if it was never reached.
+    /// How many deadlines the hold-up is known to have to choose from; 0 if it was never reached.
     pub deadlines: u32,
+    /// The hold-up lasted so long that a mere difference in output is no news.
+    pub held_long: bool,
     /// From this reported step (from 0) on, the run only repeats what other schedules cover: a
     /// spinning thread got through on a later try, and might as well have made its first then.
     pub redundant_from: Option<usize>,
     /// The program's own account of something that its steps do not report. No proof holds then.
     pub untracked: Option<String>,
-    pub drew_random: bool,
+    /// Why its failure may be no fault of the program, if no other run gets past it.
+    pub suspect: Option<String>,
+    pub assumes: Assumptions,
     pub read_clock: bool,
+    /// It started a thread or a task.
+    pub concurrent: bool,
+    /// The run met a rule that the first edition lacks.
+    pub depends_on_edition: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Ending {
+    #[default]
     Finished,
     Failed(Fingerprint),
     Deadlock(Fingerprint),

@@ -45,6 +45,8 @@ pub struct Choice<'a> {
     /// Whether a yield point lies between `last`'s two steps: a place where even a scheduler
     /// that cannot preempt at every step could switch. The program says where those are.
     pub at_yield_point: bool,
+    /// `last` stands at a step that the first edition lacks.
+    pub is_added: bool,
 }
 
 /// A place in the script. Steps inside the library take the place of the script's last operation.
@@ -73,7 +75,8 @@ pub struct Step<'a> {
     /// The step found its accesses by following values, so if it had run before a write that it
     /// saw, it might have touched anything.
     pub follows_values: bool,
-    /// The step stands for several that the real program can be paused between. If it races, no proof holds.
+    /// The real program can be paused between these accesses. If two of them race, no proof holds,
+    /// so one that is made piecemeal is listed twice.
     pub coarse: bool,
     /// The step reads the clock or sets a deadline, so delaying it matters even with no conflict.
     pub timed: bool,

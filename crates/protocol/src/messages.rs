@@ -74,6 +74,8 @@ pub enum Reply {
     Started,
     Progress(Progress),
     Partial(Box<Report>),
+    /// What to show if the engine is lost before it has anything better.
+    Fallback(Box<Report>),
     /// The engine has grown large, and only ending it gives the memory back. Its last reply follows.
     Bloated,
     Report(Box<Report>),
@@ -91,7 +93,11 @@ impl Reply {
     pub fn is_last(&self) -> bool {
         !matches!(
             self,
-            Self::Started | Self::Progress(_) | Self::Partial(_) | Self::Bloated
+            Self::Started
+                | Self::Progress(_)
+                | Self::Partial(_)
+                | Self::Fallback(_)
+                | Self::Bloated
         )
     }
 }

@@ -47,6 +47,10 @@ impl Watch {
                 Watched::Searching(progress)
             }
             Reply::Partial(report) => Watched::Partial(self.partial.insert(*report).clone()),
+            Reply::Fallback(report) => {
+                self.partial = Some(*report);
+                Watched::Nothing
+            }
             Reply::Report(report) => Watched::Finished(*report),
             Reply::Lost(loss) => Watched::Salvaged(self.salvage(&loss, now)),
             _ => Watched::Nothing,

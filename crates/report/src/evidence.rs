@@ -35,6 +35,8 @@ pub enum Doubt {
     /// What the runtime could not track, as a clause that follows "the script".
     Untracked(String),
     HiddenWait,
+    /// A run that switched where the order should not matter showed something new.
+    Contradicted,
     StepLimit,
     ThreadLimit,
     OneSchedule,
@@ -115,6 +117,7 @@ impl fmt::Display for Doubt {
             Self::HiddenWait => {
                 "the script has a thread that waits for something which the search cannot see"
             }
+            Self::Contradicted => "an order that should have made no difference did",
             Self::StepLimit => "a run was still going at the limit of 5,000,000 steps",
             Self::ThreadLimit => "a run passed the limit of 1,000 threads",
             Self::OneSchedule => "only one schedule was tried",

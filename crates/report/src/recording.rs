@@ -8,6 +8,8 @@ mod place;
 mod stack;
 mod value;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 pub use call::Call;
@@ -27,6 +29,9 @@ pub struct Recording {
     pub hold_up: Option<Delay>,
     /// Standard output and standard error, line by line, in the order the lines were finished.
     pub output: Vec<OutputLine>,
+    /// The line of the name of each function that began to run.
+    #[serde(skip)]
+    pub entered: BTreeSet<u32>,
 }
 
 /// An index into [`Recording::threads`].

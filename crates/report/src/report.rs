@@ -22,13 +22,17 @@ pub struct Report {
     pub verdict: Verdict,
     /// What the verdict is worth, in a sentence: "All 328 distinct orders were checked."
     pub coverage: String,
+    /// What a verdict with no finding takes on trust, in whole sentences.
+    pub assumes: Vec<String>,
+    /// Set if nothing was found, and the script started no thread or task.
+    pub sequential: Option<Sequential>,
     pub search: Search,
     /// Each distinct outcome of the runs that finished.
     pub outcomes: Vec<Outcome>,
     /// Most serious first.
     pub findings: Vec<Finding>,
     pub error: Option<Error>,
-    /// Whole sentences for the reader: what was tidied, that `random` was not searched, and so on.
+    /// Whole sentences for the reader: what was tidied, and so on.
     pub notes: Vec<String>,
     /// With `--all`, how many runs showed each pattern, most first.
     pub tallies: Vec<Tally>,
@@ -59,9 +63,34 @@ pub struct Search {
     pub executions: u64,
     /// Runs cut short as redundant.
     pub abandoned: u64,
+    /// Runs that put the proof to the test, by switching where it should not matter.
+    pub checks: u64,
     pub seconds: f64,
     /// Why the search is no proof, as a clause: "the time limit of 10 s was reached".
     pub stopped: Option<String>,
+}
+
+/// What a script left untested by starting no thread.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sequential {
+    /// The functions, methods and whole classes that never ran.
+    pub uncalled: Vec<String>,
+    /// Lines to add that would run the first of them concurrently.
+    pub driver: Option<String>,
+}
+
+impl Sequential {
+    /// Introduces the driver.
+    pub const INVITATION: &str =
+        "To check it, add lines like these, with values of your own for any arguments:";
+}
+
+impl Outcome {
+    /// Its lines on both streams.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.output.lines().chain(self.standard_error.lines())
+    }
 }
 
 /// One row of the outcome table.
@@ -70,6 +99,8 @@ pub struct Search {
 pub struct Outcome {
     /// The run's lines on standard output, sorted and joined by newlines.
     pub output: String,
+    /// The same for standard error, where `logging` writes unless it is told otherwise.
+    pub standard_error: String,
     /// A run that gives it.
     pub schedule: String,
     /// How many of the search's runs gave it.

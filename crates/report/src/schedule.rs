@@ -1,12 +1,13 @@
 //! A schedule as text that is safe in a URL and in a shell.
 //!
-//! Format 1 is fields joined by `_`, as in `pf1_f9c01d2aa_1-9.8.1-2_x7501`:
+//! It is fields joined by `_`, as in `pf1_f9c01d2aa_1-9.8.1-2_x7501`:
 //!
 //! | Field | Meaning |
 //! |---|---|
-//! | `pf1` | The format |
+//! | `pf1` or `pf2` | The format. `pf1` counts the steps of the first edition of the model |
 //! | `f`, `d`, `h`, `e` or `o`, then hex | The [`Kind`] of ending, and its fingerprint |
 //! | `s7` | The seed, unless it is 0 |
+//! | `v3` | The set of random values, unless it is the first |
 //! | `b2000000` | The step bound, unless it is [`USUAL_STEP_BOUND`] |
 //! | `w1-9.8.0-0`, `t0-2-0` | The hold-up, if any: thread, step or timer, and deadline |
 //! | `1-9.8.1-2`, `1-end-2` | Each switch: from which thread, where it stands, to which thread |
@@ -31,12 +32,20 @@ pub const MOST_THREADS: usize = 1_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Schedule {
+    pub format: Format,
     pub kind: Kind,
     pub fingerprint: u32,
     pub seed: u64,
+    pub value_set: u32,
     pub step_bound: u64,
     pub hold_up: Option<HoldUp>,
     pub switches: Vec<Switch>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    First = 1,
+    Second = 2,
 }
 
 /// How the run ended. With a hold-up, each of these is a `timing` finding.
@@ -84,11 +93,11 @@ pub enum Held {
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ScheduleError {
-    #[error("The schedule is empty. Copy one from a report: it starts with pf1_.")]
+    #[error("The schedule is empty. Copy one from a report: it starts with pf1_ or pf2_.")]
     Empty,
     #[error("The schedule is longer than the limit of 4 MB.")]
     TooLong,
-    #[error("This is not a schedule. Copy one from a report: it starts with pf1_.")]
+    #[error("This is not a schedule. Copy one from a report: it starts with pf1_ or pf2_.")]
     Foreign,
     #[error("The schedule is in format {0}, which needs a newer Photofinish.")]
     Newer(u32),
@@ -118,9 +127,15 @@ fn checksum(body: &str) -> String {
 impl fmt::Display for Schedule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = KINDS[self.kind as usize].1;
-        let mut fields = vec![format!("pf1_{letter}{:x}", self.fingerprint)];
+        let mut fields = vec![format!(
+            "pf{}_{letter}{:x}",
+            self.format as u32, self.fingerprint
+        )];
         if self.seed != 0 {
             fields.push(format!("s{}", self.seed));
+        }
+        if self.value_set != 0 {
+            fields.push(format!("v{}", self.value_set));
         }
         if self.step_bound != USUAL_STEP_BOUND {
             fields.push(format!("b{}", self.step_bound));
@@ -168,14 +183,15 @@ impl FromStr for Schedule {
         }
         let head = text.split('_').next().unwrap_or_default();
         match head.strip_prefix("pf").and_then(|n| n.parse().ok()) {
-            Some(1) => read_schedule(&text).ok_or(ScheduleError::Damaged),
-            Some(format @ 2..) => Err(ScheduleError::Newer(format)),
+            Some(1) => read_schedule(&text, Format::First).ok_or(ScheduleError::Damaged),
+            Some(2) => read_schedule(&text, Format::Second).ok_or(ScheduleError::Damaged),
+            Some(format @ 3..) => Err(ScheduleError::Newer(format)),
             _ => Err(ScheduleError::Foreign),
         }
     }
 }
 
-fn read_schedule(text: &str) -> Option<Schedule> {
+fn read_schedule(text: &str, format: Format) -> Option<Schedule> {
     let (body, _) = text
         .rsplit_once("_x")
         .filter(|(body, sum)| checksum(body) == *sum)?;
@@ -183,7 +199,9 @@ fn read_schedule(text: &str) -> Option<Schedule> {
     let ending = fields.next()?;
     let &(kind, _) = KINDS.iter().find(|(_, tag)| ending.starts_with(*tag))?;
     let mut schedule = Schedule {
+        format,
         kind,
+        value_set: 0,
         fingerprint: u32::from_str_radix(&ending[1..], 16).ok()?,
         seed: 0,
         step_bound: USUAL_STEP_BOUND,
@@ -193,6 +211,7 @@ fn read_schedule(text: &str) -> Option<Schedule> {
     for field in fields {
         match field.split_at_checked(1)? {
             ("s", seed) => schedule.seed = seed.parse().ok()?,
+            ("v", set) if format != Format::First => schedule.value_set = set.parse().ok()?,
             ("b", bound) => schedule.step_bound = bound.parse().ok()?,
             (tag @ ("w" | "t"), rest) => {
                 let [thread, what, deadline] = three(rest, '-')?;

@@ -91,6 +91,19 @@ pub struct Block {
     pub statements: Vec<Span>,
 }
 
+/// A function or a method that never ran, and what it takes to call it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Uncalled {
+    pub name: String,
+    /// Those that must be given.
+    pub parameters: Vec<String>,
+    pub is_async: bool,
+    pub class: Option<String>,
+    pub class_parameters: Vec<String>,
+    /// Some other method of its class did run.
+    pub class_ran: bool,
+}
+
 impl Source {
     /// Lines count from 1.
     pub fn line(&self, line: u32) -> Option<&Line> {

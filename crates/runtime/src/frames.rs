@@ -1,8 +1,9 @@
 //! The running thread's Python frames, read without making frame objects.
 #![allow(unsafe_code)]
 
-use rustpython_vm::builtins::PyCode;
+use rustpython_vm::builtins::{PyCode, PyFunction};
 use rustpython_vm::frame::{InterpreterFrame, current_thread_iframe};
+use rustpython_vm::{PyObject, VirtualMachine};
 
 pub const SCRIPT: &str = "script.py";
 
@@ -35,6 +36,18 @@ pub fn find<R>(mut visit: impl FnMut(&InterpreterFrame) -> Option<R>) -> Option<
 
 pub fn path(code: &PyCode) -> &'static str {
     code.code.source_path.to_str().unwrap_or_default()
+}
+
+/// The path of a function that is written in Python.
+pub fn function_path(function: &PyObject, vm: &VirtualMachine) -> Option<&'static str> {
+    function.downcast_ref::<PyFunction>()?;
+    let code = function.get_attr(vm.ctx.intern_str("__code__"), vm).ok()?;
+    Some(path(code.downcast_ref::<PyCode>()?))
+}
+
+/// Whether the running code is the runtime's own, which reports for itself what it touches.
+pub fn in_runtime() -> bool {
+    find(|frame| Some(path(frame.code()).starts_with("<runtime>"))).unwrap_or(true)
 }
 
 pub fn in_script(code: &PyCode) -> bool {

@@ -17,34 +17,50 @@ mod control;
 mod footprint;
 mod items;
 mod iteration;
+mod manners;
+mod midway;
 mod operation;
 mod operators;
+mod pause;
 mod repeat;
 mod rules;
+mod strays;
+mod unpacking;
 mod usage;
 mod variables;
+mod walk;
+mod watchers;
 
 use photofinish_program::{Part, Position};
-use photofinish_syntax::site::{self, Hook};
+use photofinish_syntax::site::{self, Grain, Hook};
 use rustpython_vm::builtins::{PyStrInterned, PyTuple};
 use rustpython_vm::class::PyClassImpl;
 use rustpython_vm::protocol::{PyMapping, PyMappingMethods};
-use rustpython_vm::types::AsMapping;
+use rustpython_vm::types::{AsMapping, Callable};
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 pub use attributes::imported;
 pub use operation::{Operation, announce};
+pub use pause::as_usual;
 pub use usage::Use;
+pub use watchers::{watch_built_ins, watch_class};
 
-use crate::{mode, objects, run};
+use crate::{mode, objects, record, run, switching};
 
 #[pyclass(module = "_photofinish", name = "site")]
 #[derive(Debug, PyPayload)]
 pub struct Site {
     hook: Hook,
     name: Name,
-    position: Position,
+    place: Place,
     tested: bool,
+}
+
+/// Where an operation began.
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    position: Position,
+    grain: Grain,
 }
 
 /// A variable or an attribute.
@@ -73,6 +89,9 @@ pub fn make_classes() {
     let _ = Site::make_static_type();
     let _ = calls::NativeCall::make_static_type();
     let _ = iteration::SteppedIterator::make_static_type();
+    let _ = unpacking::Inner::make_static_type();
+    let _ = strays::StrayIterator::make_static_type();
+    let _ = walk::Walk::make_static_type();
 }
 
 impl Name {
@@ -94,15 +113,18 @@ impl Action<'_> {
     }
 }
 
-#[pyclass(with(AsMapping), flags(DISALLOW_INSTANTIATION))]
+#[pyclass(with(AsMapping, Callable), flags(DISALLOW_INSTANTIATION))]
 impl Site {
     pub fn new(site: &site::Site, vm: &VirtualMachine) -> Self {
         Self {
             hook: site.hook,
             name: Name::new(vm.ctx.intern_str(site.name.as_str())),
-            position: Position {
-                line: site.line,
-                column: site.column,
+            place: Place {
+                position: Position {
+                    line: site.line,
+                    column: site.column,
+                },
+                grain: site.grain,
             },
             tested: site.tested,
         }
@@ -110,9 +132,16 @@ impl Site {
 
     #[inline]
     fn reach(&self) {
-        if self.position.line != 0 && mode::observed() {
-            let hook = Some(std::ptr::from_ref(self).addr());
-            run::with(|run| (run.thread().position, run.thread().hook) = (self.position, hook));
+        if mode::observed() {
+            let (Place { position, grain }, hook) = (self.place, std::ptr::from_ref(self).addr());
+            run::with(|run| {
+                let thread = run.thread();
+                (thread.grain, thread.muted) = (grain, false);
+                // The first edition has no such hook, and names later steps by the position before.
+                if position.line != 0 && grain == Grain::Usual {
+                    (thread.position, thread.hook) = (position, Some(hook));
+                }
+            });
         }
     }
 
@@ -124,15 +153,31 @@ impl Site {
     }
 }
 
-/// Goes on with an operation that began at `position`, after others may have run.
-#[inline]
-fn reach(position: Position) {
-    if position.line != 0 && mode::observed() {
-        run::with(|run| {
-            let thread = run.thread();
-            thread.hook.take_if(|_| thread.position != position);
-            thread.position = position;
-        });
+impl Place {
+    /// Goes on with the operation, after others may have run.
+    #[inline]
+    fn reach(self) {
+        if mode::observed() {
+            run::with(|run| {
+                let thread = run.thread();
+                (thread.grain, thread.muted) = (self.grain, false);
+                if self.position.line != 0 && self.grain == Grain::Usual {
+                    thread.hook.take_if(|_| thread.position != self.position);
+                    thread.position = self.position;
+                }
+            });
+        }
+    }
+
+    /// For steps that the first edition lacks.
+    fn added(self) -> Self {
+        match self.grain {
+            Grain::Usual => Self {
+                grain: Grain::Added,
+                ..self
+            },
+            _ => self,
+        }
     }
 }
 
@@ -161,11 +206,17 @@ fn access(site: &Site, key: &PyObject, action: Action<'_>, vm: &VirtualMachine) 
 
 fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
     // These stand for no code of their own.
-    if !matches!(
-        site.hook,
-        Hook::Leave { .. } | Hook::Return | Hook::Born | Hook::CellOf
-    ) {
-        site.reach();
+    match site.hook {
+        Hook::Return
+        | Hook::CellOf
+        | Hook::Stash
+        | Hook::StarImport
+        | Hook::PauseAfterDefinition => {}
+        Hook::Leave { .. } | Hook::Born | Hook::Pause if mode::observed() => {
+            pause::set_grain(site.place.grain)
+        }
+        Hook::Leave { .. } | Hook::Born | Hook::Pause => {}
+        _ => site.reach(),
     }
     let same = |()| key.to_owned();
     match site.hook {
@@ -217,18 +268,40 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             let [left, right] = parts(key);
             operators::compare(comparison, left, right, site.tested, vm)
         }
-        Hook::Call => Ok(calls::prepare(key, site.position, site.tested, vm)),
+        Hook::Call => Ok(calls::prepare(key, site.place, site.tested, vm)),
         Hook::Read => announce(&[(key, Use::Look)], site.telling(None), vm).map(|_| key.to_owned()),
-        Hook::Loose => operators::loose(key, Use::Deep, site.telling(None), vm).map(same),
-        Hook::Spread => iteration::spread(key, site.position, site.tested, vm),
+        Hook::Loose => {
+            operators::loose(key, Use::Deep, site.telling(None), vm).map(|_| key.to_owned())
+        }
+        Hook::Spread(taker) => unpacking::spread(key, taker, site.place, site.tested, vm),
+        Hook::Nested => unpacking::nest(key, site.name.as_str(), site.place, vm),
+        Hook::Pause => switching::added_step(vm).map(|_| key.to_owned()),
+        Hook::PauseAfterDefinition => Ok(site.to_owned().into()),
+        Hook::Stash => Ok(vm.unwrap_or_none(run::with(|run| run.thread().stash.take()))),
+        Hook::StarImport => {
+            if mode::observed() {
+                run::with(|run| run.untracked_if_concurrent("imports * while threads are running"));
+            }
+            Ok(vm.ctx.none())
+        }
         Hook::Format(conversion) => operators::format(key, conversion, site.name.text, vm),
-        Hook::Turns { unpacks } => iteration::iterate(key, unpacks, site.position, vm),
+        Hook::Turns { unpacks, binds } => {
+            let targets = iteration::Targets {
+                unpack: unpacks,
+                shape: site.name.as_str(),
+                bind: binds,
+            };
+            iteration::iterate(key, targets, site.place, vm)
+        }
         Hook::Born => {
             objects::born(key);
             Ok(key.to_owned())
         }
         Hook::Position | Hook::CellOf => Ok(key.to_owned()),
-        Hook::Enter => control::enter(key, vm).map(|()| vm.ctx.none()),
+        Hook::Enter => {
+            record::entered(site.place.position.line);
+            control::enter(key, vm).map(|()| vm.ctx.none())
+        }
         Hook::Return => {
             operation::hand_back(key, vm);
             Ok(key.to_owned())
@@ -247,6 +320,15 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
     }
 }
 
+/// As the outermost decorator of a definition, for the step in which its name is bound.
+impl Callable for Site {
+    type Args = PyObjectRef;
+
+    fn call(_: &Py<Self>, defined: PyObjectRef, vm: &VirtualMachine) -> PyResult {
+        switching::added_step(vm).map(|_| defined)
+    }
+}
+
 impl AsMapping for Site {
     fn as_mapping() -> &'static PyMappingMethods {
         fn subscript(site: PyMapping<'_>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
@@ -259,6 +341,10 @@ impl AsMapping for Site {
             vm: &VirtualMachine,
         ) -> PyResult<()> {
             let site = Site::mapping_downcast(site);
+            if site.hook == Hook::Stash {
+                let _earlier = run::with(|run| std::mem::replace(&mut run.thread().stash, value));
+                return Ok(());
+            }
             site.reach();
             access(
                 site,

@@ -34,3 +34,9 @@ pub fn within<R>(mode: Mode, work: impl FnOnce() -> R) -> R {
     replace(outer);
     result
 }
+
+/// For the runtime's own looks at an object, which are no part of the run.
+#[inline]
+pub fn unobserved<R>(work: impl FnOnce() -> R) -> R {
+    within(Mode::Unobserved, work)
+}

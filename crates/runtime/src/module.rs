@@ -5,12 +5,13 @@ mod gates;
 mod handle;
 mod lock;
 mod stream;
+mod unobserving;
 
 use rustpython_vm::builtins::PyModuleDef;
 use rustpython_vm::function::{ArgIntoFloat, OptionalOption};
 use rustpython_vm::{Context, pymodule};
 
-pub use stream::Stream;
+pub use stream::{Stream, send as send_output};
 
 use crate::run::{self, Time};
 
@@ -28,7 +29,7 @@ fn duration(timeout: Timeout) -> Option<Time> {
 
 #[pymodule]
 mod _photofinish {
-    use photofinish_program::{Ending, Fingerprint, Held, Part};
+    use photofinish_program::{Assumption, Ending, Fingerprint, Held, HoldUp, Part, Skew};
     use photofinish_report::recording::Op;
     use rustpython_vm::builtins::{PyBaseExceptionRef, PyDictRef, PyTypeRef, PyUtf8StrRef};
     use rustpython_vm::class::PyClassImpl;
@@ -39,10 +40,22 @@ mod _photofinish {
     use super::handle::Handle;
     use super::lock::{Lock, RLock};
     use super::stream::Stream;
+    use super::unobserving::Unobserving;
     use crate::hooks::{self, Telling, Use};
     use crate::mode::{self, Mode};
-    use crate::run::{self, HOLD_UP_REACH, REGISTRY, SECOND, Wait};
+    use crate::run::{self, BRIEF, REGISTRY, SECOND, Wait};
     use crate::{digest, frames, interpreter, objects, record, switching};
+
+    /// The library's code that reads the clock for its caller.
+    const CLOCK_READERS: [&str; 7] = [
+        "<library>/_pydatetime.py",
+        "<library>/sched.py",
+        "<library>/timeit.py",
+        "<runtime>/_boot/patches.py",
+        "<runtime>/_civil_time.py",
+        "<runtime>/asyncio/base_events.py",
+        "<runtime>/time.py",
+    ];
 
     #[pyattr(name = "Gates")]
     fn gates_class(_vm: &VirtualMachine) -> PyTypeRef {
@@ -104,7 +117,11 @@ mod _photofinish {
 
     #[pyfunction]
     fn get_ident() -> u64 {
-        run::with(|run| run.thread().ident())
+        let for_script = frames::is_for_script(&[]);
+        run::with(|run| {
+            run.facts.read_ident |= for_script;
+            run.thread().ident()
+        })
     }
 
     #[pyfunction]
@@ -118,6 +135,7 @@ mod _photofinish {
                 .filter_map(|index| run.threads[index].owner.clone())
                 .collect()
         });
+        hooks::as_usual();
         record::threads_counted(owners.len(), vm);
         Ok(owners)
     }
@@ -194,7 +212,7 @@ mod _photofinish {
         if delay == 0 || !mode::observed() {
             return switching::library_step(vm);
         }
-        let deadline = switching::set_deadline(delay, vm)?;
+        let deadline = switching::set_deadline(delay, false, vm)?;
         run::with(run::RunState::rested);
         record::sleeping(seconds, vm);
         switching::wait(Wait::Until(deadline), vm)
@@ -203,16 +221,19 @@ mod _photofinish {
     #[pyfunction]
     fn clock(vm: &VirtualMachine) -> PyResult<f64> {
         switching::step(vm)?;
+        let for_script = frames::is_for_script(&CLOCK_READERS);
         Ok(run::with(|run| {
             if mode::observed() {
-                run.read_clock();
+                run.read_clock(for_script);
             }
-            let skewed = run.setup.as_ref().is_some_and(|setup| setup.skew_clock);
-            // Slow enough to show in every digit of a duration, without reordering deadlines.
-            let drift = if skewed {
-                run.clock / 9 + run.thread().steps * SECOND / 811
-            } else {
-                0
+            let by_steps = run.thread().steps * SECOND / 811;
+            let drift = match run.setup.as_ref().and_then(|setup| setup.skew) {
+                None => 0,
+                Some(Skew::Slight) => run.clock / 9 + by_steps,
+                // It begins a day, an hour, a minute and a second late, to show in a timestamp.
+                Some(Skew::Steep) => run
+                    .clock
+                    .saturating_add(run.clock / 7 + by_steps + 90_061 * SECOND),
             };
             run::seconds(run.clock.saturating_add(drift))
         }))
@@ -234,18 +255,74 @@ mod _photofinish {
                 .as_ref()?
                 .hold_up
                 .filter(|it| it.thread == id && it.what == Held::Inner(nth))?;
-            let times = deadlines.iter().map(|&deadline| run::nanoseconds(deadline));
-            let near = times
-                .take_while(|&time| time <= clock.saturating_add(HOLD_UP_REACH))
-                .count();
-            run.facts.deadlines = near as u32;
-            if hold_up.deadline as usize >= near {
-                run.end(Ending::Void);
+            let is_current = run.is_current_edition();
+            let delays = deadlines
+                .iter()
+                .map(|&at| run::nanoseconds(at).saturating_sub(clock));
+            let near: Vec<_> = delays
+                .take_while(|&delay| is_current || delay <= BRIEF)
+                .collect();
+            run.facts.deadlines = near.len() as u32;
+            let index = match hold_up.deadline {
+                HoldUp::LONGEST => near.len().saturating_sub(1),
+                index => index as usize,
+            };
+            match near.get(index) {
+                Some(&delay) => run.lateness = delay,
+                None => run.end(Ending::Void),
             }
-            Some(hold_up.deadline as usize)
+            Some(index)
         });
         switching::go_on_if(run::with(|run| run.ending.is_none()), vm)?;
         Ok(late.inspect(|&index| record::timer_late(deadlines[index])))
+    }
+
+    #[pyfunction]
+    fn lateness() -> f64 {
+        run::with(|run| run::seconds(run.lateness))
+    }
+
+    #[pyfunction]
+    fn dismiss(vm: &VirtualMachine) -> PyResult<()> {
+        run::with(|run| run.end(Ending::Void));
+        Err(switching::run_over(vm))
+    }
+
+    #[pyfunction]
+    fn current_edition() -> bool {
+        run::with(run::RunState::is_current_edition)
+    }
+
+    #[pyfunction]
+    fn assume(name: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<()> {
+        let assumption = match name.as_str() {
+            "random-values" => Assumption::RandomValues,
+            "long-timeouts" => Assumption::LongTimeouts,
+            "set-order" => Assumption::SetOrder,
+            "idle-workers" => Assumption::IdleWorkers,
+            "idents" => Assumption::Idents,
+            _ => return Err(vm.new_value_error("no such assumption")),
+        };
+        run::with(|run| match assumption {
+            Assumption::Idents => run.facts.read_ident = true,
+            other => run.facts.assumes.add(other),
+        });
+        Ok(())
+    }
+
+    #[pyfunction]
+    fn suspect(message: PyUtf8StrRef) {
+        run::with(|run| run.facts.suspect = Some(message.as_str().to_owned()));
+    }
+
+    #[pyfunction]
+    fn came_from_raise(error: PyBaseExceptionRef) -> bool {
+        record::came_from_raise(&error)
+    }
+
+    #[pyfunction]
+    fn watches_deaths() -> bool {
+        objects::watches_deaths()
     }
 
     #[pyfunction]
@@ -298,6 +375,7 @@ mod _photofinish {
     ) {
         // It is numbered in every run, so that recording changes no number.
         let id = objects::identify(&owner).id;
+        hooks::as_usual();
         let op: Op = op_named(op.as_str());
         let telling = Telling {
             call: Some(call.as_str()),
@@ -320,16 +398,29 @@ mod _photofinish {
             .iter()
             .map(|container| (&**container, Use::Deep))
             .collect();
+        hooks::as_usual();
         hooks::announce(&uses, Telling::default(), vm).map(drop)
     }
 
     #[pyfunction]
-    fn write(target: PyObjectRef, call: PyUtf8StrRef, vm: &VirtualMachine) -> PyResult<()> {
+    fn write(
+        target: PyObjectRef,
+        call: PyUtf8StrRef,
+        item: OptionalArg,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
         let telling = Telling {
             call: Some(call.as_str()),
             tested: false,
         };
-        hooks::announce(&[(&*target, Use::Rearrange)], telling, vm).map(drop)
+        let item = item.unwrap_or_none(vm);
+        hooks::as_usual();
+        hooks::announce(
+            &[(&*target, Use::Rearrange), (&*item, Use::Deep)],
+            telling,
+            vm,
+        )
+        .map(drop)
     }
 
     #[pyfunction]
@@ -343,17 +434,18 @@ mod _photofinish {
     }
 
     #[pyfunction]
-    fn drew_random() {
-        run::with(|run| run.facts.drew_random = true);
+    fn value_set() -> u32 {
+        run::with(|run| run.setup.as_ref().map_or(0, |setup| setup.value_set))
     }
 
     #[pyfunction]
     fn thread_seed() -> u64 {
         run::with(|run| {
-            digest::mix(
-                run.setup.as_ref().map_or(0, |setup| setup.values.0),
-                run.thread().signature,
-            )
+            let seed = run.setup.as_ref().map_or(0, |setup| match setup.value_set {
+                0 => setup.values.0,
+                set => digest::mix(setup.values.0, set.into()),
+            });
+            digest::mix(seed, run.thread().signature)
         })
     }
 
@@ -385,5 +477,11 @@ mod _photofinish {
             .take_positional()
             .ok_or_else(|| vm.new_type_error("expected a function"))?;
         mode::within(Mode::Unobserved, || function.call(arguments, vm))
+    }
+
+    #[pyfunction]
+    fn unobserving(function: PyObjectRef, vm: &VirtualMachine) -> PyObjectRef {
+        let _ = Unobserving::make_static_type();
+        Unobserving { function }.into_pyobject(vm)
     }
 }

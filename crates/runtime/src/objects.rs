@@ -14,15 +14,20 @@ mod journal;
 mod keys;
 mod kind;
 mod labels;
+mod set_order;
+mod survivors;
 
 use photofinish_program::ObjectId;
+use photofinish_syntax::site::Grain;
 use rustc_hash::FxHashMap;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
 pub use journal::{Journal, keep_attribute, keep_contents, keep_item, restore};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
-pub use kind::{Kind, deque_items, is_heap, kind_of, native_base};
+pub use kind::{Kind, deque_items, is_heap, kind_of, kind_of_instances, native_base};
 pub use labels::{born_label, label};
+pub use set_order::{Arranged, arrange_set};
+pub use survivors::finalise_survivors;
 
 use crate::digest;
 use crate::mode::{self, Mode};
@@ -39,6 +44,8 @@ pub struct Known {
     pub address: usize,
     /// Made in this run, so nothing about it needs undoing.
     pub born: bool,
+    /// Born outside the library's quiet code.
+    pub scripts: bool,
     /// The synchronisation object that it is the inside of.
     pub cover: Option<GateIndex>,
 }
@@ -56,6 +63,8 @@ struct Entry {
     known: Known,
     label: u64,
     sources: Option<Box<Sources>>,
+    /// For a set, since it last changed.
+    arranged: Option<Arranged>,
 }
 
 #[derive(Default)]
@@ -98,6 +107,15 @@ pub fn watch_deaths() {
     }
 }
 
+pub fn watches_deaths() -> bool {
+    table(|table| table.prompt)
+}
+
+/// Notes a change to a set.
+pub fn disarrange(set: &PyObject) {
+    table(|table| table.entries.get_mut(&set.get_id())?.arranged.take());
+}
+
 #[inline]
 pub fn lookup(object: &PyObject) -> Option<Known> {
     table(|table| table.entries.get(&object.get_id()).map(|entry| entry.known))
@@ -135,6 +153,7 @@ fn discover(object: &PyObject) -> Known {
                 id,
                 address: object.get_id(),
                 born: false,
+                scripts: false,
                 cover: None,
             },
             0,
@@ -147,11 +166,12 @@ pub fn born(object: &PyObject) {
     if !mode::observed() {
         return;
     }
-    let (id, label) = run::with(|run| {
+    let (id, label, scripts) = run::with(|run| {
         let thread = run.thread();
         (
             thread.next_id(),
             digest::mix(thread.signature, thread.serial.into()),
+            !matches!(thread.grain, Grain::Quiet | Grain::BuiltIn),
         )
     });
     table(|table| {
@@ -161,6 +181,7 @@ pub fn born(object: &PyObject) {
                 id,
                 address: object.get_id(),
                 born: true,
+                scripts,
                 cover: None,
             },
             label,
@@ -242,6 +263,7 @@ impl Table {
                 known,
                 label,
                 sources: None,
+                arranged: None,
             }
         });
         entry.known

@@ -19,7 +19,7 @@ use rustpython_vm::builtins::PyDictRef;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 pub use actors::*;
-pub use exceptions::{failure, script_lines};
+pub use exceptions::{came_from_raise, failure, script_lines};
 pub use names::Label;
 
 use crate::hooks::Telling;
@@ -115,7 +115,7 @@ pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
 /// Notes how the script's globals lead to its objects just now.
 fn learn_globals(vm: &VirtualMachine) {
     if let Some(globals) = with(|recorder| recorder.globals.clone()) {
-        let edges = names::from_globals(globals.as_object(), vm);
+        let edges = mode::unobserved(|| names::from_globals(globals.as_object(), vm));
         with(|recorder| recorder.names.learn(edges));
     }
 }
@@ -262,10 +262,10 @@ pub fn event(
     telling: Telling<'_>,
     vm: &VirtualMachine,
 ) -> Option<Note> {
-    if !is_on() {
+    if !is_on() || run::with(|run| run.thread().muted) {
         return None;
     }
-    let label = label();
+    let label = mode::unobserved(label);
     // The variables that lead to an object may be gone by the time anything else is looked at.
     if with(|recorder| recorder.names.is_stranger(object))? {
         actors::learn_locals(vm);
@@ -306,15 +306,19 @@ pub fn holds_attributes(owner: &PyObject, attributes: ObjectId) {
     with(|recorder| recorder.names.holds_attributes(owner, attributes));
 }
 
+/// `line` is that of a function's name, or 0 outside the script.
+#[inline]
+pub fn entered(line: u32) {
+    with(|recorder| recorder.recording.entered.insert(line));
+}
+
 pub fn class_named(class: &PyObject, id: ObjectId) {
     with(|recorder| recorder.names.describe(class, id));
 }
 
 pub fn printed(text: String, standard_error: bool, vm: &VirtualMachine) {
     let speaker = run::with(|run| run.thread().speaker());
-    let note = (!standard_error)
-        .then(|| add(Op::Print, None, Telling::default(), vm))
-        .flatten();
+    let note = add(Op::Print, None, Telling::default(), vm);
     note.inspect(|note| note.set_value(Value::new(show::cut(&text), ValueKind::Other)));
     unfinished_line(speaker, standard_error, &text);
 }
@@ -375,7 +379,7 @@ impl Note {
             self.set_value(shown);
             with(|recorder| {
                 let place = recorder.recording.events[self.index].place;
-                place.inspect(|&place| recorder.names.saw(place, value, vm));
+                place.inspect(|&place| mode::unobserved(|| recorder.names.saw(place, value, vm)));
             });
         }
     }

@@ -37,6 +37,7 @@ lend!(fn compiled -> Compiled = SCRIPT.compiled);
 
 pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     ORIGINAL.get_or_init(|| replace_slots(vm));
+    hooks::watch_built_ins(vm)?;
     let builtins = vm.builtins.as_object();
     let compile = builtins.get_attr("compile", vm)?;
     for (name, mode) in [("exec", Mode::Exec), ("eval", Mode::Eval)] {
@@ -49,7 +50,9 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     replace(builtins, "__import__", vm, |original, arguments, vm| {
         let names = arguments.args.get(3).cloned().filter(|_| mode::observed());
         let module = mode::within(Unobserved, || original.call(arguments, vm))?;
-        names.inspect(|names| hooks::imported(&module, names));
+        if let Some(names) = names {
+            hooks::imported(&module, &names, vm)?;
+        }
         Ok(module)
     })?;
     replace(
@@ -247,6 +250,12 @@ fn replace_slots(vm: &VirtualMachine) -> Slots {
             let finaliser = |class: &Py<PyType>| class.get_direct_attr(vm.ctx.names.__del__);
             if made.downcast_ref::<PyType>().and_then(finaliser).is_some() {
                 objects::watch_deaths();
+            }
+            if let Some(class) = made
+                .downcast_ref::<PyType>()
+                .filter(|_| !frames::in_runtime())
+            {
+                hooks::watch_class(class, vm);
             }
         })
     }

@@ -4,15 +4,18 @@ mod choosing;
 mod endings;
 mod gates;
 mod gil;
+mod holds;
 mod loops;
 mod output;
 mod stalls;
 mod threads;
 
 use photofinish_program::{
-    self as program, Access, AccessKind, Ending, Gate, ObjectId, Part, Point, Threads,
+    self as program, Access, AccessKind, Assumption, Assumptions, Edition, Ending, Gate, ObjectId,
+    Outcome, Part, Point, Threads,
 };
 use photofinish_program::{Fingerprint, Setup, SharedScheduler};
+use rustc_hash::FxHashSet;
 use rustpython_vm::PyObjectRef;
 
 pub use choosing::Next;
@@ -24,8 +27,8 @@ pub use threads::{MAIN, Thread, Wait};
 pub type Time = u64;
 
 pub const SECOND: Time = 1_000_000_000;
-/// The furthest deadline that a hold-up waits for.
-pub const HOLD_UP_REACH: Time = 2 * SECOND;
+/// A longer hold-up makes no timeout fire that is longer too, and is no news if it only shows in output.
+pub const BRIEF: Time = 2 * SECOND;
 /// Threads and tasks started in one run.
 const THREAD_LIMIT: usize = 1_000;
 
@@ -39,6 +42,17 @@ pub const REGISTRY: ObjectId = ObjectId::Made {
     thread: u32::MAX,
     serial: 1,
 };
+/// The unfinished lines of standard output and standard error.
+const STREAMS: [ObjectId; 2] = [
+    ObjectId::Made {
+        thread: u32::MAX,
+        serial: 2,
+    },
+    ObjectId::Made {
+        thread: u32::MAX,
+        serial: 3,
+    },
+];
 
 lend!(pub fn with -> RunState = RUN.progress);
 
@@ -61,16 +75,24 @@ pub struct RunState {
     length: u64,
     /// Operations since the scheduler was last asked whether to go on.
     pulse: u32,
+    /// How many more operations a `__str__` may make for a recording.
+    pub fuel: Option<u32>,
+    /// The lists that are in the middle of a change.
+    pub midway: Vec<ObjectId>,
     pub clock: Time,
     world: loops::World,
     /// From this step, a spinning thread is trying again.
     retry_from: Option<usize>,
     redundant_from: Option<usize>,
-    pub hold: Option<stalls::Hold>,
+    pub hold: Option<holds::Hold>,
     /// Set once the run is over. From then on every hook raises.
     pub ending: Option<Ending>,
     pub failure: Option<Fingerprint>,
-    lines: Vec<String>,
+    streams: [output::Stream; 2],
+    /// How many threads the main thread has joined.
+    joined: usize,
+    /// How long the hold-up has lasted.
+    pub lateness: Time,
     pub facts: Facts,
     pub undo: Vec<PyObjectRef>,
     /// As the script has set it.
@@ -88,6 +110,13 @@ pub struct OpenStep {
     pub follows_values: bool,
     pub coarse: bool,
     pub timed: bool,
+    /// It synchronises with nothing, so an access that cannot have a step of its own may join it.
+    pub joinable: bool,
+    /// CPython would have had it wait.
+    pub is_void: bool,
+    /// The first so many of `accesses`, for looking up in a long step.
+    indexed: usize,
+    index: FxHashSet<(ObjectId, Option<Part>)>,
     /// The thread that could have gone on instead, until the story has been told.
     pub preempted: Option<usize>,
 }
@@ -97,8 +126,15 @@ pub struct Facts {
     pub timed: bool,
     pub deadlines: u32,
     pub untracked: Option<String>,
-    pub drew_random: bool,
+    pub suspect: Option<String>,
+    pub assumes: Assumptions,
     pub read_clock: bool,
+    /// The last thread in which the script read the clock, and not only the library for its logs.
+    pub clock_reader: Option<usize>,
+    pub read_ident: bool,
+    pub saw_modules: bool,
+    pub imported_beside_threads: bool,
+    depends_on_edition: bool,
 }
 
 impl RunState {
@@ -127,13 +163,50 @@ impl RunState {
         self.threads.len() > 1
     }
 
+    /// Whether every other thread is known to have ended, in a way that no schedule changes.
+    #[inline]
+    pub fn alone(&self) -> bool {
+        self.current == MAIN && self.joined + 1 == self.threads.len()
+    }
+
+    /// Ask only where the editions differ, as it decides the format of the run's schedule.
+    pub fn is_current_edition(&mut self) -> bool {
+        self.facts.depends_on_edition = true;
+        (self.setup.as_ref()).is_none_or(|setup| setup.edition == Edition::Current)
+    }
+
+    /// Whether the current step has touched this part of an object, or with `None` any part.
+    pub fn has_touched(&mut self, object: ObjectId, part: Option<Part>) -> bool {
+        let step = &mut self.step;
+        if step.accesses.len() <= 16 {
+            let covers = |seen: Part| seen == Part::Whole || part.is_none_or(|part| part == seen);
+            return (step.accesses.iter()).any(|seen| seen.object == object && covers(seen.part));
+        }
+        if step.indexed == 0 {
+            step.index.clear();
+        }
+        for seen in &step.accesses[step.indexed..] {
+            step.index
+                .extend([(seen.object, None), (seen.object, Some(seen.part))]);
+        }
+        step.indexed = step.accesses.len();
+        [part, Some(Part::Whole)]
+            .iter()
+            .any(|&part| step.index.contains(&(object, part)))
+    }
+
     #[inline]
     pub fn touch(&mut self, object: ObjectId, part: Part, write: bool) {
+        self.touch_as(object, part, AccessKind::write_if(write));
+    }
+
+    #[inline]
+    pub fn touch_as(&mut self, object: ObjectId, part: Part, kind: AccessKind) {
         if self.step.chosen {
             self.step.accesses.push(Access {
                 object,
                 part,
-                kind: AccessKind::write_if(write),
+                kind,
                 open_gates: 0,
             });
         }
@@ -141,31 +214,49 @@ impl RunState {
 
     /// Forbids `safe`. `clause` follows "the script".
     pub fn untracked(&mut self, clause: &str) {
-        self.facts
-            .untracked
-            .get_or_insert_with(|| clause.to_owned());
+        let line = self.thread().position.line;
+        self.facts.untracked.get_or_insert_with(|| match line {
+            0 => clause.to_owned(),
+            line => format!("{clause} (line {line})"),
+        });
     }
 
-    /// As `untracked`, for what does no harm before the first thread is started.
+    /// As `untracked`, for what does no harm while no other thread may be running.
     pub fn untracked_if_concurrent(&mut self, clause: &str) {
-        if self.concurrent() {
+        if !self.alone() {
             self.untracked(clause);
         }
     }
 
     pub fn summary(&mut self) -> program::Run {
-        self.lines.sort_unstable();
+        let [output, standard_error] =
+            std::mem::take(&mut self.streams).map(output::Stream::sorted);
+        if self.facts.saw_modules && self.facts.imported_beside_threads {
+            let clause = "looks at sys.modules, and imports while threads are running";
+            self.facts.untracked.get_or_insert_with(|| clause.into());
+        }
+        // The main thread's is never used again.
+        if self.facts.read_ident && self.threads.len() > 2 {
+            self.facts.assumes.add(Assumption::Idents);
+        }
         let timers = self.threads.iter().filter(|thread| thread.timers > 0);
         program::Run {
             ending: self.ending.clone().unwrap_or(Ending::Stopped),
-            outcome: self.lines.join("\n"),
+            outcome: Outcome {
+                output,
+                standard_error,
+            },
             length: self.length,
             timed: self.facts.timed,
             inner_delays: timers.map(|thread| (thread.id, thread.timers)).collect(),
             deadlines: self.facts.deadlines,
             redundant_from: self.redundant_from.or(self.retry_from),
             untracked: self.facts.untracked.take(),
-            drew_random: self.facts.drew_random,
+            held_long: self.lateness > BRIEF,
+            suspect: self.facts.suspect.take(),
+            assumes: self.facts.assumes,
+            concurrent: self.actors > 1,
+            depends_on_edition: self.facts.depends_on_edition,
             read_clock: self.facts.read_clock,
         }
     }

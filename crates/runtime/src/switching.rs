@@ -26,7 +26,9 @@ lend!(fn run_over_class -> Option<PyTypeRef> = ENGINE.run_over_class);
 #[cold]
 pub fn run_over(vm: &VirtualMachine) -> PyBaseExceptionRef {
     // The stack is whole only now, before the first `finally`.
-    record::last_look(vm);
+    if run::with(|run| run.fuel.is_none()) {
+        record::last_look(vm);
+    }
     let class = run_over_class(|class| class.clone()).unwrap_or_else(|| {
         let bases = vec![vm.ctx.exceptions.base_exception_type.to_owned()];
         let made = vm
@@ -61,6 +63,39 @@ pub fn step(vm: &VirtualMachine) -> PyResult<()> {
     }
 }
 
+/// As [`step`], for one that the first edition lacks. Says whether it was taken.
+///
+/// None is needed while no other thread may be running. It must not be used to synchronise.
+#[inline]
+pub fn added_step(vm: &VirtualMachine) -> PyResult<bool> {
+    if !mode::observed() || run::with(|run| run.alone()) {
+        return Ok(false);
+    }
+    if mode::get() != Mode::Stepping {
+        return step(vm).map(|()| false);
+    }
+    if !adds_steps() {
+        return Ok(false);
+    }
+    run::with(|run| run.thread().is_at_added_step = true);
+    wait(Wait::Nothing, vm)?;
+    run::with(|run| run.step.joinable = true);
+    Ok(true)
+}
+
+/// Whether [`added_step`] would take one.
+pub fn adds_steps() -> bool {
+    mode::get() == Mode::Stepping
+        && run::with(|run| {
+            let is_needed = !run.alone();
+            if is_needed && !run.is_current_edition() {
+                run.untracked("is replayed with the fewer steps of an earlier release");
+                return false;
+            }
+            is_needed
+        })
+}
+
 /// Begins a step that stands for Python code in CPython's library.
 pub fn library_step(vm: &VirtualMachine) -> PyResult<()> {
     run::with(|run| run.thread().pass_gil_check());
@@ -77,7 +112,8 @@ pub fn library_wait(
 ) -> PyResult<bool> {
     run::with(|run| run.thread().pass_gil_check());
     record::about_to_wait(call);
-    wait_for(gate, bit, timeout, vm)
+    // An event loop waits for its next timer, which may well be a sleep.
+    wait_at(gate, bit, timeout, call != "run", vm)
 }
 
 /// Begins a step once `wait` is over.
@@ -105,11 +141,21 @@ pub fn wait_for(
     timeout: Option<Time>,
     vm: &VirtualMachine,
 ) -> PyResult<bool> {
+    wait_at(gate, bit, timeout, true, vm)
+}
+
+fn wait_at(
+    gate: GateIndex,
+    bit: u8,
+    timeout: Option<Time>,
+    is_timeout: bool,
+    vm: &VirtualMachine,
+) -> PyResult<bool> {
     let is_open = || run::with(|run| run.is_open(gate, bit));
     let must_wait = timeout != Some(0) && (mode::get() == Mode::Stepping || !is_open());
     if must_wait {
         let deadline = timeout
-            .map(|timeout| set_deadline(timeout, vm))
+            .map(|timeout| set_deadline(timeout, is_timeout, vm))
             .transpose()?;
         wait(
             Wait::Gate {
@@ -126,12 +172,9 @@ pub fn wait_for(
 }
 
 /// Takes the step in which a sleep or a timeout starts to count.
-pub fn set_deadline(delay: Time, vm: &VirtualMachine) -> PyResult<Time> {
+pub fn set_deadline(delay: Time, is_timeout: bool, vm: &VirtualMachine) -> PyResult<Time> {
     step(vm)?;
-    Ok(run::with(|run| {
-        (run.facts.timed, run.step.timed) = (true, true);
-        run.clock.saturating_add(delay)
-    }))
+    Ok(run::with(|run| run.set_deadline(delay, is_timeout)))
 }
 
 /// Waits, in the main thread, for every thread that is not a daemon.
@@ -147,7 +190,10 @@ pub fn join_all(vm: &VirtualMachine) -> PyResult<()> {
         });
         if let Some(handle) = handle {
             wait_for(handle, NOT_RUNNING, None, vm)?;
-            run::with(|run| pending.extend(run.threads[index].children.iter().rev()));
+            run::with(|run| {
+                run.note_join(handle);
+                pending.extend(run.threads[index].children.iter().rev());
+            });
         }
     }
     Ok(())
@@ -235,6 +281,7 @@ fn exit(vm: &VirtualMachine) -> PyResult<()> {
             None => break,
         };
     }
+    objects::finalise_survivors(vm);
     run::with(|run| run.end(Ending::Finished));
     record::thread_ended(vm);
     Ok(())

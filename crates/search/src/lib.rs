@@ -2,7 +2,7 @@
 //! language the program is in, or puts anything into words.
 //!
 //! Each folder uses only those before it: `running`, `causality`, `strategies`, `findings`,
-//! `results`. [`Search`] joins them.
+//! `results`. [`Search`] joins them, and [`ValueSets`] has one of those for each set of random values.
 
 mod causality;
 mod findings;
@@ -10,6 +10,7 @@ mod results;
 mod running;
 mod search;
 mod strategies;
+mod value_sets;
 
 pub use findings::goal::Goal;
 pub use findings::passing::{Passing, closest_passing};
@@ -26,5 +27,7 @@ pub use running::witness::Witness;
 pub use search::{Config, HARD_STEP_LIMIT, SUSPICION_FLOOR, Search};
 pub use strategies::bounded::Enumeration;
 pub use strategies::explorer::Strategy;
+pub use strategies::hold_ups::SEARCHED_DEADLINES;
 pub use strategies::sample::random::SamplerSeed;
 pub use strategies::unproved::Unproved;
+pub use value_sets::{Found, ValueSets};

@@ -1,5 +1,6 @@
 //! What runs have shown, and which of them show the same thing.
 
+pub mod clock;
 pub mod held;
 mod masks;
 mod merge;

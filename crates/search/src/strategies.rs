@@ -5,4 +5,5 @@ pub mod dpor;
 pub mod explorer;
 pub mod hold_ups;
 pub mod sample;
+pub mod self_check;
 pub mod unproved;

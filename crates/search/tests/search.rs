@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use photofinish_search::{
-    Bug, Config, Enumeration, Goal, Group, Held, HoldUp, Passing, Point, Position, Results, Runner,
-    SamplerSeed, Search, Setup, Strategy, Symptom, ThreadId, Threads, Unproved, ValuesSeed,
-    Witness, closest_passing, happens_at_yield_points, shrink,
+    Bug, Config, Enumeration, Goal, Group, Held, HoldUp, Outcome, Passing, Point, Position,
+    Results, Runner, SamplerSeed, Search, Setup, Strategy, Symptom, ThreadId, Threads, Unproved,
+    ValueSets, ValuesSeed, Witness, closest_passing, happens_at_yield_points, shrink,
 };
 use toy::{Op, Op::*, Toy, Values};
 
@@ -347,7 +347,7 @@ fn children(order: impl IntoIterator<Item = u32>) -> Threads {
     threads
 }
 
-fn runs_by_outcome(results: &Results) -> BTreeMap<String, u64> {
+fn runs_by_outcome(results: &Results) -> BTreeMap<Outcome, u64> {
     let entry = |group: &Group| (group.simplest.run.outcome.clone(), group.runs);
     results.outcomes.iter().map(entry).collect()
 }
@@ -448,4 +448,64 @@ fn what_another_share_could_not_track_undoes_a_proof() {
     doubtful.untracked = Some("hides".into());
     proved.absorb(&mut children([1, 2]), doubtful, &Threads::default());
     assert_eq!(proved.unproved(), Some(Unproved::Untracked("hides".into())));
+}
+
+#[test]
+fn a_proof_is_checked_and_an_unreported_access_undoes_it() {
+    let honest = search(&mut counter(2, 1, 0), Strategy::Dpor, false, u64::MAX);
+    assert!(honest.unproved().is_none() && honest.checks() > 0);
+
+    for mut toy in [counter(2, 1, 2), printing_counter()] {
+        toy.hidden = Some(0);
+        let search = search(&mut toy, Strategy::Dpor, false, u64::MAX);
+        assert_eq!(search.unproved(), Some(Unproved::Contradicted));
+        assert_eq!(
+            (search.results().executions, search.results().bugs.len()),
+            (2, 1)
+        );
+    }
+}
+
+#[test]
+fn a_coarse_step_is_as_good_as_a_whole_one_until_two_of_its_accesses_race() {
+    let unproved = |writer| {
+        let mut toy = Toy::new(vec![vec![Follow(0)], writer], &[], &[]);
+        toy.coarse = true;
+        search(&mut toy, Strategy::Dpor, false, u64::MAX).unproved()
+    };
+    assert_eq!(unproved(vec![Write(1), Write(1)]), None);
+    assert_eq!(
+        unproved(vec![Write(1), Write(0)]),
+        Some(Unproved::Coarse(2))
+    );
+}
+
+fn under_every_set(toy: &mut Toy) -> ValueSets {
+    let mut sets = ValueSets::new(Config {
+        strategy: Strategy::Auto,
+        sampler: SEED,
+        values: SETUP.values,
+        all: false,
+    });
+    let mut runner = Runner::default();
+    while !sets.is_over() {
+        sets.advance(&mut runner, toy);
+    }
+    sets
+}
+
+#[test]
+fn outcomes_are_compared_only_under_the_same_values() {
+    let sets = under_every_set(&mut Toy::new(vec![vec![Draw, Write(0)]], &[], &[Print(0)]));
+    assert!(sets.searches().count() > 6 && sets.bugs().is_empty() && sets.unproved().is_none());
+    assert_eq!(under_every_set(&mut counter(2, 1, 0)).searches().count(), 1);
+}
+
+#[test]
+fn a_race_that_only_other_values_reach_is_found() {
+    let workers = vec![vec![Draw, WriteIndirect], vec![Read(2), Write(1)]];
+    let sets = under_every_set(&mut Toy::new(workers, &[], &[Print(1)]));
+    let found = sets.bugs()[0];
+    assert_eq!(found.bug.symptom, Symptom::Differs);
+    assert_eq!(found.bug.group.simplest.setup.value_set, 1);
 }

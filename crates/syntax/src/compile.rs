@@ -17,6 +17,10 @@ pub enum Origin {
     Script,
     /// A module of the standard library.
     Library,
+    /// One whose own state seldom matters, which takes as few steps as will do.
+    QuietLibrary,
+    /// The same, for one that CPython has in C.
+    BuiltInLibrary,
     /// Text given to `exec` or `eval`, whose locals need not be its globals.
     Dynamic,
     /// Code that takes no steps.

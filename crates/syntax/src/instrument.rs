@@ -7,6 +7,7 @@ mod nodes;
 mod operators;
 mod patterns;
 mod statements;
+mod unpacking;
 mod variables;
 
 use ruff_python_ast::{self as ast, Expr, ExprContext};
@@ -18,7 +19,7 @@ pub use cells::pass_cells;
 
 use crate::Origin;
 use crate::scopes::{ScopeId, Scopes};
-use crate::site::{Hook, PLACEHOLDER, Site};
+use crate::site::{Grain, Hook, PLACEHOLDER, Site};
 
 pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Origin) -> Vec<Site> {
     let scopes = Scopes::of(module);
@@ -29,6 +30,11 @@ pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Or
         scope: Scopes::MODULE,
         class: None,
         tested: false,
+        grain: match origin {
+            Origin::QuietLibrary => Grain::Quiet,
+            Origin::BuiltInLibrary => Grain::BuiltIn,
+            _ => Grain::Usual,
+        },
         sites: Vec::new(),
         numbers: FxHashMap::default(),
     };
@@ -47,6 +53,7 @@ struct Rewriter<'a> {
     /// The innermost class, which mangles private names.
     class: Option<String>,
     tested: bool,
+    grain: Grain,
     sites: Vec<Site>,
     numbers: FxHashMap<Site, usize>,
 }
@@ -79,6 +86,7 @@ impl Rewriter<'_> {
             line,
             column,
             tested: self.tested,
+            grain: self.grain,
         };
         let number = *self.numbers.entry(site).or_insert_with_key(|site| {
             self.sites.push(site.clone());
@@ -100,6 +108,21 @@ impl Rewriter<'_> {
     fn wrap(&mut self, hook: Hook, expression: &mut Expr) {
         let range = expression.range();
         *expression = self.hook(hook, "", nodes::take(expression), range);
+    }
+
+    /// Makes hooks whose steps the first edition lacks.
+    fn added<R>(&mut self, make: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.grain;
+        if outer == Grain::Usual {
+            self.grain = Grain::Added;
+        }
+        let made = make(self);
+        self.grain = outer;
+        made
+    }
+
+    fn has_hook(&self, names: &[String]) -> bool {
+        (names.iter()).any(|name| self.variable_hook(name, ExprContext::Store).is_some())
     }
 
     /// Rewrites inside the scope that `node` opens.

@@ -9,11 +9,13 @@ mod positions;
 pub mod scopes;
 pub mod site;
 mod source;
+mod uncalled;
 pub mod xref;
 
 pub use compile::{Compiled, Origin, compile};
 pub use nesting::check_nesting;
 pub use source::source_facts;
+pub use uncalled::uncalled;
 
 /// Why a script cannot be run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -18,6 +18,30 @@ pub struct Site {
     pub column: u32,
     /// Part of a condition.
     pub tested: bool,
+    pub grain: Grain,
+}
+
+/// When a hook takes a step. Stored schedules count steps, so only `Usual` ones are in every edition.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Grain {
+    #[default]
+    Usual,
+    /// At each access, while another thread may be running.
+    Added,
+    /// As `Added` for the script's objects. Accesses to the library's own share a step.
+    Quiet,
+    /// As `Quiet`, in code that CPython has in C, where the GIL does not change hands.
+    BuiltIn,
+}
+
+/// What takes the items of an iterable, which decides whether it has them all at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Taker {
+    List,
+    Tuple,
+    Set,
+    /// Anything with no short cut, such as `sum` or the targets of an assignment.
+    Other,
 }
 
 /// Each is described by its key. The first five also take `=` and `del`.
@@ -56,13 +80,26 @@ pub enum Hook {
     /// A value that Python will soon read all through, in ways that have no hooks.
     Loose,
     /// A value to unpack. Gives what to unpack in its place.
-    Spread,
+    Spread(Taker),
+    /// A value for targets that have targets inside them. `name` is their shape, such as `_(_*)`
+    /// for `a, (b, *c)`. Gives what to unpack in its place.
+    Nested,
     /// A value in an f-string. Gives the text.
     Format(Conversion),
-    /// An iterable. Gives an iterator whose turns are steps.
+    /// An iterable. Gives an iterator whose turns are steps. `name` is as for `Nested`. If it
+    /// `binds` a shared variable with no hook, each turn ends with a step for that.
     Turns {
         unpacks: bool,
+        binds: bool,
     },
+    /// Any value, before a binding that can only be reported afterwards.
+    Pause,
+    /// `None`. Gives a decorator that does the same.
+    PauseAfterDefinition,
+    /// `None`, with `=`. Keeps a value that is to be unpacked, and gives it to the next use.
+    Stash,
+    /// `None`, after `from module import *`.
+    StarImport,
     /// An object that was just made.
     Born,
     /// Any value. Only notes where the thread is.
@@ -84,7 +121,7 @@ pub enum Hook {
     },
     /// The subject of a `match`.
     Subject,
-    /// Anything, before a case that looks inside the subject. Gives `False`.
+    /// Anything, before a case that looks inside the subject. Gives `False`. Its captures join its step.
     Case,
     /// `owner`, whose attribute a pattern is about to read.
     Peek,

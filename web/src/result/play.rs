@@ -58,7 +58,7 @@ pub fn Play(props: &Props) -> Html {
     html! {
         <div class="play" tabindex="-1" aria-busy={(!timeline.has_arrived()).to_string()} onkeydown={keys(&change, &choose)}>
             <div class="headline">
-                <h3>{ if props.playing.schedule.is_some() { "Step through the run" } else { "Be the scheduler" } }</h3>
+                <h3>{ if props.playing.schedule.is_some() && props.playing.choices.is_none() { "Step through the run" } else { "Be the scheduler" } }</h3>
                 <p class="remark">
                     { "Choose the thread that moves next, by its button or its number key. ← and → travel in time." }
                 </p>

@@ -53,6 +53,14 @@ fn spoken(report: &Report) -> String {
                 .unwrap_or_default();
             format!("Error{line}. {}", error.message)
         }
-        _ => format!("{}. {}", report.verdict.name(), report.coverage),
+        _ => {
+            let assumes = report.assumes.iter().map(|it| format!(" Assumes: {it}"));
+            format!(
+                "{}. {}{}",
+                report.verdict.name(),
+                report.coverage,
+                String::from_iter(assumes)
+            )
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The parts of a report that belong to no one finding.
 
-use photofinish_report::{Error, Guard, Report, Verdict};
+use photofinish_report::{Error, Guard, Report, Sequential, Verdict};
 use yew::prelude::*;
 
 use super::{line_link, play_button};
@@ -29,6 +29,7 @@ pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> 
     }
     let safe = report.verdict == Verdict::Safe;
     let title = match (safe, replayed) {
+        (true, _) if report.sequential.is_some() => "Nothing concurrent ran",
         (true, _) => "No order breaks it",
         (false, true) => "That schedule shows no bug",
         (false, false) => "Nothing found so far",
@@ -37,8 +38,17 @@ pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> 
         <>
             <div class="headline">
                 <h3>{ title }</h3>
-                <p>{ &report.coverage }</p>
+                <p>{ report.coverage.trim_start_matches(&format!("{title}. ")) }</p>
+                if !report.assumes.is_empty() {
+                    <div class="assumes">
+                        <h4>{ "This assumes" }</h4>
+                        <ul>{ for report.assumes.iter().map(|each| html! { <li>{ each }</li> }) }</ul>
+                    </div>
+                }
             </div>
+            if let Some(driver) = report.sequential.as_ref().and_then(|it| it.driver.as_ref()) {
+                <section class="printed"><p>{ Sequential::INVITATION }</p>{ output(driver) }</section>
+            }
             <div class="actions">
                 if !safe && !replayed {
                     <button class="primary" onclick={on(dispatch, || Action::KeepSearching)}>{ "Keep searching" }</button>
@@ -51,7 +61,7 @@ pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> 
                     <ul class="guards">{ for report.guards.iter().map(|each| guard(each, dispatch)) }</ul>
                 </section>
             }
-            if report.outcomes.iter().any(|outcome| !outcome.output.is_empty()) {
+            if report.outcomes.iter().any(|outcome| outcome.lines().next().is_some()) {
                 { outcomes(report, dispatch) }
             }
         </>
@@ -84,10 +94,11 @@ fn guard(guard: &Guard, dispatch: &Dispatch) -> Html {
 
 pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
     let rows = report.outcomes.iter().take(MOST_OUTCOMES).map(|outcome| {
+        let text = Vec::from_iter(outcome.lines()).join("\n");
         html! {
             <tr>
                 <td>
-                    if outcome.output.is_empty() { <i>{ "nothing" }</i> } else { { output(&outcome.output) } }
+                    if text.is_empty() { <i>{ "nothing" }</i> } else { { output(&text) } }
                 </td>
                 <td class="amount">{ count(outcome.runs, "run") }</td>
                 <td class="amount">{ play_button(dispatch, Some(&outcome.schedule), "Open a run") }</td>

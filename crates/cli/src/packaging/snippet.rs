@@ -166,6 +166,9 @@ impl<'a> Snippet<'a> {
             None if bare.verdict == Verdict::Error => return preformatted(&self.text()),
             None => paragraph("Inconclusive", &bare.coverage),
         };
+        for sentence in std::mem::take(&mut bare.assumes) {
+            opening += &paragraph("Assumes", &sentence);
+        }
         if !bare.findings.is_empty() {
             closing += &paragraph("", &std::mem::take(&mut bare.coverage));
         }

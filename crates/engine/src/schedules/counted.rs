@@ -51,6 +51,10 @@ impl Guide for Stints {
         if self.left.is_empty() {
             return Some(usual);
         }
+        // Such a schedule names no edition, so it counts the steps that all of them have.
+        if choice.is_added && choice.can_continue {
+            return Some(choice.last);
+        }
         for thread in choice.ready {
             if !self.started.contains(thread) {
                 self.started.push(*thread);

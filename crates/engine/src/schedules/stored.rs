@@ -1,11 +1,11 @@
 //! Between the search's runs and the schedules that reports carry.
 
 use photofinish_report::schedule::{
-    self, Kind, MOST_THREADS, Schedule, ScheduleError, USUAL_STEP_BOUND, digest,
+    self, Format, Kind, MOST_THREADS, Schedule, ScheduleError, USUAL_STEP_BOUND, digest,
 };
 use photofinish_search::{
-    Ending, Held, HoldUp, Point, Position, Run, SUSPICION_FLOOR, Setup, Switch, Threads,
-    ValuesSeed, Witness,
+    Edition, Ending, Held, HoldUp, Outcome, Point, Position, Run, SUSPICION_FLOOR, Setup, Switch,
+    Threads, ValuesSeed, Witness,
 };
 
 /// What a schedule says of how its run ends. `None` for a run that was cut short.
@@ -15,9 +15,21 @@ pub fn ending(run: &Run) -> Option<(Kind, u32)> {
         Ending::Deadlock(fingerprint) => (Kind::Deadlock, fingerprint.0),
         Ending::Hang(fingerprint) => (Kind::Hang, fingerprint.0),
         Ending::Limit(_) => (Kind::Endless, 0),
-        Ending::Finished => (Kind::Outcome, digest(&run.outcome)),
+        Ending::Finished => (Kind::Outcome, fingerprint(&run.outcome)),
         Ending::Error { .. } | Ending::Void | Ending::Stopped => return None,
     })
+}
+
+fn fingerprint(
+    Outcome {
+        output,
+        standard_error,
+    }: &Outcome,
+) -> u32 {
+    match standard_error.is_empty() {
+        true => digest(output),
+        false => digest(&format!("{output}\0{standard_error}")),
+    }
 }
 
 pub fn write(witness: &Witness, threads: &Threads) -> String {
@@ -40,7 +52,18 @@ pub fn write(witness: &Witness, threads: &Threads) -> String {
         at: switch.at.map(point),
         to: threads.path(switch.to),
     };
+    let Setup {
+        edition, value_set, ..
+    } = witness.setup;
+    let needs_second =
+        edition == Edition::Current && (witness.run.depends_on_edition || value_set != 0);
     let schedule = Schedule {
+        format: if needs_second {
+            Format::Second
+        } else {
+            Format::First
+        },
+        value_set,
         kind,
         fingerprint,
         seed: witness.setup.values.0,
@@ -85,6 +108,11 @@ pub fn read(text: &str, threads: &mut Threads) -> Result<Stored, ScheduleError> 
         deadline: hold_up.deadline,
     });
     let setup = Setup {
+        edition: match schedule.format {
+            Format::First => Edition::First,
+            Format::Second => Edition::Current,
+        },
+        value_set: schedule.value_set,
         hold_up,
         // With a lower bound than any search sets, an ordinary run would pass for a hang.
         step_bound: (schedule.step_bound).clamp(SUSPICION_FLOOR, USUAL_STEP_BOUND),

@@ -98,12 +98,7 @@ fn dropped_daemon(
 /// The lines that `run` prints more often than `other` does.
 pub fn surplus<'a>(run: &Timeline<'a>, other: &Timeline<'_>) -> Vec<&'a OutputLine> {
     let mut theirs = FxHashMap::<&str, usize>::default();
-    for line in other
-        .recording
-        .output
-        .iter()
-        .filter(|line| !line.standard_error)
-    {
+    for line in other.recording.output.iter() {
         *theirs.entry(&line.text).or_default() += 1;
     }
     let unmatched = |line: &&OutputLine| match theirs.get_mut(line.text.as_str()) {
@@ -113,10 +108,5 @@ pub fn surplus<'a>(run: &Timeline<'a>, other: &Timeline<'_>) -> Vec<&'a OutputLi
         }
         _ => true,
     };
-    run.recording
-        .output
-        .iter()
-        .filter(|line| !line.standard_error)
-        .filter(unmatched)
-        .collect()
+    run.recording.output.iter().filter(unmatched).collect()
 }

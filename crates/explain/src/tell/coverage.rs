@@ -2,7 +2,9 @@
 
 use photofinish_report::{Report, Tally, Verdict};
 
-use super::words::{count, number};
+use super::words::{count, list, number};
+
+const MOST_NAMED: usize = 6;
 
 /// Fills in [`Report::coverage`] and [`Report::tallies`] from the verdict, the search and the
 /// findings. Call it last on every report, partial ones too.
@@ -36,6 +38,24 @@ fn coverage(report: &Report) -> String {
         .map_or(String::new(), |why| format!(": {why}"));
     match (report.verdict, report.findings.first()) {
         (Verdict::Error, _) => String::new(),
+        (Verdict::Safe, _) if let Some(sequential) = &report.sequential => {
+            let mut names: Vec<_> = sequential
+                .uncalled
+                .iter()
+                .take(MOST_NAMED)
+                .cloned()
+                .collect();
+            let more = sequential.uncalled.len() - names.len();
+            names.extend((more > 0).then(|| format!("{more} more")));
+            let uncalled = match &names[..] {
+                [] => String::new(),
+                names => format!(" It never calls {}.", list(names)),
+            };
+            format!(
+                "Nothing concurrent ran. The script starts no thread or task, so this says nothing \
+                 about races.{uncalled}"
+            )
+        }
         (Verdict::Safe, _) if search.executions <= 1 => {
             "Every schedule was covered. They all come to the same thing, so 1 run was enough."
                 .into()

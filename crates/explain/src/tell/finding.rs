@@ -2,7 +2,7 @@
 
 use photofinish_report::recording::Recording;
 use photofinish_report::source::Source;
-use photofinish_report::{Diff, Finding, Printed, Story};
+use photofinish_report::{Diff, Finding, Printed, Story, Verdict};
 
 use super::advice::advice;
 use super::named::Named;
@@ -149,4 +149,27 @@ fn output(run: &Named<'_>) -> Vec<Printed> {
         });
     }
     printed
+}
+
+/// A finding whose run has not been looked at.
+pub fn unexplained(kind: Verdict, schedule: String, found_on: u64) -> Finding {
+    let what = match kind {
+        Verdict::Fails => "ends in an uncaught exception",
+        Verdict::Deadlock => "leaves its threads blocked for good",
+        Verdict::Hang => "does not end",
+        Verdict::Timing => "goes wrong when a thread is held up",
+        _ => "prints something other than the first did",
+    };
+    Finding {
+        kind,
+        title: "Not explained".into(),
+        summary: format!(
+            "One run {what}, but the check ended before its story was told. Replay its schedule, or \
+             check again with more time."
+        ),
+        schedule,
+        found_on: Some(found_on),
+        runs: 1,
+        ..Finding::default()
+    }
 }

@@ -19,13 +19,15 @@ mod notes;
 mod observed;
 mod phrases;
 mod remarks;
+mod sequential;
 mod story;
 mod summary;
 mod waits;
 
 pub use coverage::conclude;
-pub use finding::{explain, outcome_story};
+pub use finding::{explain, outcome_story, unexplained};
 pub use guards::guards;
 pub use listing::{margin, unindented};
 pub use moment::moment;
 pub use observed::observe;
+pub use sequential::sequential;

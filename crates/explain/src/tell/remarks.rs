@@ -124,7 +124,7 @@ pub fn gil_note(facts: &Facts) -> &'static str {
         }
         Gil::Impossible => {
             "CPython 3.10+ with the GIL happens never to switch threads here, so you may never see this. \
-             Free-threaded Python can, and so can 3.9."
+             Free-threaded Python can."
         }
         Gil::Unknown => {
             "No run with the switches that it allows showed this, but not all were tried. \

@@ -1,6 +1,6 @@
-"""Binary search. Each call is one step, and another after any Python code that took steps."""
+"""Binary search, which CPython makes with no lock. Its first step is one that every edition has."""
 
-from _photofinish import read, steps_taken, write
+from _photofinish import current_edition, read, steps_taken, write
 
 from _calls import call
 
@@ -30,7 +30,7 @@ def _search(
             lo = middle + 1
         else:
             hi = middle
-        if steps_taken() != steps:
+        if steps_taken() != steps and not current_edition():
             step()
     return lo
 

@@ -28,12 +28,12 @@ class _Operation:
         self.largest_first = name.endswith("_max")
         self.within_step = within_step
 
-    def begin(self, heap: list[Any]) -> None:
+    def begin(self, heap: list[Any], item: object = None) -> None:
         if not isinstance(heap, list):
             kind = type(heap).__name__
             raise TypeError(f"{self.name}() argument 1 must be list, not {kind}")
         if not self.within_step:
-            write(heap, self.name)
+            write(heap, self.name, item)
 
     def precedes(self, heap: list[Any], first: Any, second: Any) -> bool:
         if self.within_step:
@@ -72,7 +72,7 @@ class _Operation:
         return top
 
     def push(self, heap: list[Any], item: object, /) -> None:
-        self.begin(heap)
+        self.begin(heap, item)
         list.append(heap, item)
         self.rise(heap, len(heap) - 1, 0)
 
@@ -84,11 +84,11 @@ class _Operation:
         return self.exchange_top(heap, last) if heap else last
 
     def replace(self, heap: list[Any], item: object, /) -> Any:
-        self.begin(heap)
+        self.begin(heap, item)
         return self.exchange_top(heap, item)
 
     def push_pop(self, heap: list[Any], item: object, /) -> Any:
-        self.begin(heap)
+        self.begin(heap, item)
         if heap and self.precedes(heap, heap[0], item):
             return self.exchange_top(heap, item)
         return item

@@ -1,15 +1,31 @@
-"""The generator under `random`. The module's own functions give each thread its own sequence."""
+"""The generator under `random`.
+
+Until a script seeds it, any value can come at any time. So each thread has a sequence of its own,
+and its draws conflict with nothing. The search tries several *sets* of sequences, and in some the
+draws *lean* to the ends of their ranges. After `seed(n)`, threads share CPython's one sequence.
+"""
 
 import _mersenne
 import _photofinish
 from _photofinish import Gates, thread_state
 
+import _quietly
 import _steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, MutableSequence, Sequence
     from typing import Any
+
+_LOWEST, _HIGHEST, _ANY = range(3)
+# The sets whose draws all lean one way. Of the others, two in three lean each draw at random.
+_STEADY_SETS = {1: _LOWEST, 2: _HIGHEST}
+# Later draws do not lean, so that a loop which retries until it is lucky comes to an end.
+_LEANING_DRAWS = 16
+# Numbers from a wider range serve as names, and scripts rightly expect them to differ.
+_WIDEST_LEANING = 10_000
+# How near a float leans to its end. Sleeps of such lengths end together, and the values differ.
+_NEAR = 2.0**-38
 
 
 def _seeded(seed: int) -> _mersenne.Twister:
@@ -36,9 +52,28 @@ def entropy(bits: int) -> int:
 
 
 class _Stream:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, by_chance: bool = False) -> None:
         self.twister = _seeded(seed)
         self.spare_gauss: float | None = None
+        self.by_chance = by_chance
+        self.draws = 0
+
+    def lean(self) -> int:
+        """Which way the next draw leans."""
+        if not self.by_chance:
+            return _ANY
+        _photofinish.assume("random-values")
+        self.draws += 1
+        number = _photofinish.value_set()
+        if self.draws > _LEANING_DRAWS or number == 0 or number % 3 == 0:
+            return _ANY
+        return _STEADY_SETS[number] if number in _STEADY_SETS else self.twister.word() % 3
+
+
+class _Shared:
+    """What the module's functions use once the script has seeded them."""
+
+    sequence: tuple[Gates, _Stream] | None = None
 
 
 class Random:
@@ -53,33 +88,56 @@ class Random:
         return self
 
     def __use(self) -> _Stream:
-        if self.__gates is not None:
-            self.__gates.step()
-            self.__gates.set(0)
-            return self.__stream
         if _photofinish.importing():
             return self.__stream
+        gates, stream = self.__gates, self.__stream
+        if gates is None:
+            gates, stream = _quietly.get(_Shared, "sequence") or (None, stream)
+        if gates is not None:
+            gates.step()
+            gates.set(0)
+            return stream
         _photofinish.changed()
         state: Any = thread_state()
-        stream: _Stream | None = state.get(Random)
-        if stream is None:
-            stream = state[Random] = _Stream(_photofinish.thread_seed())
-        return stream
+        if Random not in state:
+            state[Random] = _Stream(_photofinish.thread_seed(), by_chance=True)
+        return state[Random]  # type: ignore[no-any-return]
+
+    def __restart(self, twister: _mersenne.Twister, by_chance: bool) -> None:
+        serves_module = self.__gates is None and not _photofinish.importing()
+        if serves_module and _photofinish.current_edition():
+            shared = None if by_chance else (Gates(self, "Random"), _Stream(0))
+            if shared:
+                shared[1].twister = twister
+            _quietly.put(_Shared, "sequence", shared)
+        else:
+            stream = self.__use()
+            stream.twister, stream.by_chance = twister, by_chance and not _photofinish.importing()
 
     def seed(self, n: object = None, /) -> None:
-        if n is None:
-            n = entropy(64)
-        self.__use().twister = _seeded(abs(n) if isinstance(n, int) else hash(n) % 2**64)
+        key = entropy(64) if n is None else abs(n) if isinstance(n, int) else hash(n) % 2**64
+        self.__restart(_seeded(key), by_chance=n is None)
 
     def random(self) -> float:
-        _photofinish.drew_random()
-        return self.__use().twister.random()
+        stream = self.__use()
+        lean, value = stream.lean(), stream.twister.random()
+        if lean == _ANY:
+            return value
+        return (1 + value) * _NEAR if lean == _LOWEST else 1 - (1 + value) * _NEAR
 
     def getrandbits(self, k: int, /) -> int:
         if k < 0:
             raise ValueError("Cannot convert negative int")
-        _photofinish.drew_random()
-        return _bits(self.__use().twister, k)
+        stream = self.__use()
+        if stream.by_chance:
+            _photofinish.assume("random-values")
+        return _bits(stream.twister, k)
+
+    def _leaning_below(self, n: int) -> int | None:
+        """An end of `range(n)`, if this draw leans. The first set takes no step here."""
+        if n > _WIDEST_LEANING or _photofinish.value_set() == 0:
+            return None
+        return (0, n - 1, None)[self.__use().lean()]
 
     def getstate(self) -> tuple[int, ...]:
         return tuple(self.__use().twister.state())
@@ -87,7 +145,7 @@ class Random:
     def setstate(self, state: tuple[int, ...], /) -> None:
         if not isinstance(state, tuple):
             raise TypeError("state vector must be a tuple")
-        self.__use().twister = _mersenne.restored(state)
+        self.__restart(_mersenne.restored(state), by_chance=False)
 
     @property
     def gauss_next(self) -> float | None:
@@ -99,7 +157,14 @@ class Random:
 
 
 def adapt(random: Any) -> None:
-    """`random` is not instrumented, so what it does to the script's lists is made to show."""
+    """Has ranges lean, and keeps the steps that stored schedules count."""
+    below = random.Random._randbelow
+
+    def leaning_below(self: Any, n: int) -> int:
+        end = self._leaning_below(n)
+        return below(self, n) if end is None else end  # type: ignore[no-any-return]
+
+    random.Random._randbelow = leaning_below
 
     def choice(self: Any, seq: Sequence[object]) -> object:
         if not _steps.length(seq):
@@ -112,6 +177,8 @@ def adapt(random: Any) -> None:
 
     def reading(method: Callable[..., object]) -> Callable[..., object]:
         def read_first(self: object, *args: object, **kwargs: object) -> object:
+            if _photofinish.current_edition():
+                return method(self, *args, **kwargs)
             _photofinish.read(*args, *kwargs.values())
             with _photofinish.atomic():
                 return method(self, *args, **kwargs)

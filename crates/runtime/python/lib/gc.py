@@ -24,6 +24,8 @@ def _change(setting: str, value: object) -> None:
 def collect(generation: int = 2) -> int:
     if not 0 <= generation <= 2:
         raise ValueError("invalid generation")
+    if _photofinish.watches_deaths():
+        _photofinish.suspect(f"gc.collect() frees no reference cycle here. {_REASON}")
     return 0
 
 

@@ -73,7 +73,7 @@ def urandom(size: int, /) -> bytes:
 
     if size < 0:
         raise ValueError("negative argument not allowed")
-    _photofinish.drew_random()
+    _photofinish.assume("random-values")
     return entropy(size * 8).to_bytes(size)
 
 

@@ -11,6 +11,7 @@ from typing import Literal, NoReturn, final
 type Op = Literal[
     "read", "write", "acquire", "release", "give-up", "wait", "wake", "signal", "take", "sleep"
 ]
+type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents"]
 
 @final
 class Gates:
@@ -125,15 +126,41 @@ def note(op: Op, owner: object, kind: str, call: str, value: object = ..., /) ->
 def read(*objects: object) -> None:
     """Take a step that reads these containers and all that they hold."""
 
-def write(target: object, call: str, /) -> None:
-    """Take a step that changes the whole of a container, and reads all that it holds."""
+def write(target: object, call: str, item: object = None, /) -> None:
+    """Take a step that changes the whole of a container, and reads all that it and `item` hold."""
 
 def changed() -> None:
     """Say that the thread changed something of its own, so this loop turn is no spin."""
 
-def drew_random() -> None: ...
+def value_set() -> int:
+    """Which set of random values the run has, from 0."""
+
+def assume(name: Assumption, /) -> None:
+    """Have the report say that a proof rests on this."""
+
+def suspect(message: str, /) -> None:
+    """If the run fails, and no other gets past that, the verdict is `error` with this message."""
+
+def came_from_raise(error: BaseException, /) -> bool:
+    """Whether its innermost frame was at a `raise` or an `assert`."""
+
+def watches_deaths() -> bool:
+    """Whether the script has a finaliser or a weak reference."""
+
+def current_edition() -> bool:
+    """False in the replay of a `pf1` schedule, whose steps must be counted as they were.
+
+    Ask only where the editions differ, as it gives the run's schedule the later format.
+    """
+
+def dismiss() -> NoReturn:
+    """End the run as no run at all."""
+
+def lateness() -> float:
+    """The seconds that the run's hold-up has lasted."""
+
 def thread_seed() -> int:
-    """64 bits that depend on the run's seed and the running thread's path alone."""
+    """64 bits that depend on the run's seed, its set of values and the running thread's path alone."""
 
 def thread_state() -> dict[object, object]:
     """A dict that belongs to the running thread, for this run."""
@@ -155,6 +182,9 @@ class atomic:  # noqa: N801
 
 def unobserved[**P, R](function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     """Call it as during an import: for filling a cache that outlives the run."""
+
+def unobserving[**P, R](function: Callable[P, R], /) -> Callable[P, R]:
+    """The same function, always called so."""
 
 @final
 class Stream:

@@ -7,9 +7,10 @@ use rustpython_vm::builtins::{
 use rustpython_vm::types::PyTypeFlags;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
+use super::footprint::Footprint;
 use super::usage::Use;
 use super::variables::{check_shadowing, differs, op_of, touch_namespace};
-use super::{Action, Name, Telling, calls, items, operation};
+use super::{Action, Name, Telling, calls, items, operation, pause};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
 use crate::record::{self, Label, Note};
 use crate::{frames, mode, run, switching};
@@ -75,12 +76,17 @@ pub(super) fn around(
     if !has_attributes && as_class.is_none() && !class.is(vm.ctx.types.super_type) {
         return built_in(owner, name, action, telling, vm, work);
     }
-    switching::step(vm)?;
+    pause::before([owner], vm)?;
     let note = match as_class {
         Some(owner) => of_class(owner, name, action, telling, vm),
         None => of_instance(owner, name, action, telling, vm)?,
     };
+    if name.as_str() == "modules" && owner.is(&vm.sys_module) && frames::is_for_script(&[]) {
+        run::with(|run| run.facts.saw_modules = true);
+    }
+    run::with(|run| run.thread().expected = owner.get_id());
     let result = work();
+    run::with(|run| run.thread().expected = 0);
     if let (Ok(view), Some(_), "__dict__") = (&result, as_class, name.as_str()) {
         objects::set_sources(
             view,
@@ -100,6 +106,23 @@ pub(super) fn around(
     result
 }
 
+/// Takes the step for a read that built-in code is about to make.
+pub(super) fn stray(owner: &PyObject, name: Name, vm: &VirtualMachine) -> PyResult<()> {
+    let (action, telling) = (Action::Load, Telling::default());
+    match owner.downcast_ref::<PyType>() {
+        Some(class) if !is_heap(class) => {}
+        Some(class) => {
+            operation::begin([owner], vm)?;
+            of_class(class, name, action, telling, vm);
+        }
+        None => {
+            operation::begin([owner], vm)?;
+            of_instance(owner, name, action, telling, vm)?;
+        }
+    }
+    Ok(())
+}
+
 /// An object with no attributes of its own has only methods, and views of its state.
 fn built_in(
     owner: &PyObject,
@@ -112,6 +135,9 @@ fn built_in(
     let (class, types) = (owner.class(), &vm.ctx.types);
     if class.is(types.weakproxy_type) || class.is(types.weakcallableproxy_type) {
         run::with(|run| run.untracked_if_concurrent("reaches an object through a weak proxy"));
+    }
+    if name.as_str() == "f_locals" && frames::is_for_script(&[]) {
+        run::with(|run| run.untracked_if_concurrent("looks at the variables of a frame"));
     }
     if !kind_of(owner, vm).is_mutable()
         || !class
@@ -206,9 +232,18 @@ fn of_instance(
         bound
             .downcast_ref::<PyType>()
             .inspect(|class| read_classes(class, name));
+        // A slot is found in a class, and its value in the instance.
+        let instance = owner.get_attr("__self__", vm)?;
+        let is_slot = |found: PyObjectRef| found.class().is(vm.ctx.types.member_descriptor_type);
+        if (instance.class().mro_collect().iter())
+            .any(|it| it.get_direct_attr(name.text).is_some_and(is_slot))
+        {
+            return of_instance(&instance, name, Action::Load, telling, vm);
+        }
         return Ok(None);
     }
     read_classes(class, name);
+    touch_inside(owner, name, action, vm);
     let inherited = (action.writes() || record::is_on())
         .then(|| class.get_attr(name.text))
         .flatten();
@@ -275,6 +310,28 @@ fn of_instance(
     Ok(tell_of_classes(class, owner, name, telling, vm))
 }
 
+/// An attribute such as `StringIO.closed` shows the state of a built-in object.
+#[inline]
+fn touch_inside(owner: &PyObject, name: Name, action: Action<'_>, vm: &VirtualMachine) {
+    let is_built_in = || {
+        let found = objects::native_base(owner.class()).get_attr(name.text);
+        !name.as_str().starts_with("__") && found.is_some_and(|found| is_data_descriptor(&found))
+    };
+    if kind_of(owner, vm).is_mutable() && is_built_in() {
+        let mut footprint = Footprint::default();
+        footprint.add(
+            owner,
+            if action.writes() {
+                Use::Change
+            } else {
+                Use::Look
+            },
+            vm,
+        );
+        run::with(|run| footprint.report(run));
+    }
+}
+
 /// Whether a property is the runtime's own, as `Thread.name` is, and so takes no step for its value.
 fn is_modelled(property: &PyObject, vm: &VirtualMachine) -> bool {
     let code = property
@@ -289,7 +346,7 @@ fn is_modelled(property: &PyObject, vm: &VirtualMachine) -> bool {
 /// The step of raising an exception that already exists, which changes it.
 pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
     if mode::observed() && exception.downcastable::<PyBaseException>() {
-        switching::step(vm)?;
+        pause::before([exception], vm)?;
         let known = objects::identify(object_get_dict(exception.to_owned(), vm)?.as_object());
         for name in ["__cause__", "__context__", "__traceback__"] {
             run::with(|run| run.touch(known.id, objects::part_of_name(name.as_bytes()), true));
@@ -298,11 +355,19 @@ pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()>
     Ok(())
 }
 
-/// Adds what `from module import name` read to the current step, as an import takes none.
-pub fn imported(module: &PyObject, names: &PyObject) {
+/// The step of what `from module import name` is about to read. Importing the module takes none.
+pub fn imported(module: &PyObject, names: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
+    if frames::in_runtime() {
+        return Ok(());
+    }
+    let by_script = frames::is_for_script(&["<runtime>/importlib/__init__.py"]);
+    run::with(|run| run.facts.imported_beside_threads |= by_script && !run.alone());
     let (Some(namespace), Some(names)) = (module.dict(), names.downcast_ref::<PyTuple>()) else {
-        return;
+        return Ok(());
     };
+    if !names.as_slice().is_empty() {
+        switching::added_step(vm)?;
+    }
     let known = objects::identify(namespace.as_object());
     for name in names
         .as_slice()
@@ -318,6 +383,7 @@ pub fn imported(module: &PyObject, names: &PyObject) {
             run.step.coarse = true;
         });
     }
+    Ok(())
 }
 
 /// A write to an attribute that no dict holds.

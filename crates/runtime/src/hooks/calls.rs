@@ -1,6 +1,5 @@
 //! Calls of built-in code. Python code needs nothing here, as it has hooks of its own.
 
-use photofinish_program::Position;
 use rustpython_vm::builtins::descriptor::PyMethodDescriptor;
 use rustpython_vm::builtins::{
     PyBoundMethod, PyBytes, PyFunction, PyStr, PyStrRef, PyTuple, PyType,
@@ -13,10 +12,11 @@ use rustpython_vm::{
 use smallvec::SmallVec;
 
 use super::items::{self, Keyed};
+use super::manners::Manner;
 use super::rules::{self, Calls, Effects, Fresh, Rule, Verb};
 use super::usage::Use;
-use super::{Action, Name, Telling, attributes, operation, reach};
-use crate::module::Stream;
+use super::{Action, Name, Place, Telling, attributes, manners, midway, operation, pause, walk};
+use crate::module::{Stream, send_output};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
 use crate::{frames, mode, run, switching};
 
@@ -28,9 +28,12 @@ const CALLBACK_KEYWORDS: [&str; 4] = ["key", "func", "repl", "fget"];
 pub struct NativeCall {
     callee: PyObjectRef,
     #[pytraverse(skip)]
-    position: Position,
+    place: Place,
     #[pytraverse(skip)]
     tested: bool,
+    /// It is Python with no hook at which the GIL could change hands, as it would in CPython.
+    #[pytraverse(skip)]
+    is_python: bool,
 }
 
 #[pyclass(with(Callable, GetAttr, Representable), flags(DISALLOW_INSTANTIATION))]
@@ -38,6 +41,13 @@ impl NativeCall {}
 
 impl GetAttr for NativeCall {
     fn getattro(zelf: &Py<Self>, name: &Py<PyStr>, vm: &VirtualMachine) -> PyResult {
+        // `copy` comes upon one in a `partial`, and would take its callee as it is.
+        if name.as_bytes() == b"__deepcopy__" {
+            let callee = zelf.callee.clone();
+            return Ok(vm
+                .new_function("__deepcopy__", move |_: FuncArgs| callee.clone())
+                .into());
+        }
         zelf.callee.get_attr(name, vm)
     }
 }
@@ -55,9 +65,16 @@ impl Callable for NativeCall {
         if !mode::observed() {
             return zelf.callee.call(arguments, vm);
         }
-        reach(zelf.position);
-        let result = call(zelf, arguments, vm);
-        run::with(|run| run.thread().pass_gil_check());
+        let result = if zelf.is_python {
+            zelf.callee.call(arguments, vm)
+        } else {
+            zelf.place.reach();
+            call(&zelf.callee, Some(zelf), arguments, vm)
+        };
+        run::with(|run| {
+            run.thread().grain = zelf.place.grain;
+            run.thread().pass_gil_check_in_python();
+        });
         result
     }
 }
@@ -66,22 +83,45 @@ impl Callable for NativeCall {
 #[inline]
 pub(super) fn prepare(
     callee: &PyObject,
-    position: Position,
+    place: Place,
     tested: bool,
     vm: &VirtualMachine,
 ) -> PyObjectRef {
-    if !mode::observed() || !is_native(callee, vm) {
+    if !mode::observed() {
         return callee.to_owned();
     }
+    let is_python = !is_native(callee, vm);
+    if is_python && (run::with(|run| run.alone()) || !lacks_gil_check(callee, vm)) {
+        return callee.to_owned();
+    }
+    let callee = callee.to_owned();
     NativeCall {
-        callee: callee.to_owned(),
-        position,
+        callee,
+        place,
         tested,
+        is_python,
     }
     .into_pyobject(vm)
 }
 
-fn is_native(callee: &PyObject, vm: &VirtualMachine) -> bool {
+/// Whether calling it might enter no function whose first hook stands for a check of the GIL.
+fn lacks_gil_check(callee: &PyObject, vm: &VirtualMachine) -> bool {
+    let names = &vm.ctx.names;
+    let function = match callee.downcast_ref::<PyType>() {
+        _ if callee.downcastable::<NativeCall>() => return false,
+        _ if callee.downcastable::<PyFunction>() => Some(callee.to_owned()),
+        _ if callee.downcastable::<PyBoundMethod>() => member(callee, "__func__", vm),
+        Some(class) => class.get_attr(names.__init__),
+        None => match callee.class().get_attr(names.__call__) {
+            None => return false,
+            method => method,
+        },
+    };
+    let path = function.and_then(|function| frames::function_path(&function, vm));
+    path.is_none_or(|path| path.starts_with("<runtime>") || path.starts_with("<library>/_pyd"))
+}
+
+pub(super) fn is_native(callee: &PyObject, vm: &VirtualMachine) -> bool {
     if callee.downcastable::<PyFunction>() || callee.downcastable::<NativeCall>() {
         false
     } else if callee.downcastable::<PyBoundMethod>() {
@@ -122,7 +162,8 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
     if let Some(made) = callee.downcast_ref::<PyType>() {
         let base = native_base(made);
         let rule = if base.fast_issubclass(vm.ctx.exceptions.base_exception_type) {
-            rules::of_function("builtins", "object", 0)
+            let is_group = base.fast_issubclass(vm.ctx.exceptions.base_exception_group);
+            rules::of_function("builtins", if is_group { "tuple" } else { "object" }, 0)
         } else {
             let module = base
                 .__module__(vm)
@@ -177,21 +218,30 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
     }
 }
 
-fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+/// `site` is `None` if other built-in code, or the interpreter, calls it.
+pub(super) fn call(
+    callee: &PyObject,
+    site: Option<&NativeCall>,
+    mut arguments: FuncArgs,
+    vm: &VirtualMachine,
+) -> PyResult {
     let Callee {
         rule,
         name,
         receiver,
-    } = examine(&site.callee, &arguments, vm);
+    } = examine(callee, &arguments, vm);
     let telling = Telling {
         call: name.as_ref().and_then(|name| name.to_str()),
-        tested: site.tested,
+        tested: site.is_some_and(|site| site.tested),
     };
     let calls = match rule {
         Rule::General(effects) => effects.calls,
         _ => Calls::None,
     };
-    hook_callbacks(calls, site, &mut arguments, vm);
+    if let Some(site) = site {
+        hook_callbacks(calls, site, &mut arguments, vm);
+    }
+    let receivers = usize::from(receiver.is_some());
     let positional: SmallVec<[PyObjectRef; 4]> = receiver
         .into_iter()
         .chain(arguments.args.iter().cloned())
@@ -204,20 +254,50 @@ fn call(site: &NativeCall, mut arguments: FuncArgs, vm: &VirtualMachine) -> PyRe
         keywords.extend(owners.filter(|owner| kind_of(owner, vm).is_mutable()));
     }
     // Until a view is freed, which takes no step, the array cannot be resized.
-    if site.callee.is(vm.ctx.types.memoryview_type)
+    if callee.is(vm.ctx.types.memoryview_type)
         && (positional.iter().chain(&keywords)).any(|viewed| !viewed.downcastable::<PyBytes>())
     {
         run::with(|run| run.untracked("makes a memoryview of something that can change"));
     }
     let file = arguments.kwargs.get("file").cloned();
-    let work = || site.callee.call(arguments, vm);
+    let given: SmallVec<[&PyObject; 4]> = positional[receivers..].iter().map(|it| &**it).collect();
+    let walked =
+        (telling.call).and_then(|call| manners::walked_argument(call, receivers > 0, &given, vm));
+    let call_with = |stand_in: Option<PyObjectRef>| {
+        if let Some((index, stand_in)) = walked.zip(stand_in) {
+            arguments.args[index] = stand_in;
+        }
+        run::with(|run| run.thread().expected = callee.get_id());
+        let result = callee.call(arguments, vm);
+        run::with(|run| run.thread().expected = 0);
+        result
+    };
+    let given = Given {
+        positional: &positional,
+        keywords: &keywords,
+        walked: walked.map(|index| index + receivers),
+    };
+    if let Rule::General(effects) = rule {
+        return general(effects, given, telling, vm, call_with);
+    }
+    let work = || call_with(None);
     match (rule, &positional[..]) {
-        (Rule::General(effects), _) => general(effects, &positional, &keywords, telling, vm, work),
+        (Rule::Locals, _) => {
+            let has_cells = frames::find(|frame| {
+                let code = &frame.code().code;
+                let mut cells = code.cellvars.iter().chain(&code.freevars);
+                Some(cells.any(|name| !name.as_bytes().starts_with(b"__class")))
+            });
+            if has_cells == Some(true) && switching::added_step(vm)? {
+                run::with(|run| run.untracked("reads shared variables through locals() or eval()"));
+            }
+            general(rules::KEEPING, given, telling, vm, |_| work())
+        }
         (Rule::WeakReference, _) => {
             if frames::is_for_script(&["<library>/weakref.py", "<library>/_weakrefset.py"]) {
                 objects::watch_deaths();
             }
-            general(rules::KEEPING, &positional, &keywords, telling, vm, work)
+            general(rules::KEEPING, given, telling, vm, |_| work())
         }
         (Rule::Print, _) => print(&positional, file, telling, vm, work),
         (Rule::Partial, [partial, ..]) => {
@@ -281,14 +361,18 @@ fn hook_callbacks(calls: Calls, site: &NativeCall, arguments: &mut FuncArgs, vm:
     });
     // `partial(sorted, key=len)` hands `len` on to a call that is hooked in its turn.
     let named = named.map(|(_, given)| given).filter(|_| !hands_on(site));
-    for given in positional.into_iter().chain(named) {
-        *given = prepare(given, site.position, site.tested, vm);
+    for given in positional
+        .into_iter()
+        .chain(named)
+        .filter(|given| is_native(given, vm))
+    {
+        *given = prepare(given, site.place, site.tested, vm);
     }
 }
 
 fn hands_on(site: &NativeCall) -> bool {
     let class = site.callee.downcast_ref::<PyType>();
-    class.is_some_and(|class| matches!(&*native_base(class).name(), "partial" | "defaultdict"))
+    class.is_some_and(|class| &*native_base(class).name() == "partial")
 }
 
 /// What `partial.func` and the like give, where they hold a stand-in.
@@ -300,13 +384,27 @@ pub(super) fn original(value: PyObjectRef) -> PyObjectRef {
     }
 }
 
+/// The arguments of a call.
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    /// After the object whose method it is, if any.
+    positional: &'a [PyObjectRef],
+    keywords: &'a [PyObjectRef],
+    /// The index of the one that it takes item by item.
+    walked: Option<usize>,
+}
+
+/// `work` is given what stands in for the argument that is walked.
 fn general(
     effects: Effects,
-    positional: &[PyObjectRef],
-    keywords: &[PyObjectRef],
+    Given {
+        positional,
+        keywords,
+        walked,
+    }: Given<'_>,
     telling: Telling<'_>,
     vm: &VirtualMachine,
-    work: impl FnOnce() -> PyResult,
+    work: impl FnOnce(Option<PyObjectRef>) -> PyResult,
 ) -> PyResult {
     // A daemon's output conflicts with the script's end.
     if positional
@@ -314,7 +412,7 @@ fn general(
         .is_some_and(|first| first.downcastable::<Stream>())
         && run::with(|run| run.thread().daemon)
     {
-        switching::step(vm)?;
+        pause::before([], vm)?;
     }
     let usage = |index: usize| {
         if index == 0 && !positional.is_empty() {
@@ -329,7 +427,17 @@ fn general(
         .enumerate()
         .map(|(index, given)| (&**given, usage(index)))
         .collect();
-    let done = operation::perform(&uses, effects.callbacks, telling, vm, work);
+    let done = match walked {
+        Some(index) => walk::perform(&uses, index, effects.callbacks, telling, vm, |it| {
+            work(Some(it))
+        }),
+        None => operation::perform(&uses, effects.callbacks, telling, vm, || {
+            if let Some((list, call)) = positional.first().zip(telling.call) {
+                midway::show(list, call, vm)?;
+            }
+            work(None)
+        }),
+    };
     let result = done.result?;
     if effects.result != Fresh::No {
         let sources = || {
@@ -380,21 +488,33 @@ fn print(
     vm: &VirtualMachine,
     work: impl FnOnce() -> PyResult,
 ) -> PyResult {
-    operation::begin(vm)?;
+    operation::begin(values.iter().map(|value| &**value), vm)?;
+    let began = run::with(|run| run.thread().steps);
     let file = file.filter(|file| !vm.is_none(file)).or_else(|| {
         let (namespace, name) = (vm.sys_module.dict(), Name::new(vm.ctx.intern_str("stdout")));
         super::variables::touch_namespace(&namespace, name, Action::Load, vm);
         items::peek_dict(&namespace, name.text.as_object(), vm)
     });
     let mut footprint = super::footprint::Footprint::default();
-    values
-        .iter()
-        .for_each(|value| footprint.add(value, Use::Deep, vm));
+    for value in values {
+        let first = footprint.touches.len();
+        footprint.add(value, Use::Deep, vm);
+        footprint.is_coarse |= first > 0;
+        if manners::is_shown_piecemeal(value, kind_of(value, vm)) {
+            footprint.make_from(first, Manner::Piecemeal);
+        }
+    }
     file.iter()
         .for_each(|file| footprint.add(file, Use::Change, vm));
     let notes = operation::tell(&footprint, None, telling, vm);
+    run::with(|run| run.thread().printing += 1);
     let done = operation::carry_out(footprint, Use::Nothing, work);
-    run::with(|run| done.footprint.mark_changed(run));
+    let within_step = run::with(|run| {
+        done.footprint.mark_changed(run);
+        run.thread().printing -= 1;
+        run.thread().steps == began
+    });
     operation::conclude(&notes, &done.result, vm);
+    send_output(within_step, vm)?;
     done.result
 }

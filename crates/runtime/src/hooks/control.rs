@@ -23,7 +23,7 @@ pub(super) fn resume(vm: &VirtualMachine) -> PyResult<()> {
     let observed = mode::observed();
     let going = run::with(|run| {
         if observed {
-            run.thread().pass_gil_check();
+            run.thread().pass_gil_check_in_python();
         }
         run.beat()
     });
@@ -60,7 +60,7 @@ pub(super) fn leave(value: &PyObject, yields: bool, vm: &VirtualMachine) -> PyRe
 #[inline]
 pub(super) fn loop_back(vm: &VirtualMachine) -> PyResult<()> {
     let (going, pace) = run::with(|run| {
-        run.thread().pass_gil_check();
+        run.thread().pass_gil_check_in_python();
         (run.advance(), run.pace())
     });
     switching::go_on_if(going, vm)?;
@@ -75,7 +75,9 @@ fn keep_pace(pace: Pace, vm: &VirtualMachine) -> PyResult<()> {
             objects::sweep();
             Ok(())
         }
-        Pace::Nap(nap) => switching::wait(Wait::Until(switching::set_deadline(nap, vm)?), vm),
+        Pace::Nap(nap) => {
+            switching::wait(Wait::Until(switching::set_deadline(nap, false, vm)?), vm)
+        }
         Pace::Spin => switching::wait(Wait::Spin, vm),
     }
 }
@@ -207,14 +209,18 @@ pub(super) fn case(peeked: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
         tested: true,
     };
     match peeked.length(vm)? {
-        0 => operators::loose(&subject, Use::Attributes, telling, vm),
-        names => {
+        0 => {
+            if !operators::loose(&subject, Use::Attributes, telling, vm)? {
+                switching::added_step(vm)?;
+            }
+        }
+        _ => {
             // The pattern reads the names again, so it has to be in the same step as they are.
             mode::within(Mode::Atomic, || {
                 operators::loose(&subject, Use::Attributes, telling, vm)
             })?;
-            run::with(|run| run.step.coarse |= names > 1);
-            Ok(())
         }
     }
+    run::with(|run| run.step.joinable = true);
+    Ok(())
 }

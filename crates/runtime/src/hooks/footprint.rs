@@ -11,14 +11,15 @@
 //! `d`, then any container among the values. Which those are depends on what `d` holds, so the step
 //! is marked as following values.
 
-use photofinish_program::Part;
+use photofinish_program::{AccessKind, Part};
 use rustc_hash::FxHashSet;
 use rustpython_vm::builtins::{PyBaseException, PyDict, PyList, PyTuple, PyType, object_get_dict};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 use smallvec::SmallVec;
 
+use super::manners::{self, Manner};
 use super::usage::Use;
-use crate::objects::{self, Kind, Known, kind_of};
+use crate::objects::{self, Arranged, Kind, Known, kind_of};
 use crate::run::{self, RunState};
 
 #[derive(Debug, Clone, Copy)]
@@ -26,12 +27,17 @@ pub struct Touch {
     pub known: Known,
     pub part: Part,
     pub write: bool,
+    manner: Manner,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Footprint {
     pub touches: SmallVec<[Touch; 3]>,
     pub follows_values: bool,
+    /// Its touches are not made together.
+    pub is_coarse: bool,
+    /// CPython reads a list for it without the list's lock.
+    pub takes_no_lock: bool,
     /// The built-in holds a lock while it calls Python, which therefore must not be paused.
     pub locks: bool,
 }
@@ -68,7 +74,22 @@ fn tuple_matters(tuple: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
 impl Footprint {
     #[inline]
     pub fn push(&mut self, known: Known, part: Part, write: bool) {
-        self.touches.push(Touch { known, part, write });
+        self.touches.push(Touch {
+            known,
+            part,
+            write,
+            manner: Manner::AtOnce,
+        });
+    }
+
+    /// Says how the touches from the `first` on are made.
+    pub fn make_from(&mut self, first: usize, manner: Manner) {
+        if manner != Manner::AtOnce {
+            self.is_coarse = true;
+            let touches = self.touches[first..].iter_mut();
+            let affected = touches.filter(|touch| touch.write || manner == Manner::Piecemeal);
+            affected.for_each(|touch| touch.manner = manner);
+        }
     }
 
     pub fn writes(&self) -> bool {
@@ -78,9 +99,20 @@ impl Footprint {
     /// Adds it to the current step.
     pub fn report(&self, run: &mut RunState) {
         run.step.follows_values |= self.follows_values;
+        run.step.coarse |= self.is_coarse;
         for touch in &self.touches {
+            let (object, part) = (touch.known.id, touch.part);
+            let needs_lock = touch.write || (part == Part::Whole && !self.takes_no_lock);
+            run.step.is_void |= needs_lock && run.midway.contains(&object);
             match touch.known.cover {
-                None => run.touch(touch.known.id, touch.part, touch.write),
+                None => {
+                    run.touch(object, part, touch.write);
+                    match touch.manner {
+                        Manner::AtOnce => {}
+                        Manner::Piecemeal => run.touch(object, part, touch.write),
+                        Manner::Midway => run.touch_as(object, part, AccessKind::Midway),
+                    }
+                }
                 Some(gate) => {
                     run.touch_gate(gate, touch.write);
                     if touch.write {
@@ -108,7 +140,14 @@ impl Footprint {
         let mut seen = FxHashSet::default();
         while let Some((inner, usage)) = pending.pop() {
             if seen.insert((inner.get_id(), usage)) {
+                let first = self.touches.len();
                 self.visit(&inner, usage, &mut pending, vm);
+                self.is_coarse = true;
+                if usage.reaches_inside()
+                    && manners::is_shown_piecemeal(&inner, kind_of(&inner, vm))
+                {
+                    self.make_from(first, Manner::Piecemeal);
+                }
             }
         }
     }
@@ -156,6 +195,9 @@ impl Footprint {
             self.follows_values |= inner != Use::Nothing && kind != Kind::Set;
         }
         match kind {
+            Kind::Set if usage.advances() && !changes => {
+                objects::arrange_set(object, Arranged::Forwards, false, vm)
+            }
             Kind::Atom | Kind::Set => {}
             Kind::Tuple | Kind::List | Kind::Dict | Kind::Deque => {
                 if inner != Use::Nothing {
@@ -199,6 +241,10 @@ impl Footprint {
                 let advances = kind == Kind::Iterator && usage.advances();
                 self.whole(object, changes || advances, vm);
                 let name = objects::native_base(object.class()).name();
+                // Two threads that advance one iterator can get the same item.
+                if advances && &*name != "count" {
+                    self.make_from(self.touches.len() - 1, Manner::Piecemeal);
+                }
                 self.locks |= LOCKING.contains(&&*name);
                 let sources = sources_of(object, &name);
                 let reading = match inner {

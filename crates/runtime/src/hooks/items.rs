@@ -110,7 +110,7 @@ pub(super) fn around(
         }
         return result;
     }
-    operation::begin(vm)?;
+    operation::begin([container], vm)?;
     let known = objects::identify(container);
     let mut footprint = Footprint::default();
     let plan = match container.downcast_ref::<PyList>() {

@@ -1,8 +1,8 @@
-//! Loops and unpacking, where the interpreter runs through an iterable by itself.
+//! Loops, where the interpreter runs through an iterable by itself.
 
-use photofinish_program::Position;
 use photofinish_report::recording::Op;
-use rustpython_vm::builtins::{PyList, PyStr};
+use photofinish_syntax::site::Taker;
+use rustpython_vm::builtins::PyStr;
 use rustpython_vm::protocol::{PyIter, PyIterReturn};
 use rustpython_vm::types::{GetAttr, IterNext, Iterable, SelfIter};
 use rustpython_vm::{
@@ -10,10 +10,21 @@ use rustpython_vm::{
 };
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::manners::Manner;
 use super::usage::Use;
-use super::{Telling, calls, control, operation, reach};
-use crate::objects::{self, Kind, Sources, is_heap, kind_of};
-use crate::{mode, run};
+use super::{Place, Telling, calls, control, operation, unpacking};
+use crate::objects::{self, Arranged, Kind, Sources, is_heap, kind_of};
+use crate::{mode, run, switching};
+
+/// What a loop does with each item.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Targets {
+    pub unpack: bool,
+    /// If some of them unpack in their turn.
+    pub shape: &'static str,
+    /// One is a shared variable that has no hook before it.
+    pub bind: bool,
+}
 
 /// An iterator whose every turn is a step. Only the frame that made it ever holds it.
 #[pyclass(module = "_photofinish", name = "iterator", traverse)]
@@ -23,9 +34,9 @@ pub struct SteppedIterator {
     /// What a turn reads or advances, if that could be shared.
     subject: Option<PyObjectRef>,
     #[pytraverse(skip)]
-    unpacks: bool,
+    targets: Targets,
     #[pytraverse(skip)]
-    position: Position,
+    place: Place,
     #[pytraverse(skip)]
     begun: AtomicBool,
 }
@@ -39,7 +50,7 @@ impl SelfIter for SteppedIterator {}
 impl GetAttr for SteppedIterator {
     fn getattro(zelf: &Py<Self>, name: &Py<PyStr>, vm: &VirtualMachine) -> PyResult {
         let method = zelf.iterator.get_attr(name, vm)?;
-        Ok(calls::prepare(&method, zelf.position, false, vm))
+        Ok(calls::prepare(&method, zelf.place, false, vm))
     }
 }
 
@@ -47,16 +58,19 @@ impl IterNext for SteppedIterator {
     fn next(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<PyIterReturn> {
         let advance = || PyIter::new(&*zelf.iterator).next(vm);
         if !mode::observed() {
+            switching::go_on_if(run::with(|run| run.fuel.is_none() || run.beat()), vm)?;
             return advance();
         }
-        reach(zelf.position);
+        zelf.place.reach();
         if zelf.begun.swap(true, Relaxed) {
             control::loop_back(vm)?;
         }
         let turn = match &zelf.subject {
             None => advance()?,
             Some(subject) => {
-                let footprint = operation::measure(&[(subject, Use::Items)], vm)?;
+                let mut footprint =
+                    operation::measure(&[(subject, Use::Items)], |_| Manner::AtOnce, vm)?;
+                footprint.takes_no_lock = true;
                 let notes = operation::tell(&footprint, Some(Op::Iterate), Telling::default(), vm);
                 let mut ending = None;
                 let work = || match advance()? {
@@ -73,19 +87,30 @@ impl IterNext for SteppedIterator {
                 ending.unwrap_or(PyIterReturn::Return(item))
             }
         };
-        match turn {
-            PyIterReturn::Return(item) if zelf.unpacks => {
-                spread(&item, zelf.position, false, vm).map(PyIterReturn::Return)
-            }
-            turn => Ok(turn),
+        let PyIterReturn::Return(mut item) = turn else {
+            return Ok(turn);
+        };
+        let Targets {
+            unpack,
+            shape,
+            bind,
+        } = zelf.targets;
+        if unpack {
+            super::pause::set_grain(zelf.place.grain);
+            item = unpacking::spread(&item, Taker::Other, zelf.place, false, vm)?;
+            item = unpacking::nest(&item, shape, zelf.place, vm)?;
         }
+        if bind {
+            switching::added_step(vm)?;
+        }
+        Ok(PyIterReturn::Return(item))
     }
 }
 
 pub(super) fn iterate(
     iterable: &PyObject,
-    unpacks: bool,
-    position: Position,
+    targets: Targets,
+    place: Place,
     vm: &VirtualMachine,
 ) -> PyResult {
     // `yield from` takes a coroutine as it is.
@@ -97,7 +122,7 @@ pub(super) fn iterate(
     let (iterator, subject) = match kind {
         Kind::Atom | Kind::Tuple if plain => (start()?, None),
         Kind::List | Kind::Generator | Kind::Iterator if plain => {
-            (start()?, Some(iterable.to_owned()))
+            (mode::unobserved(start)?, Some(iterable.to_owned()))
         }
         _ => {
             // An iterator over a dict, a set or a deque notes its size.
@@ -105,6 +130,10 @@ pub(super) fn iterate(
                 Use::Size
             } else {
                 Use::Nothing
+            };
+            let start = || {
+                objects::arrange_set(iterable, Arranged::Forwards, true, vm);
+                start()
             };
             let iterator = operation::perform(
                 &[(iterable, usage)],
@@ -135,36 +164,9 @@ pub(super) fn iterate(
     Ok(SteppedIterator {
         iterator,
         subject,
-        unpacks,
-        position,
+        targets,
+        place,
         begun: AtomicBool::new(false),
     }
     .into_pyobject(vm))
-}
-
-/// What to unpack in place of `iterable`.
-pub(super) fn spread(
-    iterable: &PyObject,
-    position: Position,
-    tested: bool,
-    vm: &VirtualMachine,
-) -> PyResult {
-    let (kind, plain) = (kind_of(iterable, vm), !is_heap(iterable.class()));
-    let iterates = iterable.class().slots.iter.load().is_some();
-    if !mode::observed() || !iterates || matches!(kind, Kind::Atom | Kind::Tuple) {
-        return Ok(iterable.to_owned());
-    }
-    if !(plain && kind.is_container()) && kind != Kind::Opaque {
-        return iterate(iterable, false, position, vm);
-    }
-    operation::announce(
-        &[(iterable, Use::Items)],
-        Telling { call: None, tested },
-        vm,
-    )?;
-    // A call only looks at `*arguments` after its keywords, which may take steps.
-    Ok(match iterable.downcast_ref_if_exact::<PyList>(vm) {
-        Some(list) => vm.ctx.new_list(list.borrow_vec().to_vec()).into(),
-        None => iterable.to_owned(),
-    })
 }

@@ -10,27 +10,33 @@
 //! conflicts with the append.
 
 use photofinish_report::recording::Op;
+use photofinish_syntax::site::Grain;
 use rustpython_vm::{PyObject, PyObjectRef, PyResult, VirtualMachine};
 
-use super::Telling;
 use super::footprint::{Footprint, matters};
-use super::usage::Use;
+use super::manners::{self, Manner};
+use super::usage::{Use, Uses};
+use super::{Telling, pause};
 use crate::frames::{self, FrameKey};
 use crate::mode::{self, Mode};
-use crate::objects::{self, Kind, kind_of};
+use crate::objects::{self, Arranged, Kind, kind_of};
 use crate::record::{self, Label, Note};
-use crate::{run, switching};
-
-pub type Uses<'a> = [(&'a PyObject, Use)];
+use crate::run::{self, RunState};
+use crate::switching;
 
 /// Built-in code that a thread is inside.
 pub struct Operation {
     /// The frame that called it.
     frame: FrameKey,
+    grain: Grain,
     footprint: Footprint,
+    /// The thread's count of steps when the footprint was last reported, and whether twice.
+    reported: (u64, bool),
     /// What it does with the values that Python gives back to it.
     callbacks: Use,
     given: Vec<PyObjectRef>,
+    /// Events of its later steps.
+    notes: Vec<(Note, PyObjectRef)>,
 }
 
 /// What an operation did.
@@ -39,32 +45,115 @@ pub struct Done {
     pub footprint: Footprint,
     /// The iterators that Python gave back to it.
     pub given: Vec<PyObjectRef>,
+    notes: Vec<(Note, PyObjectRef)>,
 }
 
-/// Takes a step, unless other built-in code called this and has just taken one.
+impl From<PyResult> for Done {
+    fn from(result: PyResult) -> Self {
+        Self {
+            result,
+            footprint: Footprint::default(),
+            given: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// Takes a step for an access to `touched`, unless other built-in code called this within its own.
 #[inline]
-pub fn begin(vm: &VirtualMachine) -> PyResult<()> {
-    let nested = run::with(|run| {
+pub fn begin<'a>(
+    touched: impl IntoIterator<Item = &'a PyObject>,
+    vm: &VirtualMachine,
+) -> PyResult<()> {
+    let is_nested = run::with(|run| {
         let outer = run.thread().operations.last();
-        let nested = outer.is_some_and(|outer| {
-            outer.frame == frames::current() && !outer.footprint.touches.is_empty()
-        });
-        run.step.follows_values |= nested;
-        nested
+        outer.is_some_and(|it| it.frame == frames::current() && !it.footprint.touches.is_empty())
     });
-    if nested { Ok(()) } else { switching::step(vm) }
+    if !is_nested {
+        return pause::before(touched, vm);
+    }
+    if !is_reported() {
+        switching::added_step(vm)?;
+        report_in_new_step();
+    }
+    run::with(|run| (run.step.follows_values, run.step.coarse) = (true, true));
+    Ok(())
 }
 
-/// Begins a step if any of `uses` could touch anything, and says what they do touch.
-pub fn measure(uses: &Uses<'_>, vm: &VirtualMachine) -> PyResult<Footprint> {
+/// Whether the running frame has called built-in code, which is what is running.
+pub fn is_under_way() -> bool {
+    run::with(|run| {
+        (run.thread().operations.last()).is_some_and(|it| it.frame == frames::current())
+    })
+}
+
+/// Whether the innermost operation has reported its footprint in the current step.
+pub fn is_reported() -> bool {
+    run::with(|run| {
+        let thread = run.thread();
+        (thread.operations.last()).is_some_and(|it| it.reported.0 == thread.steps)
+    })
+}
+
+/// Reports the innermost operation's footprint, after `edit`.
+fn report(run: &mut RunState, edit: impl FnOnce(&mut Operation)) {
+    if let Some(mut operation) = run.thread().operations.pop() {
+        operation.reported = (run.thread().steps, false);
+        edit(&mut operation);
+        operation.footprint.report(run);
+        run.thread().operations.push(operation);
+    }
+}
+
+pub fn report_in_new_step() {
+    run::with(|run| report(run, |_| {}));
+}
+
+/// The innermost operation goes on in a new step, and touches this.
+pub fn go_on_with(footprint: Footprint) {
+    run::with(|run| report(run, |operation| operation.footprint = footprint));
+}
+
+/// It makes its accesses more than once in the current step.
+pub fn report_again() {
+    run::with(|run| {
+        if (run.thread().operations.last()).is_some_and(|it| !it.reported.1) {
+            report(run, |operation| operation.reported.1 = true);
+            run.step.coarse = true;
+        }
+    });
+}
+
+pub fn keep_for_ending(notes: Vec<(Note, PyObjectRef)>) {
+    let _earlier = run::with(|run| {
+        let operation = run.thread().operations.last_mut()?;
+        Some(std::mem::replace(&mut operation.notes, notes))
+    });
+}
+
+/// Begins a step if any of `uses` could touch anything, and says what they do touch. `manner` says
+/// how each is made.
+pub fn measure(
+    uses: &Uses<'_>,
+    manner: impl Fn(usize) -> Manner,
+    vm: &VirtualMachine,
+) -> PyResult<Footprint> {
     let mut footprint = Footprint::default();
-    if uses
+    if !uses
         .iter()
         .any(|&(object, usage)| matters(object, usage, vm))
     {
-        begin(vm)?;
-        uses.iter()
-            .for_each(|&(object, usage)| footprint.add(object, usage, vm));
+        return Ok(footprint);
+    }
+    begin(uses.iter().map(|&(object, _)| object), vm)?;
+    // CPython locks two containers together, and no more.
+    footprint.is_coarse = uses.len() > 2;
+    for (index, &(object, usage)) in uses.iter().enumerate() {
+        let first = footprint.touches.len();
+        footprint.add(object, usage, vm);
+        if footprint.touches.len() > first {
+            footprint.make_from(first, manner(index));
+        }
     }
     Ok(footprint)
 }
@@ -73,29 +162,31 @@ pub fn measure(uses: &Uses<'_>, vm: &VirtualMachine) -> PyResult<Footprint> {
 #[inline]
 pub fn carry_out(footprint: Footprint, callbacks: Use, work: impl FnOnce() -> PyResult) -> Done {
     let locks = footprint.locks;
-    let steps = run::with(|run| {
+    run::with(|run| {
         footprint.report(run);
-        let operation = Operation {
+        let thread = run.thread();
+        thread.operations.push(Operation {
             frame: frames::current(),
+            grain: thread.grain,
             footprint,
+            reported: (thread.steps, false),
             callbacks,
             given: Vec::new(),
-        };
-        run.thread().operations.push(operation);
-        run.thread().steps
+            notes: Vec::new(),
+        });
     });
     let result = if locks { without_pauses(work) } else { work() };
     let Operation {
-        footprint, given, ..
+        footprint,
+        given,
+        notes,
+        ..
     } = run::with(|run| {
-        let operation = run
-            .thread()
-            .operations
-            .pop()
-            .expect("the operation that was pushed");
+        let operation = (run.thread().operations.pop()).expect("the operation that was pushed");
         // It may have gone on after a step of the code that it called.
-        if run.thread().steps != steps {
+        if run.thread().steps != operation.reported.0 && !operation.footprint.touches.is_empty() {
             operation.footprint.report(run);
+            run.step.coarse = true;
         }
         operation
     });
@@ -103,6 +194,7 @@ pub fn carry_out(footprint: Footprint, callbacks: Use, work: impl FnOnce() -> Py
         result,
         footprint,
         given,
+        notes,
     }
 }
 
@@ -125,29 +217,54 @@ pub fn perform(
     vm: &VirtualMachine,
     work: impl FnOnce() -> PyResult,
 ) -> Done {
+    perform_but(uses, None, callbacks, telling, vm, work)
+}
+
+/// The same, where `work` takes a step for each item of `uses[walked]`.
+pub fn perform_but(
+    uses: &Uses<'_>,
+    walked: Option<usize>,
+    callbacks: Use,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+    work: impl FnOnce() -> PyResult,
+) -> Done {
     if !mode::observed() {
-        return Done {
-            result: work(),
-            footprint: Footprint::default(),
-            given: Vec::new(),
-        };
+        return work().into();
     }
-    let footprint = match measure(uses, vm) {
-        Ok(footprint) => footprint,
-        Err(over) => {
-            return Done {
-                result: Err(over),
-                footprint: Footprint::default(),
-                given: Vec::new(),
-            };
-        }
+    let manner = |index| match walked {
+        Some(walked) if walked == index => Manner::AtOnce,
+        _ => manners::manner(uses, index, telling.call, vm),
     };
+    let footprint = match measure(uses, manner, vm) {
+        Ok(footprint) => Footprint {
+            takes_no_lock: walked.is_some(),
+            ..footprint
+        },
+        Err(over) => return Err(over).into(),
+    };
+    if let Some(&(set, _)) = uses
+        .first()
+        .filter(|first| kind_of(first.0, vm) == Kind::Set)
+    {
+        match telling.call {
+            Some("pop") => objects::arrange_set(set, Arranged::Backwards, true, vm),
+            Some("list" | "tuple" | "iter" | "enumerate") => {
+                objects::arrange_set(set, Arranged::Forwards, true, vm)
+            }
+            _ => {}
+        }
+    }
     let subject = uses
         .first()
         .filter(|_| footprint.writes())
         .map(|&(subject, _)| subject);
     let size = subject.and_then(|subject| size_of(subject, vm));
     let notes = tell(&footprint, None, telling, vm);
+    if walked.is_some() {
+        // Others may have changed it by the end.
+        conclude(&notes, &Ok(vm.ctx.none()), vm);
+    }
     let done = carry_out(footprint, callbacks, work);
     // A `pop` from an empty container is a failed try, not a change.
     let failed =
@@ -155,13 +272,33 @@ pub fn perform(
     if !failed {
         run::with(|run| done.footprint.mark_changed(run));
     }
-    conclude(&notes, &done.result, vm);
+    if let Some(set) =
+        subject.filter(|it| kind_of(it, vm) == Kind::Set && telling.call != Some("pop"))
+    {
+        objects::disarrange(set);
+    }
+    if done.notes.is_empty() {
+        conclude(&notes, &done.result, vm);
+    } else {
+        conclude(&done.notes, &done.result, vm);
+    }
     done
 }
 
 /// A step for what the interpreter is about to do by itself. Says whether one was needed.
 #[inline]
 pub fn announce(uses: &Uses<'_>, telling: Telling<'_>, vm: &VirtualMachine) -> PyResult<bool> {
+    announce_as(uses, false, telling, vm)
+}
+
+/// `loosely` says that it may make each use more than once, or in a later step.
+#[inline]
+pub fn announce_as(
+    uses: &Uses<'_>,
+    loosely: bool,
+    telling: Telling<'_>,
+    vm: &VirtualMachine,
+) -> PyResult<bool> {
     if !mode::observed()
         || !uses
             .iter()
@@ -169,7 +306,13 @@ pub fn announce(uses: &Uses<'_>, telling: Telling<'_>, vm: &VirtualMachine) -> P
     {
         return Ok(false);
     }
-    let footprint = measure(uses, vm)?;
+    let manner = if loosely {
+        Manner::Piecemeal
+    } else {
+        Manner::AtOnce
+    };
+    let mut footprint = measure(uses, |_| manner, vm)?;
+    footprint.takes_no_lock = uses.iter().all(|&(_, usage)| usage == Use::Look);
     run::with(|run| {
         footprint.report(run);
         footprint.mark_changed(run);
@@ -182,7 +325,9 @@ pub fn announce(uses: &Uses<'_>, telling: Telling<'_>, vm: &VirtualMachine) -> P
 
 fn size_of(object: &PyObject, vm: &VirtualMachine) -> Option<usize> {
     let plain = kind_of(object, vm).is_container() && !objects::is_heap(object.class());
-    plain.then(|| object.length(vm).ok()).flatten()
+    plain
+        .then(|| mode::unobserved(|| object.length(vm)).ok())
+        .flatten()
 }
 
 /// The most objects of one operation that a story is told of.
@@ -252,7 +397,14 @@ pub fn return_into(vm: &VirtualMachine) -> PyResult<()> {
     if innermost_caller(busy) != Some(true) {
         return Ok(());
     }
-    switching::step(vm)?;
+    let own = run::with(|run| run.thread().grain);
+    if (own, innermost_caller(|operation| operation.grain)) == (Grain::Usual, Some(Grain::Usual)) {
+        switching::step(vm)?;
+    } else if is_reported() && innermost_caller(|it| it.given.is_empty()) == Some(true) {
+        return Ok(());
+    } else {
+        switching::added_step(vm)?;
+    }
     let taken = |operation: &mut Operation| {
         // Code that only keeps an iterator, as `enumerate` does, is told of it at the end.
         let given = if operation.callbacks.advances() {
@@ -267,11 +419,15 @@ pub fn return_into(vm: &VirtualMachine) -> PyResult<()> {
         )
     };
     if let Some((mut footprint, given, usage)) = innermost_caller(taken) {
-        given
-            .iter()
-            .for_each(|value| footprint.add(value, usage, vm));
-        run::with(|run| footprint.report(run));
-        innermost_caller(|operation| operation.footprint = footprint);
+        for value in &given {
+            let first = footprint.touches.len();
+            footprint.add(value, usage, vm);
+            footprint.is_coarse |= first > 0;
+            if kind_of(value, vm) == Kind::Iterator {
+                footprint.make_from(first, Manner::Piecemeal);
+            }
+        }
+        go_on_with(footprint);
     }
     Ok(())
 }

@@ -7,9 +7,8 @@ use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
 
 use super::items::{self, Keyed};
 use super::usage::Use;
-use super::{Telling, calls, operation, repeat};
+use super::{Telling, calls, manners, operation, repeat, walk};
 use crate::objects::{Kind, is_heap, kind_of};
-use crate::run;
 
 #[inline]
 fn is_number(object: &PyObject) -> bool {
@@ -140,18 +139,17 @@ pub(super) fn compare(
         Comparison::Greater => PyComparisonOp::Gt,
         Comparison::GreaterOrEqual => PyComparisonOp::Ge,
         Comparison::In | Comparison::NotIn => {
-            let work = || Ok(vm.ctx.new_bool(vm._contains(right, left)?).into());
-            let found = items::around(
-                right,
-                left,
-                Keyed::Test,
-                Telling {
-                    call: Some("in"),
-                    tested,
-                },
-                vm,
-                work,
-            )?;
+            let telling = Telling {
+                call: Some("in"),
+                tested,
+            };
+            let look_in = |all: &PyObject| Ok(vm.ctx.new_bool(vm._contains(all, left)?).into());
+            let found = if manners::is_searched_item_by_item(right, vm) {
+                let uses = [(right, Use::Deep), (left, Use::Deep)];
+                walk::perform(&uses, 0, Use::Deep, telling, vm, |all| look_in(&all)).result
+            } else {
+                items::around(right, left, Keyed::Test, telling, vm, || look_in(right))
+            }?;
             return Ok(vm
                 .ctx
                 .new_bool(found.is(&vm.ctx.true_value) == (comparison == Comparison::In))
@@ -200,14 +198,12 @@ pub(super) fn format(
 }
 
 /// A step that stands for reads which the interpreter is going to make, with no hooks between.
+/// Says whether one was needed.
 pub(super) fn loose(
     value: &PyObject,
     usage: Use,
     telling: Telling<'_>,
     vm: &VirtualMachine,
-) -> PyResult<()> {
-    if operation::announce(&[(value, usage)], telling, vm)? {
-        run::with(|run| run.step.coarse = true);
-    }
-    Ok(())
+) -> PyResult<bool> {
+    operation::announce_as(&[(value, usage)], true, telling, vm)
 }

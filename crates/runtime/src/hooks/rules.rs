@@ -13,6 +13,8 @@ pub(super) enum Rule {
     Print,
     /// A call of a `functools.partial`.
     Partial,
+    /// It reads the variables of the calling frame.
+    Locals,
     /// It makes or looks for weak references, and leaves its arguments alone.
     WeakReference,
     /// What it finds depends on steps that do not conflict with it. The clause follows "the script".
@@ -105,6 +107,7 @@ pub(super) fn of_function(module: &str, name: &str, count: usize) -> Rule {
     Rule::General(match (module, name) {
         ("builtins", _) => return of_builtin(name, count),
         ("sys", "getrefcount") => return Rule::Untracked("counts references"),
+        ("sys", "getsizeof") => all(Use::Look),
         ("_weakref" | "weakref", _) => return Rule::WeakReference,
         ("_operator" | "operator", _) => return of_operator(name),
         ("_photofinish" | "_abc" | "_typing" | "typing" | "_warnings" | "sys", _) => KEEPING,
@@ -120,8 +123,7 @@ pub(super) fn of_function(module: &str, name: &str, count: usize) -> Rule {
         ("_functools" | "functools", "reduce") => calling(FIRST, fetching(all(Use::Deep))),
         ("_functools" | "functools", _) => calling(FIRST, all(Use::Nothing)),
         ("_collections" | "collections", "deque") => all(Use::Items),
-        ("_collections" | "collections", "defaultdict") => calling(FIRST, all(Use::Pairs)),
-        ("_collections" | "collections", "OrderedDict") => all(Use::Pairs),
+        ("_collections" | "collections", "defaultdict" | "OrderedDict") => all(Use::Pairs),
         ("_collections" | "collections", "_count_elements") => effects(Use::Change, Use::Items),
         ("types", "SimpleNamespace") => effects(Use::Pairs, Use::Nothing),
         ("types", _) => all(Use::Nothing),
@@ -138,9 +140,12 @@ fn of_builtin(name: &str, count: usize) -> Rule {
         "setattr" => return Rule::Attribute(Verb::Store),
         "delattr" => return Rule::Attribute(Verb::Remove),
         "print" => return Rule::Print,
-        "__import__" | "aiter" | "anext" | "callable" | "compile" | "eval" | "exec" | "globals"
-        | "hash" | "id" | "isinstance" | "issubclass" | "locals" | "super" | "vars" => {
-            fetching(all(Use::Nothing))
+        "dir" | "vars" if count == 0 => return Rule::Locals,
+        "eval" | "exec" if count == 1 => return Rule::Locals,
+        "locals" => return Rule::Locals,
+        "__build_class__" | "__import__" | "aiter" | "anext" | "callable" | "compile" | "eval"
+        | "exec" | "globals" | "hash" | "id" | "isinstance" | "issubclass" | "super" | "vars" => {
+            KEEPING
         }
         "classmethod" | "mappingproxy" | "memoryview" | "object" | "range" | "slice"
         | "staticmethod" => all(Use::Nothing),
@@ -186,7 +191,9 @@ fn of_operator(name: &str) -> Rule {
 pub(super) fn of_callable(class: &str) -> Rule {
     Rule::General(match class {
         "partial" => return Rule::Partial,
-        "ReferenceType" | "staticmethod" | "GenericAlias" => fetching(all(Use::Nothing)),
+        "ReferenceType" | "unobserving" | "staticmethod" | "GenericAlias" => {
+            fetching(all(Use::Nothing))
+        }
         "itemgetter" | "attrgetter" => fetching(all(Use::Attributes)),
         _ => UNKNOWN,
     })
@@ -233,9 +240,9 @@ pub(super) fn of_method(kind: Kind, class: &str, name: &str) -> Rule {
         (Kind::Instance, "__subclasses__") => return Rule::Untracked("lists a class's subclasses"),
         (
             Kind::Instance,
-            "__init__" | "mro" | "with_traceback" | "__instancecheck__" | "__subclasscheck__",
+            "__init__" | "__prepare__" | "mro" | "__instancecheck__" | "__subclasscheck__",
         ) => all(Nothing),
-        (Kind::Instance, "add_note") => effects(Change, Nothing),
+        (Kind::Instance, "add_note" | "with_traceback") => effects(Change, Nothing),
         (Kind::Instance, "__call__") => fetching(effects(Nothing, Deep)),
         (Kind::Generator, _) => Effects {
             callbacks: Nothing,

@@ -1,5 +1,9 @@
 //! What built-in code does with an object, and what each such use amounts to.
 
+use rustpython_vm::PyObject;
+
+pub type Uses<'a> = [(&'a PyObject, Use)];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Use {
     /// Keeps it, or hands it on.

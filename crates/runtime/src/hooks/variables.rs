@@ -7,10 +7,10 @@ use rustpython_vm::builtins::{PyDict, PyDictRef};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::control::same_value;
-use super::{Action, Name, Telling, items};
+use super::{Action, Name, Telling, items, pause};
 use crate::objects::{self, Known};
 use crate::record::{self, Label};
-use crate::{frames, mode, run, switching};
+use crate::{frames, mode, run};
 
 pub(super) fn global(
     name: Name,
@@ -20,7 +20,7 @@ pub(super) fn global(
 ) -> PyResult {
     let globals = vm.current_globals();
     let note = if mode::observed() {
-        switching::step(vm)?;
+        pause::before([globals.as_object()], vm)?;
         let known = touch_namespace(&globals, name, action, vm);
         record::event(
             op_of(action),
@@ -183,7 +183,9 @@ pub(super) fn cell(
     vm: &VirtualMachine,
 ) -> PyResult {
     let contents = vm.ctx.intern_str("cell_contents");
-    switching::step(vm)?;
+    if mode::observed() {
+        pause::before([cell], vm)?;
+    }
     let old = cell.get_attr(contents, vm).ok();
     let note = mode::observed()
         .then(|| touch_cell(cell, action, old.as_ref(), vm))
@@ -240,7 +242,7 @@ pub(super) fn binding(
         return Ok(());
     }
     if when == When::Before {
-        switching::step(vm)?;
+        pause::before([cell], vm)?;
     }
     let (known, label) = match Some(cell).filter(|cell| !vm.is_none(cell)) {
         Some(cell) => {
@@ -275,7 +277,7 @@ pub(super) fn binding(
         }
     };
     if when == When::After {
-        run::with(|run| run.step.coarse = true);
+        pause::after("binds a shared variable where it cannot be paused");
     }
     if when != When::Again {
         record::event(Op::Write, known.id, || label, Telling::default(), vm);

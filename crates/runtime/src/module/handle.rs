@@ -114,6 +114,9 @@ impl Handle {
         let ended = switching::library_wait("join", gate, NOT_RUNNING, duration(timeout), vm)?;
         finish_access(gate, false);
         let started = run::with(|run| run.is_open(gate, STARTED));
+        if started && ended {
+            run::with(|run| run.note_join(gate));
+        }
         record::joined(gate, ended, vm);
         Ok(started.then_some(ended))
     }

@@ -189,7 +189,7 @@ impl State {
 
 /// The two classes differ only in [`State::reentrant`].
 macro_rules! lock_class {
-    ($class:ident, $name:literal, $reentrant:literal) => {
+    ($class:ident, $name:literal, $reentrant:literal, $($flags:ident),*) => {
         #[pyclass(module = "_photofinish", name = $name)]
         #[derive(Debug, Default, PyPayload)]
         pub struct $class {
@@ -220,7 +220,7 @@ macro_rules! lock_class {
             }
         }
 
-        #[pyclass(with(Constructor, Representable), flags(BASETYPE, HAS_WEAKREF))]
+        #[pyclass(with(Constructor, Representable), flags($($flags),*))]
         impl $class {
             #[inline]
             fn state(zelf: &Py<Self>) -> State {
@@ -290,5 +290,5 @@ macro_rules! lock_class {
     };
 }
 
-lock_class!(Lock, "lock", false);
-lock_class!(RLock, "RLock", true);
+lock_class!(Lock, "lock", false, HAS_WEAKREF);
+lock_class!(RLock, "RLock", true, BASETYPE, HAS_WEAKREF);

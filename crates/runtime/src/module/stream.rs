@@ -4,12 +4,29 @@ use rustpython_vm::builtins::{PyStr, PyStrRef};
 use rustpython_vm::function::ArgIterable;
 use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
-use crate::{record, run};
+use crate::{record, run, switching};
 
 #[pyclass(module = "_photofinish", name = "TextIOWrapper")]
 #[derive(Debug, PyPayload)]
 pub struct Stream {
     pub(super) standard_error: bool,
+}
+
+/// Sends what the running thread has written, in a new step unless the current one is for that.
+pub fn send(within_step: bool, vm: &VirtualMachine) -> PyResult<()> {
+    if !within_step && run::with(run::RunState::holds_output) {
+        switching::added_step(vm)?;
+    }
+    let mut lines = Vec::new();
+    run::with(|run| {
+        run.send_output(|standard_error, line| {
+            lines.extend(record::is_on().then(|| (line.to_owned(), standard_error)));
+        });
+    });
+    for (line, standard_error) in lines {
+        record::printed(line, standard_error, vm);
+    }
+    Ok(())
 }
 
 #[pyclass(flags(DISALLOW_INSTANTIATION, HAS_WEAKREF))]
@@ -22,16 +39,13 @@ impl Stream {
                 other.class().name()
             ))
         })?;
-        let mut lines = Vec::new();
-        run::with(|run| {
-            if run.ending.is_none() {
-                let keep = |line: &str| lines.extend(record::is_on().then(|| line.to_owned()));
-                run.write(&text.to_string_lossy(), zelf.standard_error, keep);
-            }
+        let is_printing = run::with(|run| {
+            run.hold_output(&text.to_string_lossy(), zelf.standard_error);
+            run.thread().printing > 0
         });
-        lines
-            .into_iter()
-            .for_each(|line| record::printed(line, zelf.standard_error, vm));
+        if !is_printing {
+            send(false, vm)?;
+        }
         Ok(text.char_len())
     }
 

@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyType;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
+use crate::mode;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// Nothing that can change.
@@ -59,7 +61,12 @@ pub fn native_base(class: &Py<PyType>) -> &Py<PyType> {
 
 #[inline]
 pub fn kind_of(object: &PyObject, vm: &VirtualMachine) -> Kind {
-    let (base, types) = (native_base(object.class()), &vm.ctx.types);
+    kind_of_instances(object.class(), vm)
+}
+
+#[inline]
+pub fn kind_of_instances(class: &Py<PyType>, vm: &VirtualMachine) -> Kind {
+    let (base, types) = (native_base(class), &vm.ctx.types);
     if base.is(types.int_type) || base.is(types.str_type) || base.is(types.none_type) {
         Kind::Atom
     } else if base.is(types.object_type) {
@@ -114,8 +121,6 @@ fn classify(base: &Py<PyType>, vm: &VirtualMachine) -> Kind {
 /// Runs no subclass's code.
 pub fn deque_items(deque: &PyObject, vm: &VirtualMachine) -> Vec<PyObjectRef> {
     let iterate = native_base(deque.class()).slots.iter.load();
-    let iterator = iterate.and_then(|iterate| iterate(deque.to_owned(), vm).ok());
-    iterator
-        .and_then(|iterator| iterator.try_to_value(vm).ok())
-        .unwrap_or_default()
+    let items = || iterate?(deque.to_owned(), vm).ok()?.try_to_value(vm).ok();
+    mode::unobserved(items).unwrap_or_default()
 }

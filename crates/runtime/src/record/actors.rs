@@ -119,7 +119,7 @@ impl Recorder {
             Some((
                 run.threads[hold.thread].actor,
                 period,
-                run.threads[period.past].actor,
+                period.past.map(|past| run.threads[past].actor),
             ))
         });
         if let (Some((actor, period, past)), Some(delay)) = (hold, &mut self.recording.hold_up) {
@@ -128,10 +128,8 @@ impl Recorder {
                 run::seconds(period.from),
                 run::seconds(period.until),
             );
-            delay.past = delay.past.or(Some((
-                ThreadIndex(past as u32),
-                self.actors[past].parked_at,
-            )));
+            delay.past = (delay.past)
+                .or(past.map(|past| (ThreadIndex(past as u32), self.actors[past].parked_at)));
         } else if self
             .recording
             .hold_up
@@ -306,11 +304,12 @@ pub fn arriving() {
 #[inline]
 pub fn chosen() {
     with(|recorder| {
-        let Some((held, past)) = run::with(|run| {
+        let Some((held, past, until)) = run::with(|run| {
             let hold = run.hold?;
             Some((
                 run.threads[hold.thread].actor,
-                hold.period.map(|period| run.threads[period.past].actor),
+                (hold.period.and_then(|period| period.past)).map(|past| run.threads[past].actor),
+                hold.period.map_or(0.0, |period| run::seconds(period.until)),
             ))
         }) else {
             return;
@@ -329,9 +328,11 @@ pub fn chosen() {
             past: None,
             timer: false,
         });
-        delay.past = delay
-            .past
-            .or(past.map(|past| (ThreadIndex(past as u32), recorder.actors[past].parked_at)));
+        // Only at a new stop is the sleeper still where it slept.
+        if std::mem::replace(&mut delay.until, until) != until {
+            delay.past =
+                past.map(|past| (ThreadIndex(past as u32), recorder.actors[past].parked_at));
+        }
     });
 }
 

@@ -4,6 +4,7 @@ use photofinish_report::recording::{
     Event, Exception, ExceptionKind, Failure, Frame, Op, Stack, ThreadIndex,
 };
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyTuple};
+use rustpython_vm::bytecode::Instruction;
 use rustpython_vm::frame::FrameObjectRef;
 use rustpython_vm::{AsObject, VirtualMachine};
 
@@ -16,6 +17,8 @@ const LONGEST_CHAIN: usize = 10;
 /// Exceptions of one failure, with its groups and chains.
 const MOST_EXCEPTIONS: usize = 100;
 const LONGEST_MESSAGE: usize = 2_000;
+/// Calls and turns after which a `__str__` is taken never to return.
+const MESSAGE_FUEL: u32 = 100_000;
 
 /// Outermost first, each with its instruction.
 fn traceback(error: &PyBaseExceptionRef) -> Vec<(FrameObjectRef, usize)> {
@@ -33,6 +36,18 @@ pub fn script_lines(error: &PyBaseExceptionRef) -> Vec<u32> {
     entries
         .map(|(frame, instruction)| frames::line(frame.iframe().code(), instruction))
         .collect()
+}
+
+pub fn came_from_raise(error: &PyBaseExceptionRef) -> bool {
+    traceback(error).last().is_some_and(|(frame, instruction)| {
+        let unit = frame.iframe().code().code.instructions.get(*instruction);
+        unit.is_some_and(|unit| {
+            matches!(
+                unit.op,
+                Instruction::RaiseVarargs { .. } | Instruction::Reraise { .. }
+            )
+        })
+    })
 }
 
 pub fn failure(
@@ -143,7 +158,9 @@ fn describe(
     let mut stack = traceback(error);
     stack.reverse();
     // The run is over by now, or this one exception decides it, so its `__str__` can do no harm.
+    run::with(|run| run.fuel = Some(MESSAGE_FUEL));
     let message = mode::within(Mode::Unobserved, || error.as_object().str(vm));
+    run::with(|run| run.fuel = None);
     let message = message.map_or("<exception str() failed>".into(), |text| {
         text.to_string_lossy()
             .chars()

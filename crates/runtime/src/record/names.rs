@@ -24,6 +24,7 @@ use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use super::show;
 use super::stacks::Variables;
+use crate::mode;
 use crate::objects::{self, Kind, is_heap, kind_of};
 use crate::run::REGISTRY;
 
@@ -254,22 +255,25 @@ pub fn from_globals(globals: &PyObject, vm: &VirtualMachine) -> Reachable {
 }
 
 pub fn from_locals(variables: Variables, actor: usize, vm: &VirtualMachine) -> Reachable {
-    let (mut reachable, mut pending) = (Reachable::default(), VecDeque::new());
-    for (function, name, value) in variables
-        .into_iter()
-        .filter(|(.., value)| is_worth_naming(value, vm))
-    {
-        // The variables of whoever set things up are the ones that the user thinks in.
-        let handicap = 5 + if actor == 0 { 0 } else { 12 } + if name == "self" { 30 } else { 0 };
-        reachable.edges.push(Edge(
-            Node::Root,
-            Link::Local(function, name, handicap),
-            node(&value),
-        ));
-        pending.push_back((value, false));
-    }
-    explore(&mut reachable, pending, vm);
-    reachable
+    mode::unobserved(|| {
+        let (mut reachable, mut pending) = (Reachable::default(), VecDeque::new());
+        for (function, name, value) in variables
+            .into_iter()
+            .filter(|(.., value)| is_worth_naming(value, vm))
+        {
+            // The variables of whoever set things up are the ones that the user thinks in.
+            let handicap =
+                5 + if actor == 0 { 0 } else { 12 } + if name == "self" { 30 } else { 0 };
+            reachable.edges.push(Edge(
+                Node::Root,
+                Link::Local(function, name, handicap),
+                node(&value),
+            ));
+            pending.push_back((value, false));
+        }
+        explore(&mut reachable, pending, vm);
+        reachable
+    })
 }
 
 impl Names {

@@ -7,6 +7,7 @@ use rustpython_vm::builtins::{
 };
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
+use crate::mode;
 use crate::objects::{self, Kind, is_heap, kind_of, native_base};
 
 const LONGEST: usize = 80;
@@ -17,15 +18,17 @@ const DEEPEST: usize = 3;
 const WIDEST_INTEGER: u64 = 200;
 
 pub fn value(object: &PyObject, vm: &VirtualMachine) -> Value {
-    let mut shown = nested(object, DEEPEST, vm);
-    // Less depth, until it fits.
-    for depth in (1..DEEPEST).rev() {
-        if shown.text.chars().count() <= LONGEST {
-            break;
+    mode::unobserved(|| {
+        let mut shown = nested(object, DEEPEST, vm);
+        // Less depth, until it fits.
+        for depth in (1..DEEPEST).rev() {
+            if shown.text.chars().count() <= LONGEST {
+                break;
+            }
+            shown = nested(object, depth, vm);
         }
-        shown = nested(object, depth, vm);
-    }
-    Value::new(cut(&shown.text), shown.kind)
+        Value::new(cut(&shown.text), shown.kind)
+    })
 }
 
 pub fn cut(text: &str) -> String {

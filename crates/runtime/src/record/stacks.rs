@@ -8,6 +8,7 @@ use rustpython_vm::{Py, PyObjectRef, VirtualMachine};
 
 use super::show;
 use crate::frames;
+use crate::mode;
 
 /// Frames at each end of a stack whose variables are shown.
 const DETAILED_FRAMES: usize = 40;
@@ -90,36 +91,38 @@ pub fn depth() -> usize {
 }
 
 pub fn current(vm: &VirtualMachine) -> Stack {
-    describe(&running(vm), vm)
+    mode::unobserved(|| describe(&running(vm), vm))
 }
 
 pub fn script_variables(vm: &VirtualMachine) -> Variables {
-    variables_of(&running(vm), vm)
+    mode::unobserved(|| variables_of(&running(vm), vm))
 }
 
 /// The stack of a coroutine that is waiting.
 pub fn suspended(coroutine: Option<PyObjectRef>, vm: &VirtualMachine) -> (Stack, Variables) {
-    let native = |object: &PyObjectRef, names: [&'static str; 2]| {
-        let types = &vm.ctx.types;
-        let which = [types.coroutine_type, types.generator_type]
-            .iter()
-            .position(|class| rustpython_vm::AsObject::is(object.class(), *class))?;
-        object.get_attr(names[which], vm).ok()
-    };
-    let chain = std::iter::successors(coroutine, |outer| {
-        native(outer, ["cr_await", "gi_yieldfrom"])
-    });
-    let all = chain.take(DEEPEST_AWAIT).filter_map(|link| {
-        native(&link, ["cr_frame", "gi_frame"])?
-            .downcast::<FrameObject>()
-            .ok()
-    });
-    let mut all: Vec<_> = all
-        .map(|frame| (frames::instruction(frame.iframe()), frame))
-        .map(|(at, frame)| (frame, at))
-        .collect();
-    all.reverse();
-    (describe(&all, vm), variables_of(&all, vm))
+    mode::unobserved(|| {
+        let native = |object: &PyObjectRef, names: [&'static str; 2]| {
+            let types = &vm.ctx.types;
+            let which = [types.coroutine_type, types.generator_type]
+                .iter()
+                .position(|class| rustpython_vm::AsObject::is(object.class(), *class))?;
+            object.get_attr(names[which], vm).ok()
+        };
+        let chain = std::iter::successors(coroutine, |outer| {
+            native(outer, ["cr_await", "gi_yieldfrom"])
+        });
+        let all = chain.take(DEEPEST_AWAIT).filter_map(|link| {
+            native(&link, ["cr_frame", "gi_frame"])?
+                .downcast::<FrameObject>()
+                .ok()
+        });
+        let mut all: Vec<_> = all
+            .map(|frame| (frames::instruction(frame.iframe()), frame))
+            .map(|(at, frame)| (frame, at))
+            .collect();
+        all.reverse();
+        (describe(&all, vm), variables_of(&all, vm))
+    })
 }
 
 fn locals_of(frame: &Py<FrameObject>, vm: &VirtualMachine) -> Vec<(String, PyObjectRef)> {
@@ -139,67 +142,72 @@ fn locals_of(frame: &Py<FrameObject>, vm: &VirtualMachine) -> Vec<(String, PyObj
 }
 
 pub fn variables_of(all: &[(FrameObjectRef, usize)], vm: &VirtualMachine) -> Variables {
-    let scripts = all
-        .iter()
-        .filter(|(frame, _)| frames::in_script(frame.iframe().code()))
-        .take(DETAILED_FRAMES);
-    let variables = scripts.flat_map(|(frame, _)| {
-        let function = frame.iframe().code().code.qualname.to_string();
-        locals_of(frame, vm)
-            .into_iter()
-            .map(move |(name, value)| (function.clone(), name, value))
-    });
-    variables.collect()
+    mode::unobserved(|| {
+        let scripts = all
+            .iter()
+            .filter(|(frame, _)| frames::in_script(frame.iframe().code()))
+            .take(DETAILED_FRAMES);
+        let variables = scripts.flat_map(|(frame, _)| {
+            let function = frame.iframe().code().code.qualname.to_string();
+            locals_of(frame, vm)
+                .into_iter()
+                .map(move |(name, value)| (function.clone(), name, value))
+        });
+        variables.collect()
+    })
 }
 
 /// Each frame comes with the instruction that it is at, and the innermost is first.
 pub fn describe(all: &[(FrameObjectRef, usize)], vm: &VirtualMachine) -> Stack {
-    let visible: Vec<_> = all
-        .iter()
-        .filter(|(frame, _)| !is_hidden(frame.iframe().code()))
-        .collect();
-    let described = visible
-        .iter()
-        .enumerate()
-        .map(|(depth, (frame, instruction))| {
-            let code = frame.iframe().code();
-            let near_an_end = depth < DETAILED_FRAMES || visible.len() - depth <= DETAILED_FRAMES;
-            let mut variables = if near_an_end || frames::in_script(code) {
-                locals_of(frame, vm)
-            } else {
-                Vec::new()
-            };
-            let starred = [CodeFlags::VARARGS, CodeFlags::VARKEYWORDS]
-                .iter()
-                .filter(|flag| code.code.flags.contains(**flag))
-                .count();
-            let parameters = &code.code.varnames
-                [..(code.code.arg_count + code.code.kwonlyarg_count) as usize + starred];
-            let shown = |(name, value): (String, PyObjectRef)| Variable {
-                name,
-                value: show::value(&value, vm),
-            };
-            let arguments = parameters.iter().filter_map(|parameter| {
-                let at = variables
+    mode::unobserved(|| {
+        let visible: Vec<_> = all
+            .iter()
+            .filter(|(frame, _)| !is_hidden(frame.iframe().code()))
+            .collect();
+        let described = visible
+            .iter()
+            .enumerate()
+            .map(|(depth, (frame, instruction))| {
+                let code = frame.iframe().code();
+                let near_an_end =
+                    depth < DETAILED_FRAMES || visible.len() - depth <= DETAILED_FRAMES;
+                let mut variables = if near_an_end || frames::in_script(code) {
+                    locals_of(frame, vm)
+                } else {
+                    Vec::new()
+                };
+                let starred = [CodeFlags::VARARGS, CodeFlags::VARKEYWORDS]
                     .iter()
-                    .position(|(name, _)| name.as_bytes() == parameter.as_bytes())?;
-                Some(shown(variables.remove(at)))
+                    .filter(|flag| code.code.flags.contains(**flag))
+                    .count();
+                let parameters = &code.code.varnames
+                    [..(code.code.arg_count + code.code.kwonlyarg_count) as usize + starred];
+                let shown = |(name, value): (String, PyObjectRef)| Variable {
+                    name,
+                    value: show::value(&value, vm),
+                };
+                let arguments = parameters.iter().filter_map(|parameter| {
+                    let at = variables
+                        .iter()
+                        .position(|(name, _)| name.as_bytes() == parameter.as_bytes())?;
+                    Some(shown(variables.remove(at)))
+                });
+                let arguments = arguments.collect();
+                Frame {
+                    function: code.code.qualname.to_string(),
+                    anonymous: code.code.qualname.as_bytes().ends_with(b">"),
+                    library: (!frames::in_script(code)).then(|| library(frames::path(code))),
+                    span: span_of(code, *instruction),
+                    arguments,
+                    locals: variables
+                        .into_iter()
+                        .take(if near_an_end { MOST_LOCALS } else { 0 })
+                        .map(shown)
+                        .collect(),
+                }
             });
-            let arguments = arguments.collect();
-            Frame {
-                function: code.code.qualname.to_string(),
-                anonymous: code.code.qualname.as_bytes().ends_with(b">"),
-                library: (!frames::in_script(code)).then(|| library(frames::path(code))),
-                span: span_of(code, *instruction),
-                arguments,
-                locals: variables
-                    .into_iter()
-                    .take(if near_an_end { MOST_LOCALS } else { 0 })
-                    .map(shown)
-                    .collect(),
-            }
-        });
-    described.collect()
+        described.collect()
+    })
 }
 
 fn library(path: &str) -> Library {

@@ -3,7 +3,7 @@
 use photofinish_program::{Choice, Ending, Held, Limit, Part, Pending, Point, Step};
 
 use super::gil::GilWindow;
-use super::stalls::Hold;
+use super::holds::Hold;
 use super::{END, RunState, Wait};
 
 /// Operations between two chances to stop.
@@ -18,6 +18,9 @@ pub enum Next {
 impl RunState {
     /// Ends the running thread's step, and says who takes the next.
     pub fn arrive(&mut self, wait: Wait) -> Next {
+        if self.step.is_void {
+            self.end(Ending::Void);
+        }
         if self.ending.is_some() || (wait != Wait::Ended && !self.advance()) {
             return Next::Over;
         }
@@ -53,6 +56,10 @@ impl RunState {
     /// Counts an operation. False if the run is over.
     #[inline]
     pub fn beat(&mut self) -> bool {
+        if let Some(fuel) = &mut self.fuel {
+            *fuel = fuel.saturating_sub(1);
+            return *fuel > 0 && self.ending.is_none();
+        }
         self.pulse += 1;
         if self.pulse >= PULSE {
             self.pulse = 0;
@@ -84,11 +91,7 @@ impl RunState {
             && hold_up.thread == thread.id
             && hold_up.what == Held::Step(thread.point)
         {
-            self.hold = Some(Hold {
-                thread: index,
-                deadline: hold_up.deadline,
-                period: None,
-            });
+            self.hold = Some(Hold::new(index, hold_up.deadline));
         }
     }
 
@@ -150,6 +153,7 @@ impl RunState {
             can_continue,
             at: (last.wait != Wait::Ended).then_some(last.point),
             operation,
+            is_added: last.is_at_added_step,
             at_yield_point: last.gil.is_open() || !can_continue,
         };
         let chosen = scheduler
@@ -180,10 +184,12 @@ impl RunState {
         let thread = &mut self.threads[index];
         let wait = std::mem::take(&mut thread.wait);
         thread.gil = GilWindow::after(wait);
+        thread.is_at_added_step = false;
         let daemon = thread.daemon;
         self.step.point = thread.point;
         self.step.accesses.clear();
         (self.step.follows_values, self.step.coarse) = (false, false);
+        (self.step.joinable, self.step.indexed) = (false, 0);
         self.step.timed = matches!(
             wait,
             Wait::Until(_)

@@ -16,6 +16,7 @@ impl RunState {
             scheduler.borrow_mut().ended(&self.pending(true));
         }
         self.ending = Some(match (ending, self.failure) {
+            _ if self.step.is_void => Ending::Void,
             (ending @ (Ending::Error { .. } | Ending::Void | Ending::Stopped), _) => ending,
             (_, Some(failure)) => Ending::Failed(failure),
             // A cycle among some threads is a deadlock, whatever became of the rest.

@@ -10,7 +10,7 @@
 //! `ready`. Its next try gets through. The search also reverses its first read with that write, and
 //! so covers its getting through at once: what follows the later try is redundant.
 
-use photofinish_program::ObjectId;
+use photofinish_program::{Assumption, ObjectId};
 use rustpython_vm::PyObjectRef;
 
 use super::{GateIndex, RunState, SECOND, Time};
@@ -160,9 +160,16 @@ impl RunState {
         habits.settled = habits.settled.filter(|_| still_settled);
     }
 
-    pub fn read_clock(&mut self) {
+    pub fn read_clock(&mut self, for_script: bool) {
         self.thread().habits.clock_reads += 1;
-        (self.facts.read_clock, self.step.timed) = (true, true);
+        self.facts.read_clock = true;
+        if for_script {
+            self.step.timed = true;
+            let earlier = self.facts.clock_reader.replace(self.current);
+            if earlier.is_some_and(|reader| reader != self.current) && !self.alone() {
+                self.facts.assumes.add(Assumption::ClockOrder);
+            }
+        }
     }
 
     /// The running thread waits of its own accord.

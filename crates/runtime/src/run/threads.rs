@@ -1,6 +1,7 @@
 //! Threads: what each waits for, and how one starts and ends.
 
 use photofinish_program::{Ending, Limit, ObjectId, Part, Point, Position, ThreadId};
+use photofinish_syntax::site::Grain;
 use rustc_hash::FxHashMap;
 use rustpython_vm::PyObjectRef;
 use rustpython_vm::builtins::PyDictRef;
@@ -61,8 +62,22 @@ pub struct Thread {
     /// The subject of each frame's latest `match`.
     pub subjects: Vec<(FrameKey, PyObjectRef)>,
     pub(super) habits: Habits,
-    /// What it has written to standard output and standard error since its last line break.
-    pub(super) unfinished: [String; 2],
+    /// That of its latest hook.
+    pub grain: Grain,
+    /// Its latest access is the library's own business, which stories leave out.
+    pub muted: bool,
+    pub is_at_added_step: bool,
+    /// The address of the object that its hook is about to call, or to get an attribute of.
+    pub expected: usize,
+    pub stash: Option<PyObjectRef>,
+    /// What it has written to standard output and standard error, and has yet to send.
+    pub(super) held_output: [String; 2],
+    /// How many calls of `print` it is in.
+    pub printing: u32,
+    /// It waits with a timeout that no hold-up may make fire.
+    pub patient: bool,
+    /// By the main thread.
+    joined: bool,
     pub timers: u32,
     pub state: Option<PyDictRef>,
 }
@@ -95,7 +110,15 @@ impl Thread {
             operations: Vec::new(),
             subjects: Vec::new(),
             habits: Habits::default(),
-            unfinished: Default::default(),
+            grain: Grain::Usual,
+            muted: false,
+            is_at_added_step: false,
+            expected: 0,
+            stash: None,
+            held_output: Default::default(),
+            printing: 0,
+            patient: false,
+            joined: false,
             timers: 0,
             state: None,
         }
@@ -105,6 +128,14 @@ impl Thread {
     #[inline]
     pub fn pass_gil_check(&mut self) {
         self.gil.pass_check();
+    }
+
+    /// The same, unless the code of its latest hook is C in CPython.
+    #[inline]
+    pub fn pass_gil_check_in_python(&mut self) {
+        if self.grain != Grain::BuiltIn {
+            self.pass_gil_check();
+        }
     }
 
     pub fn speaker(&self) -> usize {
@@ -196,6 +227,14 @@ impl RunState {
         }
         self.thread().habits.turns.clear();
         self.changed(None);
+    }
+
+    /// The running thread has waited for the thread of `handle` to end.
+    pub fn note_join(&mut self, handle: GateIndex) {
+        if let (Some(index), MAIN) = (self.gate(handle).thread, self.current) {
+            let is_new = !std::mem::replace(&mut self.threads[index].joined, true);
+            self.joined += usize::from(is_new && index != MAIN);
+        }
     }
 
     /// The threads that are alive, and the main thread, in an order that no schedule changes.

@@ -1,6 +1,6 @@
 //! What a run must do to show the same thing as another.
 
-use photofinish_program::{Ending, Run};
+use photofinish_program::{Ending, Outcome, Run};
 
 use crate::findings::symptom::Symptom;
 use crate::running::witness::Witness;
@@ -9,8 +9,8 @@ use crate::running::witness::Witness;
 pub enum Goal<'a> {
     Shows(Symptom),
     Finishes,
-    Prints(&'a str),
-    PrintsOtherThan(&'a str),
+    Prints(&'a Outcome),
+    PrintsOtherThan(&'a Outcome),
 }
 
 impl<'a> Goal<'a> {
@@ -20,13 +20,22 @@ impl<'a> Goal<'a> {
         Symptom::of(&run.ending).map_or(Self::Prints(&run.outcome), Self::Shows)
     }
 
+    /// To differ from `usual` as `witness` does. Where the clock may show, any run could differ.
+    pub fn differing(witness: &'a Witness, usual: &'a Outcome) -> Self {
+        if witness.setup.hold_up.is_some() || witness.run.read_clock {
+            Self::of(witness)
+        } else {
+            Self::PrintsOtherThan(usual)
+        }
+    }
+
     pub fn is_met_by(self, run: &Run) -> bool {
         let finished = run.ending == Ending::Finished;
         match self {
             Self::Shows(symptom) => Symptom::of(&run.ending) == Some(symptom),
             Self::Finishes => finished,
-            Self::Prints(outcome) => finished && run.outcome == outcome,
-            Self::PrintsOtherThan(outcome) => finished && run.outcome != outcome,
+            Self::Prints(outcome) => finished && run.outcome == *outcome,
+            Self::PrintsOtherThan(outcome) => finished && run.outcome != *outcome,
         }
     }
 }

@@ -1,89 +1,74 @@
 //! Judges a held run that finished with an outcome which no ordinary run has.
 //!
-//! A hold-up moves the clock, so a script that prints how long it took has a new outcome with every
-//! hold-up. An outcome is *dismissed* if the run orders no conflicting steps differently, or if it
-//! differs from an ordinary one only in numbers that change when the clock is skewed.
+//! It is *dismissed* in three cases. The hold-up was long, and no update was lost. Or the outcome is
+//! a lookalike. Or the run read the clock, orders no conflicting steps differently, and differs only
+//! in numbers, as a rate worked out from the clock does.
 //!
-//! Invariant: an outcome of a run that never read the clock is never dismissed.
+//! Invariant: a brief hold-up of a run that never read the clock is never dismissed.
 //!
-//! Held, a script prints "3 jobs in 0.30s" and not "3 jobs in 0.20s". Skewed, the same run prints
-//! "3 jobs in 0.41s", so the second number is the clock's. "2 jobs in 0.30s" would be a bug.
+//! A worker adds to a total at once, and the main thread after sleeping 3 s. Held between its read
+//! and its write, the worker loses the other's update, which counts. Held before its read, it only
+//! makes the main thread print an earlier total, which does not.
 
-use photofinish_program::{Held, Point, Program, Run, Setup, ThreadId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use photofinish_program::{Held, ObjectId, Part, Point, Program, ThreadId};
+use rustc_hash::FxHashMap;
 
 use crate::causality::history::History;
-use crate::findings::symptom::Symptom;
+use crate::results::clock::{Lookalikes, matching};
 use crate::results::masks::Masks;
-use crate::results::tally::{Group, Results};
+use crate::results::tally::Results;
 use crate::running::runner::Runner;
 use crate::running::trace::Trace;
 use crate::running::witness::Witness;
 
-const MAX_DISMISSED_BYTES: usize = 4 << 20;
-
-#[derive(Debug, Default)]
-pub(crate) struct HeldOutcomes {
-    /// Those that differ from an ordinary one only by the clock.
-    dismissed: FxHashSet<String>,
-    dismissed_bytes: usize,
+/// `trace` is that of `held`, and `runner` is as for [`Lookalikes::find`].
+pub(crate) fn is_dismissed(
+    held: &Witness,
+    trace: &Trace,
+    results: &Results,
+    lookalikes: &mut Lookalikes,
+    runner: &mut Runner,
+    program: &mut dyn Program,
+) -> bool {
+    let outcome = &held.run.outcome;
+    if held.run.held_long && !loses_update(trace) {
+        return true;
+    }
+    let in_numbers = || matching(results, &Masks::of_every_number(outcome), outcome).is_some();
+    held.run.read_clock
+        && in_numbers()
+        && (!reverses(trace, runner, program, held)
+            || lookalikes.find(results, runner, program, held).is_some())
 }
 
-impl HeldOutcomes {
-    /// Counts the runner's last run.
-    pub fn add(
-        &mut self,
-        results: &mut Results,
-        runner: &mut Runner,
-        program: &mut dyn Program,
-        setup: &Setup,
-        run: Run,
-    ) {
-        if results.has_outcome(&run.outcome) || self.dismissed.contains(&run.outcome) {
-            return;
-        }
-        // Without the clock, the order of conflicting steps is all that an outcome can depend on.
-        if !run.read_clock {
-            return results.add_bug(Symptom::Differs, runner, setup, run);
-        }
-        let held = runner.witness(setup, run);
-        // These runs judge an outcome that has been seen, so the time limit must not cut them.
-        let deadline = runner.deadline.take();
-        if reverses(runner, program, &held)
-            && !self.differs_by_clock(results, runner, program, &held)
-        {
-            results.add_witness(Symptom::Differs, results.group(held));
-        }
-        runner.deadline = deadline;
-    }
-
-    fn differs_by_clock(
-        &mut self,
-        results: &Results,
-        runner: &mut Runner,
-        program: &mut dyn Program,
-        held: &Witness,
-    ) -> bool {
-        let setup = Setup {
-            skew_clock: true,
-            ..held.setup.clone()
-        };
-        let skewed = runner.replay(program, &setup, &held.switches).run.outcome;
-        let masks = Masks::between(&held.run.outcome, &skewed);
-        let masked = masks.apply(&held.run.outcome);
-        let same = |group: &Group| masks.apply(&group.simplest.run.outcome) == masked;
-        let dismissed = results.outcomes.iter().any(same);
-        if dismissed && self.dismissed_bytes < MAX_DISMISSED_BYTES {
-            self.dismissed_bytes += held.run.outcome.len() + 64;
-            self.dismissed.insert(held.run.outcome.clone());
-        }
-        dismissed
-    }
+/// Whether a thread reads a place and next writes it, with another's write in between. Taking a
+/// lock is a write with no read before it, and looking at a queue does not name a part of it.
+fn loses_update(trace: &Trace) -> bool {
+    // For each place, who has read it and not touched it since, and whether that is out of date.
+    let mut readers = FxHashMap::<(ObjectId, Part), Vec<(ThreadId, bool)>>::default();
+    (0..trace.len()).any(|step| {
+        let thread = trace.step(step).thread;
+        let is_data = trace.accesses(step).len() == 1 && !trace.step(step).follows_values;
+        let mut places = trace.accesses(step).iter().filter(|access| {
+            access.open_gates == 0 && (is_data || matches!(access.part, Part::Key(_)))
+        });
+        places.any(|access| {
+            let readers = readers.entry((access.object, access.part)).or_default();
+            let was_stale = readers.contains(&(thread, true));
+            readers.retain(|reader| reader.0 != thread);
+            if access.kind.changes() {
+                readers.iter_mut().for_each(|reader| reader.1 = true);
+            } else {
+                readers.push((thread, false));
+            }
+            was_stale && access.kind.changes()
+        })
+    })
 }
 
-/// Whether the runner's last run has two conflicting steps the other way round from the same
+/// Whether a held run has two conflicting steps the other way round from the same
 /// schedule with no hold-up. An inner delay always reorders work that no step reports.
-fn reverses(runner: &mut Runner, program: &mut dyn Program, held: &Witness) -> bool {
+fn reverses(trace: &Trace, runner: &mut Runner, program: &mut dyn Program, held: &Witness) -> bool {
     if held
         .setup
         .hold_up
@@ -91,10 +76,9 @@ fn reverses(runner: &mut Runner, program: &mut dyn Program, held: &Witness) -> b
     {
         return true;
     }
-    let trace = std::mem::take(&mut runner.trace);
     let setup = held.setup.without_hold_up();
     runner.replay(program, &setup, &held.switches);
-    trace.truncated || Sequence::of(&runner.trace).is_reversed_in(&trace)
+    trace.truncated || Sequence::of(&runner.trace).is_reversed_in(trace)
 }
 
 /// Where each step of one run came, to tell whether another run has two of them the other way round.

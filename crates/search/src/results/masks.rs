@@ -1,5 +1,6 @@
 //! Tells output that only shows the clock from output that shows something else.
 
+use photofinish_program::Outcome;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The numbers in an outcome that change when the clock is distorted.
@@ -10,20 +11,26 @@ pub(crate) struct Masks {
 }
 
 impl Masks {
-    pub fn between(outcome: &str, skewed: &str) -> Self {
+    /// Adds the numbers that differ between the outcome of a run and that of the same run, skewed.
+    pub fn learn(&mut self, outcome: &Outcome, skewed: &Outcome) {
         let (plain, skewed) = (columns(outcome), columns(skewed));
-        let mut masks = Self::default();
         for (place, numbers) in plain {
             if skewed.get(&place).is_some_and(|other| *other != numbers) {
-                masks.by_shape.entry(place.0).or_default().insert(place.1);
+                self.by_shape.entry(place.0).or_default().insert(place.1);
             }
         }
-        masks
+    }
+
+    pub fn of_every_number(outcome: &Outcome) -> Self {
+        let every = |(shape, numbers): (String, Vec<&str>)| (shape, (0..numbers.len()).collect());
+        Self {
+            by_shape: lines(outcome).map(every).collect(),
+        }
     }
 
     /// Equal for two outcomes that differ only in those numbers.
-    pub fn apply<'a>(&self, outcome: &'a str) -> Vec<(String, Vec<&'a str>)> {
-        let mut lines: Vec<_> = outcome.lines().map(split).collect();
+    pub fn apply<'a>(&self, outcome: &'a Outcome) -> Vec<(String, Vec<&'a str>)> {
+        let mut lines: Vec<_> = lines(outcome).collect();
         for (shape, numbers) in &mut lines {
             for &index in self.by_shape.get(shape).into_iter().flatten() {
                 if let Some(number) = numbers.get_mut(index) {
@@ -36,10 +43,16 @@ impl Masks {
     }
 }
 
+/// Each line's shape begins with a mark of its stream.
+fn lines(outcome: &Outcome) -> impl Iterator<Item = (String, Vec<&str>)> {
+    let streams = [('1', &outcome.output), ('2', &outcome.standard_error)];
+    (streams.into_iter()).flat_map(|(mark, text)| text.lines().map(move |line| split(mark, line)))
+}
+
 /// The sorted values of each number of each shape of line.
-fn columns(outcome: &str) -> FxHashMap<(String, usize), Vec<&str>> {
+fn columns(outcome: &Outcome) -> FxHashMap<(String, usize), Vec<&str>> {
     let mut columns: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (shape, numbers) in outcome.lines().map(split) {
+    for (shape, numbers) in lines(outcome) {
         for (index, number) in numbers.into_iter().enumerate() {
             columns
                 .entry((shape.clone(), index))
@@ -54,8 +67,8 @@ fn columns(outcome: &str) -> FxHashMap<(String, usize), Vec<&str>> {
 }
 
 /// A line without its numbers or padding, and the numbers. A date or a time of day is one number.
-fn split(mut line: &str) -> (String, Vec<&str>) {
-    let (mut shape, mut numbers) = (String::new(), Vec::new());
+fn split(mark: char, mut line: &str) -> (String, Vec<&str>) {
+    let (mut shape, mut numbers) = (String::from(mark), Vec::new());
     while let Some(start) = line.find(|c: char| c.is_ascii_digit()) {
         let (text, rest) = line.split_at(start);
         let bytes = rest.as_bytes();
@@ -76,28 +89,39 @@ fn split(mut line: &str) -> (String, Vec<&str>) {
 
 #[cfg(test)]
 mod tests {
-    use super::Masks;
+    use super::{Masks, Outcome};
+
+    fn printed(text: &str) -> Outcome {
+        Outcome {
+            output: text.into(),
+            ..Outcome::default()
+        }
+    }
+
+    /// Whether `other` is the same as `seen` but for what `skewed` shows to be the clock's.
+    fn alike(seen: &str, skewed: &str, other: &Outcome) -> bool {
+        let mut masks = Masks::default();
+        masks.learn(&printed(seen), &printed(skewed));
+        masks.apply(&printed(seen)) == masks.apply(other)
+    }
 
     #[test]
-    fn hides_the_clock_and_keeps_the_count() {
-        let masks = Masks::between("3 jobs in 0.20s", "3 jobs in 11.31s");
-        assert_eq!(
-            masks.apply("3 jobs in 0.20s"),
-            masks.apply("3 jobs in 0.1s")
-        );
-        assert_ne!(
-            masks.apply("3 jobs in 0.20s"),
-            masks.apply("2 jobs in 0.20s")
-        );
+    fn hides_the_clock_and_keeps_the_count_and_the_stream() {
+        let like = |other| alike("3 jobs in 0.20s", "3 jobs in 11.31s", &other);
+        assert!(like(printed("3 jobs in 0.1s")));
+        assert!(!like(printed("2 jobs in 0.20s")));
+        assert!(!like(Outcome {
+            standard_error: "3 jobs in 0.20s".into(),
+            ..Outcome::default()
+        }));
     }
 
     #[test]
     fn lines_that_are_sorted_by_their_timestamps_still_match() {
-        let held = "12:00:00 worker 2\n12:00:01 worker 1";
-        let masks = Masks::between(held, "12:00:03 worker 2\n12:00:07 worker 1");
-        assert_eq!(
-            masks.apply(held),
-            masks.apply("12:00:00 worker 1\n12:00:00 worker 2")
-        );
+        assert!(alike(
+            "12:00:00 worker 2\n12:00:01 worker 1",
+            "12:00:03 worker 2\n12:00:07 worker 1",
+            &printed("12:00:00 worker 1\n12:00:00 worker 2")
+        ));
     }
 }

@@ -45,7 +45,8 @@ impl Results {
         self.executions += later.executions;
         self.abandoned += later.abandoned;
         self.more_outcomes |= later.more_outcomes;
-        self.drew_random |= later.drew_random;
+        self.assumes.add_all(later.assumes);
+        self.concurrent |= later.concurrent;
         self.error = self.error.take().or(later.error);
         self.untracked = self.untracked.take().or(later.untracked);
         self.longest = self.longest.max(later.longest);

@@ -1,6 +1,6 @@
 //! What the runs of a search have shown.
 
-use photofinish_program::{Ending, Limit, Run, Setup};
+use photofinish_program::{Assumptions, Ending, Limit, Outcome, Run, Setup};
 use rustc_hash::FxHashMap;
 
 use crate::findings::symptom::Symptom;
@@ -63,19 +63,21 @@ pub struct Results {
     pub bugs: Vec<Bug>,
     /// Why the script cannot be run, and on which line.
     pub error: Option<(String, Option<u32>)>,
-    pub drew_random: bool,
+    pub assumes: Assumptions,
+    /// Some run started a thread or a task.
+    pub concurrent: bool,
     /// The first thing that any run could not track.
     pub untracked: Option<String>,
     /// The length of the longest run that finished with no hold-up.
     pub(crate) longest: Option<u64>,
     /// Runs that passed a limit before any had finished. They are a bug only once one does.
     pub(crate) overlong: Option<Group>,
-    index: FxHashMap<String, usize>,
+    index: FxHashMap<Outcome, usize>,
     outcome_bytes: usize,
 }
 
 impl Results {
-    pub fn has_outcome(&self, outcome: &str) -> bool {
+    pub fn has_outcome(&self, outcome: &Outcome) -> bool {
         self.index.contains_key(outcome)
     }
 
@@ -88,8 +90,8 @@ impl Results {
     }
 
     /// Whether an outcome is another than the first.
-    pub(crate) fn differs(&self, outcome: &str) -> bool {
-        (self.outcomes.first()).is_some_and(|usual| usual.simplest.run.outcome != outcome)
+    pub(crate) fn differs(&self, outcome: &Outcome) -> bool {
+        (self.outcomes.first()).is_some_and(|usual| usual.simplest.run.outcome != *outcome)
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -112,12 +114,18 @@ impl Results {
         self.blame_overlong();
     }
 
+    /// Counts a run towards an outcome that it differs from only by the clock.
+    pub(crate) fn add_lookalike(&mut self, index: usize, length: u64) {
+        self.longest = self.longest.max(Some(length));
+        self.outcomes[index].runs += 1;
+    }
+
     pub(crate) fn join_outcome(&mut self, group: Group) {
         let outcome = &group.simplest.run.outcome;
         if let Some(&index) = self.index.get(outcome) {
             self.outcomes[index].join(group);
         } else if self.outcomes.len() < MAX_OUTCOMES && self.outcome_bytes < MAX_OUTCOME_BYTES {
-            self.outcome_bytes += outcome.len();
+            self.outcome_bytes += outcome.bytes();
             self.index.insert(outcome.clone(), self.outcomes.len());
             self.outcomes.push(group);
         } else {

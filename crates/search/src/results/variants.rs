@@ -37,12 +37,15 @@ impl Variants {
         if self.runner.work > BUDGET || results.is_full() {
             return results.add_bug(symptom, runner, setup, run);
         }
+        let witness = runner.witness(setup, run);
         let goal = match (symptom, results.outcomes.first()) {
-            (Symptom::Differs, Some(usual)) => Goal::PrintsOtherThan(&usual.simplest.run.outcome),
+            (Symptom::Differs, Some(usual)) => {
+                Goal::differing(&witness, &usual.simplest.run.outcome)
+            }
             _ => Goal::Shows(symptom),
         };
         self.runner.deadline = runner.deadline;
-        let trimmed = trim(&mut self.runner, program, runner.witness(setup, run), goal);
+        let trimmed = trim(&mut self.runner, program, witness.clone(), goal);
         let found = self.find(results, symptom, &trimmed.pauses);
         let index = found.unwrap_or(results.bugs.len());
         self.known.push((trimmed.pauses.clone(), index));

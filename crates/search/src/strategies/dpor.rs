@@ -18,6 +18,7 @@
 //! are guesses. A sleeper that outlasts a branch is a *stray*, and is treated as in source-set DPOR
 //! from there on, which can abandon runs but misses none.
 
+mod coarse;
 mod footprint;
 mod idle;
 mod wakeup;
@@ -27,11 +28,12 @@ use std::mem;
 
 use photofinish_program::{Choice, Ending, Point, Program, Run, Setup, ThreadId};
 
-use crate::causality::order::{Order, Race, Second};
+use crate::causality::order::{Order, Race};
 use crate::running::default_policy::steady;
 use crate::running::policy::{Offer, Policy};
 use crate::running::runner::Runner;
 use crate::running::trace::Trace;
+use crate::strategies::dpor::coarse::racing_coarse_step;
 use crate::strategies::dpor::footprint::Footprint;
 use crate::strategies::dpor::idle::idle_from;
 use crate::strategies::dpor::wakeup::{Forest, Lead, NodeId, Reversal};
@@ -109,11 +111,13 @@ impl Dpor {
         let idle = setup.hold_up.and_then(|hold_up| idle_from(trace, hold_up));
         let analysed = (self.order).analyse(trace, length.min(idle.unwrap_or(trace.len())));
         analysed.map_err(|_| Unproved::TooLarge)?;
+        if let Some(line) = racing_coarse_step(trace, &self.order.races) {
+            self.unproved.get_or_insert(Unproved::Coarse(line));
+        }
         let mut effort = 0;
         // Races in the prefix are reversed again, as the steps that are free of them have changed.
         for index in 0..self.order.races.len() {
             let race = self.order.races[index];
-            self.check_grain(trace, &race);
             effort += self.reverse(trace, &race);
             if effort > MAX_EFFORT || self.forest.size > MAX_FOREST {
                 return Err(Unproved::TooLarge);
@@ -121,18 +125,6 @@ impl Dpor {
         }
         self.backtrack(trace)?;
         Ok(effort)
-    }
-
-    fn check_grain(&mut self, trace: &Trace, race: &Race) {
-        let second = match race.second {
-            Second::Taken(step) => step,
-            Second::Waiting(_) => race.first,
-        };
-        let steps = [trace.step(race.first), trace.step(second)];
-        if let Some(step) = steps.into_iter().find(|step| step.coarse) {
-            self.unproved
-                .get_or_insert(Unproved::Coarse(step.point.position.line));
-        }
     }
 
     fn reverse(&mut self, trace: &Trace, race: &Race) -> u64 {

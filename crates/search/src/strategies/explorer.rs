@@ -36,7 +36,7 @@ pub(crate) struct Explorer {
     sampling_ends: Option<u64>,
     dpor_runs: u64,
     samples: u64,
-    had_choice: bool,
+    pub had_choice: bool,
     untracked: Option<String>,
 }
 

@@ -1,9 +1,11 @@
 //! Which hold-ups are worth trying, and the search of each.
 //!
 //! A *candidate* is a thread, what it is held before, and the deadline that it waits for. Each first
-//! gets a *glance*, which is one run, and then a whole DPOR search if that run had races.
+//! gets a *glance*, which is one run, and then a whole DPOR search if that run had races. A hold-up
+//! that could have gone on gives a candidate for the next deadline. A thread that ticks for ever
+//! has no last one, so after the first few only the longest hold-up gets its glance.
 //!
-//! Invariant: every hold-up does what some candidate does. Holding a thread before a step that is
+//! Invariant: every hold-up of a length that is searched does what some candidate does. Holding a thread before a step that is
 //! not timed or gated, and that nothing later conflicts with, is the same as holding it before its
 //! next. Held runs can show new conflicts, so candidates are gathered from those too.
 //!
@@ -20,6 +22,8 @@ use crate::strategies::dpor::Dpor;
 use crate::strategies::unproved::Unproved;
 
 const MAX_CANDIDATES: usize = 200_000;
+/// How many deadlines in a row each have their hold-ups searched.
+pub const SEARCHED_DEADLINES: u32 = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct HoldUps {
@@ -36,20 +40,39 @@ pub(crate) struct HoldUps {
     unproved: Option<Unproved>,
     history: History,
     sampled: usize,
+    /// Some lengths of hold-up were left out.
+    pub skips_lengths: bool,
+    only_glances: bool,
 }
 
 impl HoldUps {
+    pub fn only_glancing() -> Self {
+        Self {
+            only_glances: true,
+            ..Self::default()
+        }
+    }
+
     /// Gathers candidates from the run that has just been made.
     pub fn learn(&mut self, trace: &Trace, setup: &Setup, run: &Run) {
         if let Some(hold_up) = setup.hold_up {
-            for deadline in 0..run.deadlines {
+            let longest = (run.deadlines > SEARCHED_DEADLINES).then_some(HoldUp::LONGEST);
+            self.skips_lengths |= longest.is_some();
+            for deadline in (0..run.deadlines.min(SEARCHED_DEADLINES)).chain(longest) {
                 self.add(HoldUp {
                     deadline,
                     ..hold_up
                 });
             }
+            if hold_up.deadline == HoldUp::LONGEST {
+                return;
+            }
         }
         if !run.timed {
+            // Only the readings of the clock can tell that time has passed.
+            for step in trace.steps.iter().filter(|step| step.timed) {
+                self.add_first(step.thread, Held::Step(step.point));
+            }
             return;
         }
         for &(thread, count) in &run.inner_delays {
@@ -128,8 +151,10 @@ impl HoldUps {
             self.glanced += 1;
             let mut dpor = Dpor::default();
             run = dpor.run(runner, program, setup);
-            self.unfinished.extend((!dpor.done).then_some(hold_up));
-            unproved = dpor.unproved;
+            let is_searched = hold_up.deadline != HoldUp::LONGEST && !self.only_glances;
+            self.unfinished
+                .extend((is_searched && !dpor.done).then_some(hold_up));
+            unproved = dpor.unproved.filter(|_| is_searched);
         } else {
             setup.hold_up = Some(self.unfinished[self.searched]);
             run = self.dpor.run(runner, program, setup);

@@ -19,4 +19,6 @@ pub enum Unproved {
     /// A thread could not go on, though no step had shut a gate that it needs.
     HiddenWait,
     Limit(Limit),
+    /// A run that switched where the order should not matter showed something new.
+    Contradicted,
 }

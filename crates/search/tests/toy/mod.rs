@@ -5,8 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use photofinish_search::{
-    Access, AccessKind, Choice, Ending, Fingerprint, Gate, Held, HoldUp, Limit, ObjectId, Part,
-    Pending, Point, Position, Program, Run, Setup, SharedScheduler, Step, ThreadId, Threads,
+    Access, AccessKind, Assumption, Assumptions, Choice, Ending, Fingerprint, Gate, Held, HoldUp,
+    Limit, ObjectId, Outcome, Part, Pending, Point, Position, Program, Run, Setup, SharedScheduler,
+    Step, ThreadId, Threads,
 };
 
 /// Each thread has one register. A number names a variable, a semaphore or a thread.
@@ -39,6 +40,8 @@ pub enum Op {
     /// Reads, and fails unless the value is at least the second number.
     AssertAtLeast(u32, u32),
     Print(u32),
+    /// Puts the number of the set of values in the register.
+    Draw,
     End,
 }
 
@@ -48,6 +51,10 @@ pub struct Toy {
     pub daemon: Option<usize>,
     /// Variables are objects that are numbered as they are first touched.
     pub found_objects: bool,
+    /// No step reports its accesses to this variable.
+    pub hidden: Option<u32>,
+    /// Every step says that it could be paused between its accesses.
+    pub coarse: bool,
     /// The lines that are yield points. `None` means all of them.
     pub yield_lines: Option<Vec<u32>>,
     /// The class and the values of each whole run so far.
@@ -85,6 +92,7 @@ struct State {
     hold_up: Option<HoldUp>,
     /// How many deadlines the hold-up could choose from.
     held_among: u32,
+    value_set: u32,
 }
 
 /// The registers and the variables.
@@ -256,6 +264,10 @@ impl Toy {
                 *register = life[n as usize].into();
                 vec![handle(n, false)]
             }
+            Op::Draw => {
+                *register = state.value_set;
+                vec![]
+            }
             Op::Sleep(time) => {
                 state.wakes[thread] = state.now + time;
                 vec![]
@@ -364,6 +376,7 @@ impl Program for Toy {
     fn run(&mut self, setup: &Setup, scheduler: SharedScheduler) -> Run {
         let mut scheduler = scheduler.borrow_mut();
         let mut state = self.start(setup.hold_up);
+        state.value_set = setup.value_set;
         let mut last = 0;
         let ending = loop {
             if state.over || (state.failed && setup.stop_at_failure) {
@@ -386,6 +399,7 @@ impl Program for Toy {
             let line = at.map_or(0, |at| at.position.line);
             let Some(thread) = scheduler.choose(&Choice {
                 operation: None,
+                is_added: false,
                 ready: &ready,
                 last: ThreadId(last as u32),
                 can_continue: !blocked && ready.contains(&ThreadId(last as u32)),
@@ -400,6 +414,7 @@ impl Program for Toy {
             let (op, point) = (self.op(&state, last).unwrap(), self.point(&state, last));
             let needs = self.gate(&state, last).map(|(gate, _)| gate);
             let mut accesses = self.step(&mut state, last);
+            accesses.retain(|access| Some(access.object) != self.hidden.map(made));
             self.rename(&mut state, &mut accesses);
             scheduler.stepped(&Step {
                 thread,
@@ -407,7 +422,7 @@ impl Program for Toy {
                 accesses: &accesses,
                 needs,
                 follows_values: matches!(op, Op::Follow(_)),
-                coarse: false,
+                coarse: self.coarse,
                 timed: matches!(op, Op::Sleep(_)),
             });
         };
@@ -415,21 +430,25 @@ impl Program for Toy {
         let whole = !matches!(ending, Ending::Stopped | Ending::Void);
         self.ends.extend(whole.then(|| state.end()));
         state.output.sort();
+        let mut assumes = Assumptions::default();
+        if self.code.concat().contains(&Op::Draw) {
+            assumes.add(Assumption::RandomValues);
+        }
         Run {
             ending: if state.failed {
                 Ending::Failed(Fingerprint(1))
             } else {
                 ending
             },
-            outcome: state.output.join("\n"),
+            outcome: Outcome {
+                output: state.output.join("\n"),
+                ..Outcome::default()
+            },
             length: state.history.len() as u64,
             timed: state.wakes.iter().any(|&wake| wake > 0),
-            inner_delays: Vec::new(),
             deadlines: state.held_among,
-            redundant_from: None,
-            untracked: None,
-            drew_random: false,
-            read_clock: false,
+            assumes,
+            ..Run::default()
         }
     }
 

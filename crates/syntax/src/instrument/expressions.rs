@@ -5,8 +5,9 @@ use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::effects::Effects;
+use super::unpacking::{nested_shape, unpacks};
 use super::{Rewriter, nodes};
-use crate::site::{Hook, When};
+use crate::site::{Hook, Taker, When};
 
 impl Rewriter<'_> {
     pub(super) fn expression(&mut self, expression: &mut Expr) {
@@ -75,17 +76,11 @@ impl Rewriter<'_> {
                     self.entry_of_dict(item.key.as_mut(), &mut item.value);
                 }
             }
-            Expr::List(ast::ExprList { elts, .. })
-            | Expr::Tuple(ast::ExprTuple { elts, .. })
-            | Expr::Set(ast::ExprSet { elts, .. }) => {
-                elts.iter_mut().for_each(|element| self.expression(element));
+            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
+                self.elements(elts, Taker::List);
             }
-            Expr::Starred(starred) => {
-                self.expression(&mut starred.value);
-                if starred.ctx == ExprContext::Load {
-                    self.wrap(Hook::Spread, &mut starred.value);
-                }
-            }
+            Expr::Set(set) => self.elements(&mut set.elts, Taker::Set),
+            Expr::Starred(_) => self.elements(std::slice::from_mut(expression), Taker::List),
             Expr::Slice(slice) => {
                 let bounds = [&mut slice.lower, &mut slice.upper, &mut slice.step];
                 bounds
@@ -128,7 +123,11 @@ impl Rewriter<'_> {
             }
             Expr::YieldFrom(delegate) => {
                 self.expression(&mut delegate.value);
-                self.wrap(Hook::Turns { unpacks: false }, &mut delegate.value);
+                let turns = Hook::Turns {
+                    unpacks: false,
+                    binds: false,
+                };
+                self.wrap(turns, &mut delegate.value);
             }
             Expr::FString(text) => {
                 for part in &mut text.value {
@@ -176,11 +175,27 @@ impl Rewriter<'_> {
         self.hook_as(hook, "", nodes::tuple(parts, item.range), ctx, item.range)
     }
 
+    /// `taker` takes the items of those with a star.
+    fn elements(&mut self, elements: &mut [Expr], taker: Taker) {
+        for element in elements {
+            let Expr::Starred(starred) = element else {
+                self.expression(element);
+                continue;
+            };
+            self.expression(&mut starred.value);
+            if starred.ctx == ExprContext::Load {
+                self.wrap(Hook::Spread(taker), &mut starred.value);
+            }
+        }
+    }
+
     pub(super) fn arguments(&mut self, arguments: &mut ast::Arguments) {
-        arguments
-            .args
-            .iter_mut()
-            .for_each(|argument| self.expression(argument));
+        let taker = if arguments.args.len() == 1 {
+            Taker::Tuple
+        } else {
+            Taker::List
+        };
+        self.elements(&mut arguments.args, taker);
         for keyword in &mut arguments.keywords {
             self.expression(&mut keyword.value);
             if keyword.arg.is_none() {
@@ -204,16 +219,19 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The iterable of a `for`.
-    pub(super) fn iterable(&mut self, iterable: &mut Expr, target: &Expr, is_async: bool) {
+    /// The iterable of a `for`. `binds` is as in [`Hook::Turns`].
+    pub(super) fn iterable(
+        &mut self,
+        iterable: &mut Expr,
+        target: &Expr,
+        is_async: bool,
+        binds: bool,
+    ) {
         self.expression(iterable);
         if !is_async {
-            self.wrap(
-                Hook::Turns {
-                    unpacks: unpacks(target),
-                },
-                iterable,
-            );
+            let (unpacks, range) = (unpacks(target), iterable.range());
+            let (turns, shape) = (Hook::Turns { unpacks, binds }, nested_shape(target));
+            *iterable = self.hook(turns, &shape, nodes::take(iterable), range);
         }
     }
 
@@ -246,23 +264,42 @@ impl Rewriter<'_> {
     fn comprehension(
         &mut self,
         node: TextRange,
-        clauses: &mut [ast::Comprehension],
+        clauses: &mut Vec<ast::Comprehension>,
         element: impl FnOnce(&mut Self),
     ) {
+        let bound = |target: &Expr| Effects::of(|effects| effects.visit_expr(target)).bound;
         let first = &mut clauses[0];
-        self.iterable(&mut first.iter, &first.target, first.is_async);
+        let binds = self.inside(node, |this| this.has_hook(&bound(&first.target)));
+        self.iterable(&mut first.iter, &first.target, first.is_async, binds);
         self.inside(node, |this| {
-            for (index, clause) in clauses.iter_mut().enumerate() {
+            for (index, mut clause) in std::mem::take(clauses).into_iter().enumerate() {
+                let bound = bound(&clause.target);
                 if index > 0 {
-                    this.iterable(&mut clause.iter, &clause.target, clause.is_async);
+                    let binds = this.has_hook(&bound);
+                    this.iterable(&mut clause.iter, &clause.target, clause.is_async, binds);
                 }
                 clause.ifs.iter_mut().for_each(|test| this.condition(test));
-                let bound = Effects::of(|effects| effects.visit_expr(&clause.target)).bound;
-                clause.ifs.splice(
-                    ..0,
-                    this.bindings(&bound, When::After, clause.target.range()),
-                );
+                let range = clause.target.range();
+                clause
+                    .ifs
+                    .splice(..0, this.bindings(&bound, When::After, range));
                 this.comprehension_target(&mut clause.target);
+                // `async for a, b in items` goes on as `for a, b in (item,)`.
+                if clause.is_async
+                    && let Some((target, value)) = this.stash(&mut clause.target)
+                {
+                    let ifs = std::mem::take(&mut clause.ifs);
+                    let (iter, is_async) = (nodes::tuple(vec![value], range), false);
+                    clauses.push(clause.clone());
+                    clause = ast::Comprehension {
+                        target,
+                        iter,
+                        ifs,
+                        is_async,
+                        ..clause
+                    };
+                }
+                clauses.push(clause);
             }
             element(this);
         });
@@ -280,8 +317,4 @@ impl Rewriter<'_> {
             _ => self.expression(target),
         }
     }
-}
-
-pub(super) fn unpacks(target: &Expr) -> bool {
-    target.is_tuple_expr() || target.is_list_expr()
 }

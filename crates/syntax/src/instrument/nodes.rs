@@ -100,6 +100,14 @@ pub fn either(op: ast::BoolOp, values: Vec<Expr>, range: TextRange) -> Expr {
     .into()
 }
 
+pub fn decorator(expression: Expr) -> ast::Decorator {
+    ast::Decorator {
+        node_index: index(),
+        range: expression.range(),
+        expression,
+    }
+}
+
 pub fn evaluate(value: Expr) -> Stmt {
     ast::StmtExpr {
         node_index: index(),

@@ -15,7 +15,8 @@ impl Rewriter<'_> {
         for mut case in std::mem::take(&mut statement.cases) {
             let range = case.pattern.range();
             let effects = Effects::of(|effects| effects.visit_pattern(&case.pattern));
-            if effects.destructures || !effects.pattern_values.is_empty() {
+            let looks = effects.destructures || !effects.pattern_values.is_empty();
+            if looks {
                 let peeks = effects.pattern_values.into_iter().map(|mut value| {
                     self.expression(&mut value.value);
                     self.hook(
@@ -29,6 +30,10 @@ impl Rewriter<'_> {
                 statement
                     .cases
                     .push(nodes::probe_case(self.hook(Hook::Case, "", key, range)));
+            }
+            if self.has_hook(&effects.bound) && !looks {
+                let pause = self.hook(Hook::Pause, "", nodes::boolean(false, range), range);
+                statement.cases.push(nodes::probe_case(pause));
             }
             let mut tests = self.bindings(&effects.bound, When::After, range);
             if let Some(mut guard) = case.guard.take() {

@@ -5,10 +5,10 @@ use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, Stmt, Suite};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::effects::Effects;
-use super::expressions::unpacks;
 use super::operators::operator;
+use super::unpacking::{nested_shape, unpacks};
 use super::{Rewriter, nodes};
-use crate::site::{Hook, When};
+use crate::site::{Grain, Hook, Taker, When};
 
 impl Rewriter<'_> {
     pub(super) fn suite(&mut self, suite: &mut Suite) {
@@ -26,7 +26,15 @@ impl Rewriter<'_> {
             } else {
                 self.statement(&mut statement);
             }
+            if self.has_hook(&bound) {
+                self.pause_after_definition(&mut statement);
+            }
+            let imports_all = imports_all(&statement);
             suite.push(statement);
+            if imports_all {
+                let hook = self.hook(Hook::StarImport, "", nodes::none(range), range);
+                suite.push(nodes::evaluate(hook));
+            }
             suite.extend(
                 self.bindings(&bound, When::Again, range)
                     .into_iter()
@@ -58,9 +66,14 @@ impl Rewriter<'_> {
                 }
             }
             Stmt::For(each) => {
-                self.iterable(&mut each.iter, &each.target, each.is_async);
+                self.iterable(&mut each.iter, &each.target, each.is_async, false);
                 self.expression(&mut each.target);
                 self.suite(&mut each.body);
+                if each.is_async
+                    && let Some(unpacking) = self.unpack_later(&mut each.target)
+                {
+                    each.body.insert(0, unpacking);
+                }
                 self.suite(&mut each.orelse);
             }
             Stmt::If(choice) => {
@@ -71,14 +84,7 @@ impl Rewriter<'_> {
                     self.suite(&mut clause.body);
                 }
             }
-            Stmt::With(with) => {
-                for item in &mut with.items {
-                    self.expression(&mut item.context_expr);
-                    self.wrap(Hook::Position, &mut item.context_expr);
-                    self.optional(&mut item.optional_vars);
-                }
-                self.suite(&mut with.body);
-            }
+            Stmt::With(with) => self.with_statement(with),
             Stmt::Match(cases) => self.match_statement(cases),
             Stmt::Raise(raise) => {
                 let is_new = raise.exc.as_deref().is_some_and(Expr::is_call_expr);
@@ -109,6 +115,24 @@ impl Rewriter<'_> {
             self.expression(&mut decorator.expression);
             self.wrap(Hook::Call, &mut decorator.expression);
         }
+    }
+
+    /// Decorators, defaults and a class's body run between the step of a binding and the binding.
+    fn pause_after_definition(&mut self, statement: &mut Stmt) {
+        let range = statement.range();
+        let has_default = |parameter: ast::AnyParameterRef<'_>| parameter.default().is_some();
+        let decorators = match statement {
+            Stmt::ClassDef(def) => &mut def.decorator_list,
+            Stmt::FunctionDef(def)
+                if !def.decorator_list.is_empty() || def.parameters.iter().any(has_default) =>
+            {
+                &mut def.decorator_list
+            }
+            _ => return,
+        };
+        let range = decorators.first().map_or(range, Ranged::range);
+        let pause = self.hook(Hook::PauseAfterDefinition, "", nodes::none(range), range);
+        decorators.insert(0, nodes::decorator(pause));
     }
 
     fn function(&mut self, def: &mut ast::StmtFunctionDef) {
@@ -147,19 +171,17 @@ impl Rewriter<'_> {
     }
 
     fn assignment(&mut self, assign: &mut ast::StmtAssign) {
-        let nests = |target: &Expr| match target {
-            Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
-                elts.iter().any(unpacks)
-            }
-            _ => false,
-        };
         let unpacked = assign.targets.iter().any(unpacks);
         let fresh = assign.value.is_tuple_expr();
         self.expression(&mut assign.value);
-        if unpacked && (assign.targets.len() > 1 || nests(&assign.targets[0])) {
+        let nests = !nested_shape(&assign.targets[0]).is_empty();
+        if unpacked && (assign.targets.len() > 1 || nests) {
             self.wrap(Hook::Loose, &mut assign.value);
         } else if unpacked && !fresh {
-            self.wrap(Hook::Spread, &mut assign.value);
+            self.wrap(Hook::Spread(Taker::Other), &mut assign.value);
+        }
+        if let [target] = &assign.targets[..] {
+            self.unpack_nested(target, &mut assign.value);
         }
         assign
             .targets
@@ -226,6 +248,8 @@ impl Rewriter<'_> {
             effects.visit_expr(&repeat.test);
             effects.visit_body(&repeat.body);
         });
+        // The library's quiet loops wait for nothing.
+        let suspends = suspends || self.grain != Grain::Usual;
         let unhooked = bound
             .iter()
             .filter(|name| self.variable_hook(name, ExprContext::Store).is_none());
@@ -252,10 +276,19 @@ impl Rewriter<'_> {
         for ast::ExceptHandler::ExceptHandler(handler) in &mut attempt.handlers {
             self.optional(&mut handler.type_);
             self.suite(&mut handler.body);
-            if let Some(name) = &handler.name {
-                for binding in self.bindings(&[name.to_string()], When::After, name.range) {
-                    handler.body.insert(0, nodes::evaluate(binding));
-                }
+            let Some((name, class)) = handler.name.as_ref().zip(handler.type_.as_mut()) else {
+                continue;
+            };
+            let (names, range) = ([name.to_string()], name.range);
+            if let Some(binding) = self.bindings(&names, When::After, range).pop() {
+                self.wrap(Hook::Pause, class);
+                // Python deletes the name as the handler ends.
+                let deletion = self
+                    .added(|this| this.bindings(&names, When::Before, range))
+                    .remove(0);
+                let body = std::mem::take(&mut handler.body);
+                let body = nodes::finally(body, nodes::evaluate(deletion), range);
+                handler.body.extend([nodes::evaluate(binding), body]);
             }
         }
         self.suite(&mut attempt.orelse);
@@ -277,6 +310,11 @@ fn bound_by(statement: &Stmt) -> Vec<String> {
     };
     names.retain(|name| name != "*");
     names
+}
+
+fn imports_all(statement: &Stmt) -> bool {
+    let import = statement.as_import_from_stmt();
+    import.is_some_and(|import| import.names.iter().any(|alias| &alias.name == "*"))
 }
 
 fn is_docstring(statement: &Stmt) -> bool {

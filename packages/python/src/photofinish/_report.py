@@ -35,6 +35,7 @@ class Report:
         self.verdict: Verdict = data["verdict"]
         self.exhaustive: bool = data["search"]["exhaustive"]
         self.executions: int = data["search"]["executions"]
+        self.assumes: list[str] = data.get("assumes", [])
         self.outputs: list[str] = [outcome["output"] for outcome in data["outcomes"]]
         self.findings: list[Finding] = [
             Finding(**{field.name: finding[field.name] for field in fields(Finding)})

@@ -1,6 +1,6 @@
 //! A whole report as text.
 
-use photofinish_report::{Error, Report, Verdict};
+use photofinish_report::{Error, Report, Sequential, Verdict};
 
 use super::layout::{Layout, Level};
 use super::page::{Ink, Line, Page};
@@ -18,6 +18,7 @@ pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
         }
         if report.error.is_none() && report.findings.is_empty() {
             page.prose(verdict(report), 0);
+            assumptions(&mut page, report);
         }
         return page;
     }
@@ -38,6 +39,14 @@ pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
         page.prose(Line::of(Ink::Dim, &report.coverage), 0);
     } else if report.error.is_none() {
         page.prose(verdict(report), 0);
+        assumptions(&mut page, report);
+        if let Some(driver) = report.sequential.as_ref().and_then(|it| it.driver.as_ref()) {
+            page.gap();
+            page.prose(Line::of(Ink::Plain, Sequential::INVITATION), 0);
+            for line in driver.lines() {
+                page.row(Line::of(Ink::Plain, line).indented(4));
+            }
+        }
         tables::guards(&mut page, &report.guards);
         tables::only_outcome(&mut page, &report.outcomes, layout.level);
     }
@@ -65,6 +74,15 @@ fn verdict(report: &Report) -> Line {
         _ => Line::of(Ink::Strong, "Inconclusive: "),
     };
     label.with(Ink::Plain, &report.coverage)
+}
+
+fn assumptions(page: &mut Page, report: &Report) {
+    for sentence in &report.assumes {
+        page.prose(
+            Line::of(Ink::Strong, "Assumes: ").with(Ink::Plain, sentence),
+            2,
+        );
+    }
 }
 
 fn show_error(page: &mut Page, error: &Error, layout: &Layout<'_>) {

@@ -17,10 +17,10 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         Ink::Strong,
         format!("{}:", words::count(outcomes.len(), "different output")),
     ));
-    let own = finding.output.iter().filter(|line| !line.standard_error);
-    let mut own: Vec<&str> = own.map(|line| line.text.as_str()).collect();
-    own.sort_unstable();
-    let own = own.join("\n");
+    let mut own: Vec<_> = finding.output.iter().collect();
+    own.sort_unstable_by_key(|line| (line.standard_error, &line.text));
+    let is_own = |outcome: &Outcome| outcome.lines().eq(own.iter().map(|line| &*line.text));
+    let text = |outcome: &Outcome| Vec::from_iter(outcome.lines()).join(" ⏎ ");
     let runs = |outcome: &Outcome| words::count(outcome.runs, "run");
     let widest = outcomes
         .iter()
@@ -28,21 +28,18 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         .max()
         .unwrap_or(0);
     let mut shown: Vec<&Outcome> = outcomes.iter().collect();
-    shown.sort_by_key(|outcome| outcome.output != own);
+    shown.sort_by_key(|outcome| !is_own(outcome));
     shown.truncate(most_rows(level));
-    shown.sort_by_key(|outcome| (outcome.output.len(), &outcome.output));
+    shown.sort_by_cached_key(|outcome| (text(outcome).len(), text(outcome)));
     for outcome in shown {
-        let text = if outcome.output.is_empty() {
-            "(nothing)".into()
-        } else {
-            outcome.output.replace('\n', " ⏎ ")
-        };
+        let text = Some(text(outcome)).filter(|text| !text.is_empty());
+        let text = text.unwrap_or_else(|| "(nothing)".into());
         let row = Line::of(Ink::Dim, format!("  {:>widest$}  ", runs(outcome)));
         let row = row.with(Ink::Plain, words::clip(&text, 3 * page.width));
         page.prose(
             row.with(
                 Ink::Dim,
-                if outcome.output == own {
+                if is_own(outcome) {
                     "  ← shown above"
                 } else {
                     ""
@@ -60,7 +57,7 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
 
 pub fn only_outcome(page: &mut Page, outcomes: &[Outcome], level: Level) {
     if let [only] = outcomes {
-        let lines: Vec<&str> = only.output.lines().collect();
+        let lines: Vec<&str> = only.lines().collect();
         let title = if lines.len() > 1 {
             "Each run printed these lines, in some order:"
         } else {

@@ -93,23 +93,30 @@ def _like_built_in(name: str, function: Any, module: ModuleType) -> object:
 
 def _hide(owner: object, *names: str) -> None:
     """Have these functions take no steps, so that a cache that outlives the run never shows."""
-
-    def hidden(function: Callable[..., object]) -> Callable[..., object]:
-        return lambda *args, **kwargs: unobserved(function, *args, **kwargs)
-
     for name in names:
-        setattr(owner, name, hidden(getattr(owner, name)))
+        setattr(owner, name, _photofinish.unobserving(getattr(owner, name)))
 
 
 def _abc(abc: Any) -> None:
     _hide(abc, "_abc_instancecheck", "_abc_subclasscheck")
     register = abc._abc_register
 
-    def register_untracked(cls: type, subclass: type) -> object:
+    def register_for_this_run(cls: type, subclass: type) -> object:
         _photofinish.untracked_if_concurrent("registers a virtual subclass while threads run")
-        return _photofinish.unobserved(register, cls, subclass)
+        before = [reference() for reference in unobserved(abc._get_dump, cls)[0]]
 
-    abc._abc_register = register_untracked
+        def undo() -> None:
+            abc._reset_registry(cls)
+            for base in cls.__mro__:
+                if isinstance(base, abc.ABCMeta):
+                    abc._reset_caches(base)
+            for earlier in filter(None, before):
+                register(cls, earlier)
+
+        _photofinish.after_run(undo)
+        return unobserved(register, cls, subclass)
+
+    abc._abc_register = register_for_this_run
 
 
 def _argparse(argparse: Any) -> None:
@@ -125,19 +132,6 @@ def _dataclasses(dataclasses: Any) -> None:
     _hide(dataclasses, "_process_class")
     # Only a missing docstring needs the signature, which costs more than the rest of the class.
     dataclasses.inspect = _deferred("inspect", {"signature": lambda *args, **kwargs: ""})
-
-
-def _decimal(decimal: Any) -> None:
-    """Its arithmetic reads a context with no step, which is sound while each thread has its own."""
-    set_option = decimal.Context.__setattr__
-
-    def set_own_option(context: object, name: str, value: object) -> None:
-        by_script = sys._getframe(1).f_globals.get("__name__") == "__main__"
-        if by_script and context is not decimal.getcontext():
-            _photofinish.untracked_if_concurrent("changes a decimal context that may be shared")
-        set_option(context, name, value)
-
-    decimal.Context.__setattr__ = set_own_option
 
 
 def _functools(functools: Any) -> None:
@@ -214,10 +208,22 @@ def _unittest_result(result: Any) -> None:
 def _warnings(warnings: Any) -> None:
     # The interpreter calls this one from a finaliser.
     _hide(warnings, "_warn_unawaited_coroutine")
+    import _py_warnings
+
+    built_in = warnings.warn
+
+    def warn(
+        message: object, category: object = None, stacklevel: int = 1, source: object = None, **more: object
+    ) -> None:
+        """The built-in one reads the filters with no step, and remembers across runs."""
+        is_tracked = not _photofinish.importing() and _photofinish.current_edition()
+        chosen: Any = _py_warnings.warn if is_tracked else built_in
+        chosen(message, category, max(stacklevel, 1) + 1, source, **more)
+
+    warnings.warn, warnings.warn_explicit = warn, _py_warnings.warn_explicit
 
 
 _PATCHES = {
-    "_pydecimal": _decimal,
     "abc": _abc,
     "argparse": _argparse,
     "dataclasses": _dataclasses,

@@ -29,6 +29,27 @@ _MODELLED = ("threading", "queue", "concurrent")
 _PRIVATE_NAMES = """_action _bootstrap _bootstrap_inner _broken _cond _condition _done_callbacks
     _flag _ident _idle_semaphore _invoke_excepthook _is_owned _native_id _parties _shutdown_lock
     _started _threads _waiters _work_queue""".split()
+# What a gap in the interpreter or in a stand-in raises.
+_SLIPS = (AttributeError, NameError, NotImplementedError, SystemError, TypeError)
+# These only call what the script gave them, so an error there is in the call that it asked for.
+_CALLERS = ("_calls", "_steps")
+_FOREIGN_NAMES = {
+    "display": "belongs to notebooks. Use print in its place",
+    "get_ipython": "belongs to notebooks. Remove the line",
+    **{
+        old: f"is Python 2, and Photofinish runs Python 3: use {new}"
+        for old, new in (
+            ("basestring", "str"),
+            ("long", "int"),
+            ("raw_input", "input"),
+            ("unichr", "chr"),
+            ("unicode", "str"),
+            ("xrange", "range"),
+        )
+    },
+}
+# The interpreter frees a traceback by recursion, so a much longer one would overflow the stack.
+DEEPEST = 30_000
 TOO_DEEP = (
     "The script's calls nest more deeply than the stack here allows, though CPython might go on. "
     "A browser's stack is much smaller than the photofinish command's."
@@ -73,7 +94,29 @@ def gap_behind(error: BaseException) -> str | None:
         return f"Another thread's locals are not available. {INSPECTION}"
     if isinstance(module, str) and name and module.partition(".")[0] in sys.stdlib_module_names:
         return f"{module}.{name} is not available: it is misspelt, or Photofinish leaves it out."
+    if isinstance(error, NameError) and error.name in _FOREIGN_NAMES:
+        _photofinish.suspect(f"{error.name} {_FOREIGN_NAMES[error.name]}.")
+    elif kind in _SLIPS and (module := _module_that_slipped(error)):
+        _photofinish.suspect(
+            f"The first run fails inside {module}, with {kind.__name__}: {error}. Either the script "
+            "gives it something that it cannot take, or Photofinish's Python differs from CPython "
+            "here. Run the script on CPython to tell which."
+        )
     return None
+
+
+def _module_that_slipped(error: BaseException) -> str | None:
+    """The module of the library in which an error arose by itself, and not from a `raise`."""
+    entry = error.__traceback__
+    while entry is not None and entry.tb_next is not None:
+        entry = entry.tb_next
+    if entry is None or not entry.tb_frame.f_code.co_filename.startswith(("<library>", "<runtime>")):
+        return None
+    module = str(entry.tb_frame.f_globals.get("__name__"))
+    calls_for_script = module in _CALLERS or entry.tb_frame.f_code.co_name in ("run", "_run")
+    if calls_for_script or _photofinish.came_from_raise(error):
+        return None
+    return module
 
 
 def _is_private_to_cpython(owner: object, name: str) -> bool:
@@ -87,6 +130,8 @@ def _ran_out_of_stack(error: BaseException) -> bool:
     depth, entry = 0, error.__traceback__
     while entry is not None:
         depth, entry = depth + 1, entry.tb_next
+    if depth > DEEPEST - 100:
+        return True
     # The interpreter gives no message when the stack has no room for a frame.
     return error.args == ("",) or (depth > 50 and " exceeded " in str(error).rstrip())
 

@@ -6,6 +6,8 @@ import sys
 
 import _photofinish
 
+from _boot.refusals import DEEPEST
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
@@ -57,7 +59,7 @@ def _restore_switch_interval() -> None:
 
 
 def setrecursionlimit(limit: int, /) -> None:
-    _set_recursion_limit(limit)
+    _set_recursion_limit(min(limit, DEEPEST) if isinstance(limit, int) else limit)
     _photofinish.share_recursion_limit()
     _photofinish.untracked_if_concurrent("sets the recursion limit while threads are running")
 
