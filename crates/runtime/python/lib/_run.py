@@ -8,7 +8,7 @@ from _boot.refusals import gap_behind
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Literal
 
 # Stands for the counters that name threads, pools and tasks, and for the list of exit handlers.
 counters: Gates
@@ -23,6 +23,11 @@ exit_handlers: list[tuple[Callable[..., object], tuple[object, ...], dict[str, o
 # Futures and tasks that hold an exception, each with the actor that put it there.
 failed_futures: list[tuple[Any, int]] = []
 clock_readings = 0
+# Whether an event loop has been this run's hold-up.
+loop_was_late = False
+# Each says, if it can, why a failure at this moment may be one that CPython would not have.
+excuses: list[Callable[[], str | None]] = []
+_lifetime_facts: set[str] = set()
 
 
 class Interpreter:
@@ -40,14 +45,16 @@ def begin() -> None:
 
 
 def _forget() -> None:
-    global main_thread, exiting, clock_readings
+    global main_thread, exiting, clock_readings, loop_was_late
     main_thread = None
-    exiting = False
+    exiting = loop_was_late = False
     clock_readings = 0
     numbers.clear()
     pools.clear()
     exit_handlers.clear()
     failed_futures.clear()
+    excuses.clear()
+    _lifetime_facts.clear()
 
 
 def next_number(series: str) -> int:
@@ -57,9 +64,13 @@ def next_number(series: str) -> int:
     return number
 
 
+def excuse() -> str | None:
+    return next(filter(None, (each() for each in excuses)), None)
+
+
 def report(error: BaseException, unread: bool = False, actor: int | None = None) -> None:
     """Report an exception that nothing caught. What is missing here is no fault of a schedule."""
-    gap = _photofinish.unobserved(gap_behind, error)
+    gap = _photofinish.unobserved(gap_behind, error) or excuse()
     if gap is not None:
         try:
             raise error
@@ -68,9 +79,22 @@ def report(error: BaseException, unread: bool = False, actor: int | None = None)
     _photofinish.fail(error, unread, actor)
 
 
-def deprecated(old: str, advice: str) -> None:
+def depend_on_pool_lifetimes(fact: Literal["asked", "dropped"]) -> None:
+    """Note that the script asked which threads are alive, or dropped a pool that was still open.
+
+    Which thread lets go of a pool last is no step, so a script that does both could see more than
+    the search does.
+    """
+    _lifetime_facts.add(fact)
+    if len(_lifetime_facts) == 2:
+        _photofinish.untracked("asks which threads are alive, and drops a pool that is still open")
+
+
+def warn(message: str, depth: int, category: type[Warning] = DeprecationWarning) -> None:
     import warnings
 
-    _photofinish.unobserved(
-        warnings.warn, f"{old}() is deprecated, {advice} instead", DeprecationWarning, 3
-    )
+    _photofinish.unobserved(warnings.warn, message, category, depth)
+
+
+def deprecated(old: str, advice: str) -> None:
+    warn(f"{old}() is deprecated, {advice} instead", 4)

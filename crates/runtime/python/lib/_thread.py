@@ -1,19 +1,39 @@
 """The low-level threading module, on the scheduler's locks and threads."""
 
+from __future__ import annotations
+
 import _photofinish
 from _photofinish import Lock, RLock, get_ident, thread_state
 
 import _run
+import _steps
 from _calls import call
+from _timeouts import TIMEOUT_MAX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-__all__ = ["TIMEOUT_MAX", "LockType", "RLock", "allocate_lock", "error", "get_ident"]
+__all__ = [
+    "TIMEOUT_MAX",
+    "LockType",
+    "RLock",
+    "allocate",
+    "allocate_lock",
+    "daemon_threads_allowed",
+    "error",
+    "exit",
+    "exit_thread",
+    "get_ident",
+    "get_native_id",
+    "interrupt_main",
+    "lock",
+    "stack_size",
+    "start_new",
+    "start_new_thread",
+]
 
-TIMEOUT_MAX = 9223372036.0
 error = RuntimeError
 LockType = lock = allocate = allocate_lock = Lock
 get_native_id = get_ident
@@ -21,18 +41,17 @@ _MISSING = object()
 
 
 def start_new_thread(
-    function: Callable[..., object], args: tuple[object, ...], kwargs: Any = None, /
+    function: Callable[..., object], args: tuple[object, ...], kwargs: Any = _MISSING, /
 ) -> int | None:
     if not callable(function):
         raise TypeError("first arg must be callable")
     if not isinstance(args, tuple):
         raise TypeError("2nd arg must be a tuple")
-    import threading
+    if kwargs is not _MISSING and not isinstance(kwargs, dict):
+        raise TypeError("optional 3rd arg must be a dictionary")
+    from threading import _DummyThread
 
-    name = f"Dummy-{_run.next_number('thread')}"
-    thread = threading.Thread(None, function, name, args, kwargs, daemon=True)
-    thread.start()
-    return thread._os_thread_handle.ident
+    return _DummyThread(function, args, None if kwargs is _MISSING else kwargs)._launch()
 
 
 start_new = start_new_thread
@@ -42,10 +61,26 @@ def exit() -> NoReturn:
     raise SystemExit
 
 
+exit_thread = exit
+
+
+def daemon_threads_allowed() -> bool:
+    return True
+
+
 def stack_size(size: int = 0, /) -> int:
-    if size != 0 and size < 32768:
+    """Only remembered."""
+    if not isinstance(size, int):
+        raise TypeError(f"'{type(size).__name__}' object cannot be interpreted as an integer")
+    if size < 0:
+        raise ValueError("size must be 0 or a positive value")
+    if 0 < size < 32768:
         raise ValueError(f"size not valid: {size} bytes")
-    return 0
+    with _photofinish.atomic():
+        _run.counters.step()
+    previous = _run.numbers.get("stack size", 0)
+    _run.numbers["stack size"] = size
+    return previous
 
 
 def interrupt_main(signum: int = 2, /) -> NoReturn:
@@ -79,8 +114,18 @@ def _attributes(local: _local) -> dict[str, Any]:
     return attributes  # type: ignore[no-any-return]
 
 
+def _change_slot(change: Callable[..., object], *args: object) -> None:
+    """All threads share a subclass's slots. The script has already taken the step."""
+    with _photofinish.atomic():
+        _steps.call(change, args, {})
+
+
+def _class_name(local: _local) -> str:
+    return "_thread._local" if type(local) is _local else type(local).__name__
+
+
 def _no_attribute(local: _local, name: str) -> AttributeError:
-    kind = "_thread._local" if type(local) is _local else type(local).__name__
+    kind = _class_name(local)
     return AttributeError(f"'{kind}' object has no attribute '{name}'", name=name, obj=local)
 
 
@@ -125,7 +170,9 @@ class _local:  # noqa: N801
                 f"'{type(self).__name__}' object attribute '__dict__' is read-only"
             )
         inherited = _class_attribute(type(self), name)
-        if hasattr(type(inherited), "__set__"):
+        if type(inherited) is _Slot:
+            _change_slot(inherited.__set__, self, value)
+        elif hasattr(type(inherited), "__set__"):
             inherited.__set__(self, value)
         elif attributes.get(name, _MISSING) is not value:
             attributes[name] = value
@@ -134,11 +181,17 @@ class _local:  # noqa: N801
     def __delattr__(self, name: str) -> None:
         attributes = _attributes(self)
         inherited = _class_attribute(type(self), name)
-        if hasattr(type(inherited), "__delete__"):
+        if type(inherited) is _Slot:
+            _change_slot(inherited.__delete__, self)
+        elif hasattr(type(inherited), "__delete__"):
             inherited.__delete__(self)
         elif attributes.pop(name, _MISSING) is _MISSING:
             raise _no_attribute(self, name)
         _photofinish.changed()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"cannot pickle '{_class_name(self)}' object")
+
 
 _setup: Any = _local.__dict__["_local__setup"]
+_Slot: Any = type(_setup)

@@ -1,10 +1,14 @@
 """A barrier, whose waiters wake without touching each other."""
 
+from __future__ import annotations
+
 from _photofinish import Gates
 
 from _calls import call
+from _insides import seal
+from _timeouts import check_length, patience
 
-from ._signals import OPEN, describe, patience
+from ._signals import OPEN, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +61,8 @@ class Barrier:
         self.__draining = None
         group = self.__filling
         index = group.waiting
+        if index + 1 != self.__parties:
+            check_length(timeout)
         group.waiting += 1
         gates.set(OPEN)
         if group.waiting == self.__parties:
@@ -112,6 +118,10 @@ class Barrier:
     def parties(self) -> int:
         return self.__parties
 
+    _parties = parties
+    _action = property(lambda self: self.__action)
+    _timeout = property(lambda self: self.__timeout)
+
     @property
     def n_waiting(self) -> int:
         self.__gates.look()
@@ -124,3 +134,6 @@ class Barrier:
         self.__gates.look()
         self.__gates.note("read", "broken", self.__broken)
         return self.__broken
+
+
+seal(Barrier, "_action _break _cond _count _enter _exit _parties _release _state _timeout _wait")

@@ -1,9 +1,13 @@
 """Conditions, semaphores and events. Their state has private names, to stay clear of subclasses."""
 
-from _photofinish import Gates, Lock, RLock, now
+from __future__ import annotations
+
+from _photofinish import Gates, Lock, RLock, current_edition, now, untracked_if_concurrent
 
 import _run
 from _calls import call
+from _insides import View, seal, setting
+from _timeouts import TIMEOUT_MAX, check_length, patience, watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +20,6 @@ OPEN = 1
 def describe(target: object, state: str) -> str:
     kind = type(target)
     return f"<{kind.__module__}.{kind.__qualname__} at {id(target):#x}: {state}>"
-
-
-def patience(timeout: float | None) -> float | None:
-    """These classes take a negative timeout as none left."""
-    return timeout if timeout is None or timeout > 0 else 0
 
 
 class _ForeignLock:
@@ -54,6 +53,7 @@ class Condition:
         self.__inner: Any = lock if isinstance(lock, (Lock, RLock)) else _ForeignLock(lock)
         self.acquire = lock.acquire
         self.release = lock.release
+        self.locked = lock.locked
         self.__gates = Gates(self, "Condition")
         self.__waiters: list[Gates] = []
 
@@ -68,11 +68,18 @@ class Condition:
         waiting = len(self.__waiters)
         return f"<Condition({self._lock}, {waiting})>"
 
-    def locked(self) -> Any:
-        return self._lock.locked()
+    @property
+    def _waiters(self) -> View:
+        return View("Condition._waiters", self.__gates, lambda: self.__waiters)
 
     def _is_owned(self) -> Any:
         return self.__inner._is_owned()
+
+    def _release_save(self) -> object:
+        return self.__inner._release_save()
+
+    def _acquire_restore(self, saved: object) -> None:
+        self.__inner._acquire_restore(saved)
 
     def wait(self, timeout: float | None = None) -> bool:
         timeout = patience(timeout)
@@ -80,6 +87,7 @@ class Condition:
         gates.step()
         if not lock._is_owned():
             raise RuntimeError("cannot wait on un-acquired lock")
+        check_length(timeout)
         waiter = Gates(self, "Condition")
         self.__waiters.append(waiter)
         gates.set_quietly(0)
@@ -113,7 +121,10 @@ class Condition:
         self.__wake(n, "notify")
 
     def notify_all(self) -> None:
-        self.__wake(None, "notify_all")
+        if type(self).notify is not Condition.notify and current_edition():
+            self.notify(len(self._waiters))
+        else:
+            self.__wake(None, "notify_all")
 
     def notifyAll(self) -> None:  # noqa: N802
         _run.deprecated("notifyAll", "use notify_all()")
@@ -129,6 +140,9 @@ class Condition:
             waiters.pop(0).set(OPEN)
             woken += 1
         self.__gates.note("signal", method, ..., woken)
+
+
+seal(Condition, "_waiters")
 
 
 def truth(value: object) -> bool:
@@ -153,9 +167,20 @@ class Semaphore:
         self.__gates.note("read", "_value", self.__value)
         return self.__value
 
+    @_value.setter
+    def _value(self, value: int) -> None:
+        """CPython would wake nobody, which gates cannot express."""
+        self.__gates.step()
+        if value and not self.__value:
+            untracked_if_concurrent("raises a semaphore's _value from zero")
+        self.__value = value
+        self.__gates.set(OPEN if value else 0)
+
     def acquire(self, blocking: bool = True, timeout: float | None = None) -> bool:
         gates = self.__gates
-        if blocking:
+        if blocking and timeout is not None and timeout > TIMEOUT_MAX:
+            acquired = watch(gates, OPEN, "acquire", timeout)
+        elif blocking:
             acquired = gates.take(OPEN, "acquire", patience(timeout))
         elif timeout is not None:
             raise ValueError("can't specify timeout for non-blocking acquire")
@@ -171,32 +196,37 @@ class Semaphore:
     __enter__ = acquire
 
     def release(self, n: int = 1) -> None:
-        self._give_back(n, None)
+        self.__give_back(n, False)
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, t: object, v: object, tb: object) -> None:
         self.release()
 
-    def _give_back(self, n: int, bound: int | None) -> None:
+    def __give_back(self, n: int, bounded: bool) -> None:
         if n < 1:
             raise ValueError("n must be one or more")
         self.__gates.step()
-        if bound is not None and self.__value + n > bound:
+        if bounded and self.__value + n > vars(self)["_initial_value"]:
             raise ValueError("Semaphore released too many times")
         self.__value += n
         self.__gates.set(OPEN)
         self.__gates.note("release", "release", self.__value)
 
 
+seal(Semaphore, "_cond _value")
+
+
 class BoundedSemaphore(Semaphore):
+    _initial_value = setting("_initial_value", "_Semaphore__gates")
+
     def __init__(self, value: int = 1) -> None:
         super().__init__(value)
-        self._initial_value = value
+        vars(self)["_initial_value"] = value
 
     def __repr__(self) -> str:
         return describe(self, f"value={self._value}/{self._initial_value}")
 
     def release(self, n: int = 1) -> None:
-        self._give_back(n, self._initial_value)
+        self._Semaphore__give_back(n, True)  # type: ignore[attr-defined]
 
 
 class Event:
@@ -213,6 +243,8 @@ class Event:
         self.__gates.look()
         self.__gates.note("read", "is_set", self.__flag)
         return self.__flag
+
+    _flag = property(is_set)
 
     def isSet(self) -> bool:  # noqa: N802
         _run.deprecated("isSet", "use is_set()")
@@ -241,7 +273,11 @@ class Event:
             gates.note("wake", "wait", True)
             return True
         timeout = patience(timeout)
+        check_length(timeout)
         gates.note("wait", "wait", False)
         woken = self.__signal.watch(OPEN, "wait", timeout)
         gates.note("wake" if woken else "give-up", "wait", woken)
         return woken
+
+
+seal(Event, "_cond _flag")

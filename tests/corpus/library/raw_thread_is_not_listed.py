@@ -1,0 +1,17 @@
+# Counts threads while one from _thread runs, which threading has not heard of.
+# expect: safe
+import _thread
+import threading
+
+running, finish = threading.Event(), threading.Event()
+
+
+def background():
+    running.set()
+    finish.wait()
+
+
+_thread.start_new_thread(background, ())
+running.wait()
+assert threading.active_count() == 1
+finish.set()
