@@ -1,265 +1,164 @@
-"""Futures, and the ways to wait for several."""
+"""Futures and executors."""
+
+from __future__ import annotations
 
 import builtins
 
-import _photofinish
-from _photofinish import Gates, now
+from _photofinish import current_edition
 
-import _run
 import _steps
-from _calls import call
+from _insides import View, glance, seal, touch
+from _timeouts import deadline_after, time_left
+
+from ._progress import (
+    CANCELLED,
+    CANCELLED_AND_NOTIFIED,
+    DONE,
+    FINISHED,
+    PENDING,
+    RUNNING,
+    CancelledError,
+    Error,
+    InvalidStateError,
+    Progress,
+    progress_of,
+)
+from ._waiting import (
+    ALL_COMPLETED,
+    FIRST_COMPLETED,
+    FIRST_EXCEPTION,
+    DoneAndNotDoneFutures,
+    as_completed,
+    wait,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
-    from typing import Any, Self
+    from typing import Any, Literal, Self
 
-FIRST_COMPLETED = "FIRST_COMPLETED"
-FIRST_EXCEPTION = "FIRST_EXCEPTION"
-ALL_COMPLETED = "ALL_COMPLETED"
-PENDING = "PENDING"
-RUNNING = "RUNNING"
-CANCELLED = "CANCELLED"
-CANCELLED_AND_NOTIFIED = "CANCELLED_AND_NOTIFIED"
-FINISHED = "FINISHED"
+__all__ = [
+    "ALL_COMPLETED",
+    "CANCELLED",
+    "CANCELLED_AND_NOTIFIED",
+    "FINISHED",
+    "FIRST_COMPLETED",
+    "FIRST_EXCEPTION",
+    "PENDING",
+    "RUNNING",
+    "BrokenExecutor",
+    "CancelledError",
+    "DoneAndNotDoneFutures",
+    "Error",
+    "Executor",
+    "Future",
+    "InvalidStateError",
+    "TimeoutError",
+    "as_completed",
+    "wait",
+]
+
+for _part in (CancelledError, DoneAndNotDoneFutures, Error, InvalidStateError, as_completed, wait):
+    _part.__module__ = __name__
 
 TimeoutError = builtins.TimeoutError
-# A cancelled future is done at once, but `wait` only hears of it when a worker gets to it.
-_DONE, _ANNOUNCED = 1, 2
-_GATES = {
-    RUNNING: 0,
-    CANCELLED: _DONE,
-    CANCELLED_AND_NOTIFIED: _DONE | _ANNOUNCED,
-    FINISHED: _DONE | _ANNOUNCED,
-}
 _GenericAlias: Any = type(list[int])
-
-
-class Error(Exception):
-    pass
-
-
-class CancelledError(Error):
-    pass
-
-
-class InvalidStateError(Error):
-    pass
 
 
 class BrokenExecutor(RuntimeError):  # noqa: N818
     pass
 
 
-def _deadline(timeout: float | None) -> float | None:
-    return None if timeout is None else now() + timeout
+def _field(name: str) -> Any:
+    """A private attribute that scripts use. They have already taken the step."""
 
+    def read(future: Future) -> Any:
+        progress = progress_of(future)
+        glance(progress.gates)
+        progress.exception_read |= name == "exception"
+        return getattr(progress, name)
 
-def _left(deadline: float | None) -> float | None:
-    return None if deadline is None else max(round(deadline - now(), 9), 0)
+    def write(future: Future, value: object) -> None:
+        progress = progress_of(future)
+        touch(progress.gates)
+        if name == "state":
+            progress.force(value)
+        else:
+            setattr(progress, name, value)
+
+    return property(read, write)
 
 
 class Future:
     __class_getitem__: Any = classmethod(_GenericAlias)
+    _state, _result, _exception = map(_field, ("state", "result", "exception"))
 
     def __init__(self) -> None:
-        self._gates = Gates(self, "Future")
-        self._state = PENDING
-        self._result: object = None
-        self._exception: BaseException | None = None
-        self._exception_read = False
-        self._waiters: list[_Waiter] = []
-        self._done_callbacks: list[Callable[[Future], object]] = []
+        self.__progress = Progress(self)
 
     def __repr__(self) -> str:
-        self._gates.look()
-        return self._describe()
+        self.__progress.gates.look()
+        return self.__progress.describe(self)
 
-    def _describe(self) -> str:
-        state = self._state.partition("_")[0].lower()
-        if self._exception is not None:
-            state += f" raised {type(self._exception).__name__}"
-        elif self._state == FINISHED:
-            state += f" returned {type(self._result).__name__}"
-        return f"<{type(self).__name__} at {id(self):#x} state={state}>"
-
-    def _move_to(self, state: str) -> None:
-        self._state = state
-        self._gates.set(_GATES[state])
-        if _GATES[state] & _ANNOUNCED:
-            for waiter in self._waiters:
-                waiter.add(self)
-
-    def _call_back(self, callbacks: Iterable[Callable[[Future], object]]) -> None:
-        for callback in callbacks:
-            try:
-                call(callback, (self,))
-            except Exception as error:
-                _run.report(error)
-
-    def _unread_exception(self) -> BaseException | None:
-        return None if self._exception_read else self._exception
-
-    def _answer(self, method: str, *states: str) -> bool:
-        self._gates.look()
-        answer = self._state in states
-        self._gates.note("read", method, answer)
-        return answer
+    @property
+    def _done_callbacks(self) -> View:
+        progress = self.__progress
+        return View("Future._done_callbacks", progress.gates, lambda: progress.callbacks)
 
     def cancelled(self) -> bool:
-        return self._answer("cancelled", CANCELLED, CANCELLED_AND_NOTIFIED)
+        return self.__progress.answer("cancelled", CANCELLED, CANCELLED_AND_NOTIFIED)
 
     def running(self) -> bool:
-        return self._answer("running", RUNNING)
+        return self.__progress.answer("running", RUNNING)
 
     def done(self) -> bool:
-        return self._answer("done", CANCELLED, CANCELLED_AND_NOTIFIED, FINISHED)
+        return self.__progress.answer("done", CANCELLED, CANCELLED_AND_NOTIFIED, FINISHED)
 
     def cancel(self) -> bool:
-        self._gates.look()
-        if self._state != PENDING:
-            cancelled = self._state not in (RUNNING, FINISHED)
-            self._gates.note("read", "cancel", cancelled)
-            return cancelled
-        self._move_to(CANCELLED)
-        self._gates.note("signal", "cancel", True)
-        self._call_back(self._done_callbacks)
-        return True
+        self.__progress.gates.look()
+        return self.__progress.cancel(self)
 
     def add_done_callback(self, fn: Callable[[Future], object]) -> None:
-        self._gates.step()
-        if self._gates.open & _DONE:
-            self._call_back((fn,))
+        progress = self.__progress
+        progress.gates.step()
+        if progress.gates.open & DONE:
+            progress.call_back(self, (fn,))
         else:
-            self._done_callbacks.append(fn)
-            self._gates.set(0)
-
-    def _await(self, method: str, timeout: float | None) -> None:
-        if not self._gates.watch(_DONE, method, None if timeout is None else max(timeout, 0)):
-            self._gates.note("give-up", method)
-            raise TimeoutError
-        if self._state != FINISHED:
-            raise CancelledError
-        self._exception_read = True
-        failed = self._exception is not None
-        self._gates.note("take", method, self._exception if failed else self._result)
+            progress.callbacks.append(fn)
+            progress.gates.set(0)
 
     def result(self, timeout: float | None = None) -> Any:
-        self._await("result", timeout)
-        if self._exception is not None:
-            raise self._exception
-        return self._result
+        progress = self.__progress
+        progress.wait("result", timeout)
+        if progress.exception is not None:
+            raise progress.exception
+        return progress.result
 
     def exception(self, timeout: float | None = None) -> BaseException | None:
-        self._await("exception", timeout)
-        return self._exception
+        self.__progress.wait("exception", timeout)
+        return self.__progress.exception
 
     def set_running_or_notify_cancel(self) -> bool:
-        self._gates.step()
-        return self._begin()
-
-    def _begin(self) -> bool:
-        if self._state not in (PENDING, CANCELLED):
-            self._gates.set(self._gates.open)
-            raise RuntimeError("Future in unexpected state")
-        self._move_to(RUNNING if self._state == PENDING else CANCELLED_AND_NOTIFIED)
-        return self._state == RUNNING
+        self.__progress.gates.step()
+        return self.__progress.begin(self)
 
     def set_result(self, result: object) -> None:
-        self._finish("set_result", result, None)
+        self.__progress.gates.step()
+        self.__progress.finish(self, "set_result", result, None)
 
     def set_exception(self, exception: BaseException | None) -> None:
-        self._finish("set_exception", None, exception)
-
-    def _finish(self, method: str, result: object, exception: BaseException | None) -> None:
-        self._gates.step()
-        if self._gates.open & _DONE:
-            raise InvalidStateError(f"{self._state}: {self._describe()}")
-        self._result, self._exception = result, exception
-        if exception is not None:
-            _run.failed_futures.append((self, _photofinish.actor()))
-        self._move_to(FINISHED)
-        self._gates.note("signal", method, result if exception is None else exception)
-        self._call_back(self._done_callbacks)
+        self.__progress.gates.step()
+        self.__progress.finish(self, "set_exception", None, exception)
 
 
-class _Waiter:
-    """Collects futures in the order that they finish."""
-
-    def __init__(self, futures: list[Future], enough: Callable[[list[Future]], bool]) -> None:
-        self.enough = enough
-        self.finished: list[Future] = []
-        self.gates = Gates(futures[0], "Future")
-        for future in futures:
-            future._gates.look()
-            if future._gates.open & _ANNOUNCED:
-                self.add(future)
-            else:
-                future._waiters.append(self)
-
-    def add(self, future: Future) -> None:
-        self.finished.append(future)
-        self.gates.set(_DONE if self.enough(self.finished) else 0)
-
-    def collect(self, method: str, timeout: float | None) -> list[Future]:
-        woken = self.gates.watch(_DONE, method, timeout)
-        finished, self.finished = self.finished, []
-        self.gates.set_quietly(0)
-        for future in finished:
-            future._gates.note("wake", method)
-        if not woken:
-            self.gates.note("give-up", method)
-        return finished
+seal(Future, "_condition _done_callbacks _exception _invoke_callbacks _result _state _waiters")
 
 
-def _distinct(futures: Iterable[Future]) -> list[Future]:
-    return list(dict.fromkeys(_steps.to_list(futures)))
-
-
-def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
-    deadline = _deadline(timeout)
-    futures = _distinct(fs)
-    if not futures:
-        return
-    waiter = _Waiter(futures, bool)
-    unfinished = len(futures)
-    while unfinished:
-        finished = waiter.collect("as_completed", _left(deadline))
-        if not finished:
-            raise TimeoutError(f"{unfinished} (of {len(futures)}) futures unfinished")
-        unfinished -= len(finished)
-        yield from finished
-
-
-class DoneAndNotDoneFutures(tuple):  # type: ignore[type-arg]
-    __slots__ = ()
-    done = property(lambda self: self[0])
-    not_done = property(lambda self: self[1])
-
-    def __repr__(self) -> str:
-        return f"DoneAndNotDoneFutures(done={self[0]!r}, not_done={self[1]!r})"
-
-
-def wait(
-    fs: Iterable[Future], timeout: float | None = None, return_when: str = ALL_COMPLETED
-) -> DoneAndNotDoneFutures:
-    futures = _distinct(fs)
-    if return_when not in (FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED):
-        raise ValueError(f"Invalid return condition: {return_when!r}")
-
-    def enough(finished: list[Future]) -> bool:
-        if return_when == FIRST_COMPLETED or len(finished) == len(futures):
-            return True
-        return return_when == FIRST_EXCEPTION and any(f._exception is not None for f in finished)
-
-    if not futures or (return_when == ALL_COMPLETED and timeout is None):
-        for future in futures:
-            future._gates.watch(_ANNOUNCED, "wait")
-            future._gates.note("wake", "wait")
-        done = set(futures)
-    else:
-        done = set(_Waiter(futures, enough).collect("wait", _left(_deadline(timeout))))
-    return DoneAndNotDoneFutures((done, {future for future in futures if future not in done}))
+def _take_result(awaited: list[Future], timeout: float | None) -> Any:
+    """Once it has a result, nothing but the script holds that or its future."""
+    result = awaited[0].result(timeout)
+    awaited.clear()
+    return result
 
 
 class Executor:
@@ -278,7 +177,7 @@ class Executor:
             raise TypeError("buffersize must be an integer or None")
         if buffersize is not None and buffersize < 1:
             raise ValueError("buffersize must be None or > 0")
-        deadline = _deadline(timeout)
+        deadline = deadline_after(timeout)
         rows = iter(_steps.rows(iterables))
         futures = []
         for args in rows:
@@ -286,16 +185,23 @@ class Executor:
             if len(futures) == buffersize:
                 break
 
+        # Holding the executor without need would keep a dropped pool's workers alive.
+        submit = self.submit if buffersize else None
+
         def result_iterator() -> Iterator[Any]:
+            awaited: list[Future] = []
+            futures.reverse()
             try:
                 while futures:
-                    if buffersize and (args := next(rows, None)):
-                        futures.append(self.submit(fn, *args))
-                    result = futures[0].result(_left(deadline))
-                    del futures[0]
-                    yield result
+                    if submit and (args := next(rows, None)):
+                        futures.insert(0, submit(fn, *args))
+                    awaited.append(futures.pop())
+                    yield _take_result(awaited, time_left(deadline))
             finally:
-                for future in futures:
+                # CPython works back from the last, so none that it cancels is overtaken.
+                if len(futures) > 1 and not current_edition():
+                    futures.reverse()
+                for future in (*awaited, *futures):
                     future.cancel()
 
         return result_iterator()
@@ -306,5 +212,6 @@ class Executor:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, exc_type: object, exc_val: object, exc_tb: object) -> Literal[False]:
         self.shutdown(wait=True)
+        return False

@@ -1,49 +1,93 @@
 """A thread pool that starts and reuses its workers exactly when CPython's does."""
 
-import sys
-import threading
-from _collections import deque
+from __future__ import annotations
 
-from _photofinish import Gates
+from _queue import SimpleQueue
+
+from _photofinish import current_edition, importing
 
 import _run
-from _calls import call
+from _boot.refusals import refuse, refusing
+from _insides import View, seal, stored, touch
 
-from ._base import BrokenExecutor, Executor, Future
+from ._base import Executor, Future
+from ._crew import BrokenThreadPool, Crew
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from typing import Any
+    from typing import Any, NoReturn
 
-    type Job = tuple[Future, Callable[..., object], tuple[object, ...], dict[str, object]]
+__all__ = ["BrokenThreadPool", "ThreadPoolExecutor"]
 
 _DEFAULT_WORKERS = 8
-_BROKEN = "A thread initializer failed, the thread pool is not usable anymore"
-# There is a job, or there will be no more.
-_NEWS = 1
-
-
-class BrokenThreadPool(BrokenExecutor):
-    pass
 
 
 class _Backlog:
-    """`_work_queue` is private in CPython, but scripts ask it how much is waiting."""
+    """`_work_queue`, which scripts ask how much is waiting."""
 
-    def __init__(self, gates: Gates, jobs: deque[Job]) -> None:
-        self._gates = gates
-        self._jobs = jobs
+    def __init__(self, crew: Crew) -> None:
+        self.__crew = crew
 
     def qsize(self) -> int:
-        self._gates.look()
-        return len(self._jobs)
+        self.__crew.gates.look()
+        return len(self.__crew.jobs)
 
     def empty(self) -> bool:
         return not self.qsize()
 
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_") or not hasattr(SimpleQueue, name):
+            raise AttributeError(f"'_queue.SimpleQueue' object has no attribute '{name}'")
+        refuse(f"A pool's _work_queue.{name}", "Use submit(), or shutdown(cancel_futures=True).")
+
+
+class _Workers(View):
+    """`_threads`."""
+
+    def copy(self) -> set[object]:
+        return set(iter(self))
+
+    def __repr__(self) -> str:  # type: ignore[override]
+        return repr(self.copy())
+
+
+def _crew_of(pool: ThreadPoolExecutor) -> Crew | None:
+    """None until `ThreadPoolExecutor.__init__` has run."""
+    return vars(pool).get("_ThreadPoolExecutor__crew")
+
+
+def _setting(name: str, field: str, crew_writes: bool = False) -> Any:
+    """A private attribute that scripts use, which stands for the crew's `field`."""
+
+    def read(pool: ThreadPoolExecutor) -> Any:
+        crew = _crew_of(pool)
+        if crew is None:
+            return stored(pool, name)
+        if crew_writes:
+            crew.gates.look()
+        return getattr(crew, field)
+
+    def write(pool: ThreadPoolExecutor, value: object) -> None:
+        crew = _crew_of(pool)
+        vars(pool)[name] = value
+        if crew is not None:
+            touch(crew.gates)
+            setattr(crew, field, value)
+
+    return property(read, write)
+
 
 class ThreadPoolExecutor(Executor):
+    BROKEN = BrokenThreadPool
+    prepare_context = staticmethod(
+        refusing("ThreadPoolExecutor.prepare_context", "Pass an initializer to the pool.")
+    )
+    _max_workers = _setting("_max_workers", "most_workers")
+    _thread_name_prefix = _setting("_thread_name_prefix", "name")
+    _shutdown = _setting("_shutdown", "shut_down", crew_writes=True)
+    _broken = _setting("_broken", "broken", crew_writes=True)
+
     def __init__(
         self,
         max_workers: int | None = None,
@@ -57,134 +101,51 @@ class ThreadPoolExecutor(Executor):
             raise ValueError("max_workers must be greater than 0")
         if initializer is not None and not callable(initializer):
             raise TypeError("initializer must be a callable")
-        self._max_workers = max_workers
-        self._thread_name_prefix = (
-            thread_name_prefix or f"ThreadPoolExecutor-{_run.next_number('pool') - 1}"
-        )
-        self.__initializer = initializer
-        self.__initargs = initargs
-        self.__gates = Gates(self, "ThreadPoolExecutor")
-        self.__jobs: deque[Job] = deque()
-        self.__workers: list[threading.Thread] = []
-        self.__idle = 0
-        self.__shut_down = self.__broken = False
-        _run.pool_registry.step()
-        self.__exiting = _run.exiting
-        if not _run.exiting:
-            _run.pools.append(self)
+        if type(self).prepare_context is not ThreadPoolExecutor.prepare_context:
+            ThreadPoolExecutor.prepare_context()
+        prefix = thread_name_prefix or f"ThreadPoolExecutor-{_run.next_number('pool') - 1}"
+        self.__crew = Crew(self, initializer, initargs)
+        self.__crew.most_workers, self.__crew.name = max_workers, prefix
+
+    def __del__(self) -> None:
+        crew = _crew_of(self)
+        if crew is not None and not importing():
+            crew.disband()
 
     @property
-    def _work_queue(self) -> _Backlog:
-        return _Backlog(self.__gates, self.__jobs)
+    def _work_queue(self) -> Any:
+        crew = self.__crew
+        return _Backlog(crew) if crew.own_queue is None else crew.own_queue
+
+    @_work_queue.setter
+    def _work_queue(self, queue: object) -> None:
+        """Scripts put a bounded queue here, so that `submit` waits."""
+        crew = _crew_of(self)
+        if crew is None:
+            return
+        touch(crew.gates)
+        if crew.workers:
+            refuse("Replacing the _work_queue of a pool that has workers", "Replace it first.")
+        crew.own_queue = queue
 
     @property
-    def _threads(self) -> set[threading.Thread]:
-        self.__gates.look()
-        return set(self.__workers)
-
-    @property
-    def _shutdown(self) -> bool:
-        self.__gates.look()
-        return self.__shut_down
+    def _threads(self) -> Iterable[object]:
+        crew = self.__crew
+        workers = _Workers("ThreadPoolExecutor._threads", crew.gates, lambda: crew.workers)
+        return workers if current_edition() else workers.copy()
 
     def submit(self, fn: Callable[..., object], /, *args: object, **kwargs: object) -> Future:
-        self.__gates.step()
-        if self.__broken:
-            raise BrokenThreadPool(_BROKEN)
-        if self.__shut_down or self.__exiting:
-            self.__gates.note("read", "submit")
-            after = "shutdown" if self.__shut_down else "interpreter shutdown"
-            raise RuntimeError(f"cannot schedule new futures after {after}")
-        future = Future()
-        self.__jobs.append((future, fn, args, kwargs))
-        self.__gates.set(_NEWS)
-        self.__gates.note("signal", "submit", fn)
-        if self.__idle:
-            self.__idle -= 1
-        elif (count := len(self.__workers)) < self._max_workers:
-            name = f"{self._thread_name_prefix}_{count}"
-            worker = threading.Thread(None, self.__work, name, (count + 1 >= self._max_workers,))
-            self.__workers.append(worker)
-            worker._start_within_step()
-        return future
-
-    def __work(self, full: bool) -> None:
-        """Once the pool is `full`, it no longer matters who is idle, which saves a step."""
-        if not self.__initialise():
-            return
-        gates, jobs = self.__gates, self.__jobs
-        while True:
-            if not full:
-                gates.look()
-                full = len(self.__workers) >= self._max_workers
-                if not gates.open:
-                    if not full:
-                        self.__idle += 1
-                        gates.set(0)
-                    gates.watch(_NEWS, "get")
-            else:
-                gates.watch(_NEWS, "get")
-            if not jobs:
-                return
-            self.__do(*jobs.popleft())
-
-    def __do(
-        self,
-        future: Future,
-        function: Callable[..., object],
-        args: tuple[object, ...],
-        kwargs: dict[str, object],
-    ) -> None:
-        self.__update_gates()
-        if not future._begin():
-            return
-        self.__gates.note("take", "get", function)
-        try:
-            result = call(function, args, kwargs)
-        except BaseException as error:
-            future.set_exception(error)
-        else:
-            future.set_result(result)
-
-    def __update_gates(self) -> None:
-        self.__gates.set(_NEWS if self.__jobs or self.__shut_down or self.__exiting else 0)
-
-    def __initialise(self) -> bool:
-        try:
-            if self.__initializer is not None:
-                call(self.__initializer, self.__initargs)
-        except BaseException as error:
-            self.__gates.step()
-            sys.stderr.write(f"Exception in initializer: {error!r}\n")
-            self.__broken = True
-            for future in self.__abandon_jobs():
-                broken = BrokenThreadPool(_BROKEN)
-                future.set_exception(broken)
-            return False
-        return True
-
-    def __abandon_jobs(self) -> list[Future]:
-        futures = [job[0] for job in self.__jobs]
-        self.__jobs.clear()
-        self.__update_gates()
-        return futures
+        return self.__crew.submit((fn, args, kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self.__gates.step()
-        self.__shut_down = True
-        self.__update_gates()
-        self.__gates.note("signal", "shutdown")
-        if cancel_futures:
-            for future in self.__abandon_jobs():
-                future.cancel()
+        self.__crew.shutdown(cancel_futures)
         if wait:
-            self._join_workers()
+            self.__crew._join_workers()
 
-    def _stop_at_exit(self) -> None:
-        self.__gates.step()
-        self.__exiting = True
-        self.__update_gates()
 
-    def _join_workers(self) -> None:
-        for worker in self.__workers:
-            worker.join()
+seal(
+    ThreadPoolExecutor,
+    """_adjust_thread_count _broken _counter _create_worker_context _idle_semaphore
+    _initializer_failed _max_workers _resolve_work_item_task _shutdown _shutdown_lock
+    _thread_name_prefix _threads _work_queue""",
+)
