@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 Function = type(_steps.call)
-_Method = type(_steps.call.__get__(0))
+Method = type(_steps.call.__get__(0))
 _NO_KEYWORDS: dict[str, Any] = {}
 
 
@@ -16,7 +16,7 @@ def call(
     function: Callable[..., Any], args: Iterable[Any] = (), kwargs: dict[str, Any] = _NO_KEYWORDS
 ) -> Any:
     """`kwargs` must be a dict that the script cannot reach."""
-    inner = function.__func__ if type(function) is _Method else function  # type: ignore[attr-defined]
+    inner = function.__func__ if type(function) is Method else function  # type: ignore[attr-defined]
     if type(inner) is Function and type(args) is tuple:
         return function(*args, **kwargs) if kwargs else function(*args)
     return _steps.call(function, args, kwargs)

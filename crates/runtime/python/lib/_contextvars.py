@@ -1,5 +1,7 @@
 """Context variables. The current context belongs to the running thread."""
 
+from __future__ import annotations
+
 import _photofinish
 from _photofinish import get_ident, thread_state
 
@@ -8,15 +10,22 @@ from _calls import call
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
-    from typing import Any
+    from typing import Any, NoReturn
 
 _GenericAlias: Any = type(list[int])
 _UNSET: Any = object()
 
 
+def _final(kind: type, /, **options: object) -> NoReturn:
+    raise TypeError(
+        f"type '_contextvars.{kind.__mro__[1].__name__}' is not an acceptable base type"
+    )
+
+
 class Context:
     __slots__ = ("__weakref__", "_entered", "_user", "_values")
     __hash__ = None  # type: ignore[assignment]
+    __init_subclass__: Any = classmethod(_final)
 
     def __init__(self) -> None:
         # Never changed in place, so copies share it.
@@ -105,6 +114,7 @@ def copy_context() -> Context:
 
 class ContextVar:
     __slots__ = ("_default", "_name")
+    __init_subclass__: Any = classmethod(_final)
     __class_getitem__: Any = classmethod(_GenericAlias)
 
     def __init__(self, name: str, /, *, default: object = _UNSET) -> None:
@@ -160,6 +170,8 @@ class _Missing:
 class Token:
     __slots__ = ("_context", "_old", "_used", "_variable")
     __class_getitem__: Any = classmethod(_GenericAlias)
+    __init_subclass__: Any = classmethod(_final)
+    __hash__ = None  # type: ignore[assignment]
     MISSING = _Missing()
 
     def __init__(self, context: Context, variable: ContextVar, old: object) -> None:

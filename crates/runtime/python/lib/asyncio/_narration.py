@@ -1,9 +1,12 @@
 """Tells the runtime which task is running and what it waits for, so stories can show tasks."""
 
+from __future__ import annotations
+
 import _photofinish
 from _photofinish import thread_state
 
 import _run
+from _insides import glance
 
 from . import events, futures, locks, queues, tasks
 
@@ -15,11 +18,16 @@ if TYPE_CHECKING:
     from _photofinish import Op
 
 _RUNNING_TASK = object()
+_UNHANDLED = (
+    "CPython gives a task's unread exception to the loop's exception handler when the task is "
+    "dropped, and Photofinish does not. Await the task, or read it in a done callback."
+)
 
 
 def install() -> None:
     _follow_tasks()
     _keep_unread_exceptions()
+    _assume_set_order()
     _tell_waits(locks.Lock, acquire="acquire")
     _tell_waits(locks.Semaphore, acquire="acquire")
     _tell_waits(locks.Event, wait="wake")
@@ -38,6 +46,7 @@ def _actor(task: Any) -> int:
     fields = vars(task)
     if "_actor" not in fields:
         fields["_actor"] = _photofinish.new_task(task, task._coro)
+        task._loop._task_register.set_quietly(0)
         task._loop._tasks[task] = None
     return fields["_actor"]  # type: ignore[no-any-return]
 
@@ -64,6 +73,7 @@ def _follow_tasks() -> None:
             state[_RUNNING_TASK] = outer
             done = task._state != futures._PENDING
             if done:
+                task._loop._task_register.set_quietly(0)
                 del task._loop._tasks[task]
             _photofinish.leave_task(done, *_awaited(task))
             if outer is not None:
@@ -72,11 +82,16 @@ def _follow_tasks() -> None:
     def all_tasks(loop: Any = None) -> set[Any]:
         loop = loop or events.get_running_loop()
         loop._gates.look()
-        return {task for task in list(loop._tasks) if not task.done()}
+        glance(loop._task_register)
+        unfinished = {task for task in list(loop._tasks) if not task.done()}
+        if len(unfinished) > 1:
+            _photofinish.assume("set-order")
+        return unfinished
 
     tasks.Task._Task__step_run_and_handle_result = advance_as_task
     # The library's own register of tasks is weak, and so runs code in finalisers.
     tasks._py_register_task = _actor
+    all_tasks.__module__, all_tasks.__qualname__ = tasks.__name__, "all_tasks"
     tasks.all_tasks = all_tasks
     tasks._task_name_counter = lambda: _run.next_number("task")
 
@@ -88,17 +103,48 @@ def _keep_unread_exceptions() -> None:
     def set_and_remember(future: Any, exception: BaseException) -> None:
         set_exception(future, exception)
         _run.failed_futures.append((future, _photofinish.actor()))
+        if has_handler(future):
+            _run.excuses.append(lambda: _UNHANDLED if future._Future__log_traceback else None)
+
+    def has_handler(future: Any) -> bool:
+        return getattr(future._loop, "_exception_handler", None) is not None
 
     def unread_exception(future: Any) -> object:
-        handled = getattr(future._loop, "_exception_handler", None) is not None
-        return future._exception if future._Future__log_traceback and not handled else None
+        if not future._Future__log_traceback:
+            return None
+        if has_handler(future):
+            _photofinish.untracked("leaves a task's exception to the loop's exception handler")
+            return None
+        return future._exception
 
     _replace(futures.Future, "set_exception", set_and_remember)
     futures.Future._unread_exception = unread_exception
     del futures.Future.__del__, tasks.Task.__del__
 
 
+def _assume_set_order() -> None:
+    """These keep their tasks in sets, whose order in CPython depends on addresses."""
+    wait, initialise = tasks._wait, tasks._AsCompletedIterator.__init__
+
+    async def wait_for_set(*args: object) -> Any:
+        done, pending = await wait(*args)
+        if len(done) > 1 or len(pending) > 1:
+            _photofinish.assume("set-order")
+        return done, pending
+
+    def initialise_from_set(iterator: Any, aws: object, timeout: object) -> None:
+        initialise(iterator, aws, timeout)
+        if iterator._todo_left > 1:
+            _photofinish.assume("set-order")
+
+    tasks._wait = wait_for_set
+    _replace(tasks._AsCompletedIterator, "__init__", initialise_from_set)
+
+
 def _replace(owner: type, name: str, method: Callable[..., object]) -> None:
+    original = getattr(owner, name)
+    vars(method)["__wrapped__"] = original
+    method.__module__, method.__doc__ = original.__module__, original.__doc__
     method.__name__, method.__qualname__ = name, f"{owner.__name__}.{name}"
     setattr(owner, name, method)
 

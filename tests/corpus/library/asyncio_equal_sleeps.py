@@ -1,0 +1,18 @@
+# Sleeps of one length end in the order that they began.
+# expect: safe
+import asyncio
+
+woken = []
+
+
+async def nap(number):
+    await asyncio.sleep(0.1)
+    woken.append(number)
+
+
+async def main():
+    await asyncio.gather(*map(nap, range(3)))
+    assert woken == [0, 1, 2]
+
+
+asyncio.run(main())

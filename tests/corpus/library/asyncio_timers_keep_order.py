@@ -1,0 +1,16 @@
+# Sets a timer, and then a later one, and relies on their order.
+# expect: safe
+import asyncio
+
+fired = []
+
+
+async def main():
+    loop = asyncio.get_running_loop()
+    loop.call_later(0.1, fired.append, "sooner")
+    loop.call_later(0.5, fired.append, "later")
+    await asyncio.sleep(1)
+    assert fired == ["sooner", "later"]
+
+
+asyncio.run(main())
