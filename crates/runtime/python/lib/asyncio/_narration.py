@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from _photofinish import Op
 
 _RUNNING_TASK = object()
+_SKIPPED_NUMBERS = object()
 _UNHANDLED = (
     "CPython gives a task's unread exception to the loop's exception handler when the task is "
     "dropped, and Photofinish does not. Await the task, or read it in a done callback."
@@ -39,6 +40,19 @@ def install() -> None:
     _tell(locks.Event, set="signal", clear="write")
     _tell(locks.Condition, notify="signal", notify_all="signal")
     _tell(queues.Queue, put_nowait="signal", get_nowait="take", task_done="signal")
+
+
+def skip_task_number() -> None:
+    """CPython makes a task here. It is counted with this thread's next, which saves a conflict."""
+    state: Any = thread_state()
+    state[_SKIPPED_NUMBERS] = state.get(_SKIPPED_NUMBERS, 0) + 1
+
+
+def _next_task_number() -> int:
+    _run.next_number("task")
+    state: Any = thread_state()
+    _run.numbers["task"] += state.pop(_SKIPPED_NUMBERS, 0)
+    return _run.numbers["task"]
 
 
 def _actor(task: Any) -> int:
@@ -93,7 +107,7 @@ def _follow_tasks() -> None:
     tasks._py_register_task = _actor
     all_tasks.__module__, all_tasks.__qualname__ = tasks.__name__, "all_tasks"
     tasks.all_tasks = all_tasks
-    tasks._task_name_counter = lambda: _run.next_number("task")
+    tasks._task_name_counter = _next_task_number
 
 
 def _keep_unread_exceptions() -> None:

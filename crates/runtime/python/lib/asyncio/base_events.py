@@ -19,6 +19,7 @@ from _insides import glance, seal, setting, touch
 
 from . import coroutines, events, futures, tasks, timeouts
 from ._handles import Handle, TimerHandle, _ThreadSafeHandle
+from ._narration import skip_task_number
 from ._timers import Timers
 
 TYPE_CHECKING = False
@@ -295,8 +296,7 @@ class BaseEventLoop(events.AbstractEventLoop):
         """Whether to give a future for a coroutine, whose task would only clutter stories."""
         if caller != "asyncio.runners":
             return not current_edition()
-        with atomic():
-            _run.next_number("task")
+        skip_task_number()
         return True
 
     def shutdown_asyncgens(self) -> Any:
