@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _NOT_INITIALISED = "Thread.__init__() not called"
 _NOT_STARTED = "cannot join thread before it is started"
+_MEDDLES = "reaches into a thread's job after starting it"
 _current: Callable[[], Any] = _photofinish.current
 
 
@@ -31,20 +32,15 @@ def _handle_of(thread: Thread) -> Handle | None:
     return vars(thread).get("_Thread__handle")
 
 
-def _note_use(thread: Thread, use: str) -> None:
-    """`run` takes no step to read its job or to drop it, so another thread must leave it alone."""
-    uses = vars(thread).setdefault("_Thread__uses", set())
-    uses.add(use)
-    if len(uses) == 2:
-        _photofinish.untracked("reaches into a thread's job after starting it")
-
-
 def _note_meddling(thread: Thread) -> None:
+    """`run` takes no step to read its job or to drop it, so another thread must leave it alone."""
     handle = _handle_of(thread)
     if handle is not None and thread is not _current():
         with atomic():
             if handle.is_started():
-                _note_use(thread, "meddled")
+                vars(thread)["_Thread__meddled_with"] = True
+                if "_Thread__uses_job" in vars(thread):
+                    _photofinish.untracked(_MEDDLES)
 
 
 def _part_of_job(name: str, dropped: bool = True) -> Any:
@@ -98,7 +94,7 @@ class _Started:
 
 
 class Thread:
-    _initialized = False
+    _initialized = __meddled_with = __own_started = False
     _target = _part_of_job("_target")
     _args = _part_of_job("_args")
     _kwargs = _part_of_job("_kwargs")
@@ -135,7 +131,8 @@ class Thread:
         fields["_args"] = args
         fields["_kwargs"] = {} if kwargs is None else kwargs
         fields["_daemonic"] = current_thread().__dict__["_daemonic"] if daemon is None else daemon
-        fields.pop("_started", None)
+        if self.__own_started:
+            del fields["_started"], self.__own_started
         self.__has_keywords = kwargs is not None
         self.__handle = Handle(self)
         self._context = context
@@ -157,13 +154,14 @@ class Thread:
     @property
     def _started(self) -> Any:
         handle = _handle_of(self)
-        if handle is None or "_started" in self.__dict__:
+        if handle is None or self.__own_started:
             return stored(self, "_started")
         return _Started(handle)
 
     @_started.setter
     def _started(self, value: object) -> None:
         self.__dict__["_started"] = value
+        self.__own_started = True
         handle = _handle_of(self)
         if handle is not None:
             with atomic():
@@ -171,8 +169,8 @@ class Thread:
                     _photofinish.untracked("replaces the _started of a thread that has started")
 
     def __ask_started(self, method: str) -> Any:
-        """CPython uses whatever a subclass has put in `_started` as its own event. Else None."""
-        if "_started" in self.__dict__ and current_edition():
+        """CPython uses whatever a subclass has put in `_started` as its own event."""
+        if current_edition():
             return bool(call(_steps.get(_steps.get(self, "_started"), method)))
         return None
 
@@ -182,20 +180,24 @@ class Thread:
         # A subclass can make its threads daemons by overriding `daemon`.
         is_ours = type(self).daemon is Thread.daemon
         daemon = self.__dict__["_daemonic"] if is_ours else peek(self, "daemon")
-        if self.__ask_started("is_set") or not self.__handle.start(self.__live, bool(daemon)):
+        started = self.__own_started and self.__ask_started("is_set")
+        if started or not self.__handle.start(self.__live, bool(daemon)):
             raise RuntimeError("threads can only be started once")
         if is_ours and self.__dict__["_daemonic"] is not daemon:
             _photofinish.untracked("sets a thread's daemon flag while another thread starts it")
-        self.__ask_started("wait")
+        if self.__own_started:
+            self.__ask_started("wait")
 
     def _start_within_step(self) -> None:
         self.__handle.start_now(self.__live, bool(self.__dict__["_daemonic"]))
 
     def run(self) -> None:
-        _note_use(self, "relied on")
         fields = self.__dict__
+        self.__uses_job = True
+        if self.__meddled_with:
+            _photofinish.untracked(_MEDDLES)
+        target = stored(self, "_target")
         try:
-            target = stored(self, "_target")
             if target is None:
                 return
             args, kwargs = fields["_args"], fields["_kwargs"]
@@ -206,12 +208,12 @@ class Thread:
             else:
                 call(target, args)
         finally:
-            for name in ("_target", "_args", "_kwargs"):
-                fields.pop(name, None)
+            del fields["_target"], fields["_args"], fields["_kwargs"]
 
     def __live(self) -> None:
         try:
-            self.__ask_started("set")
+            if self.__own_started:
+                self.__ask_started("set")
             if self._context is None:
                 call(self.run)
             else:
@@ -224,7 +226,7 @@ class Thread:
     def join(self, timeout: float | None = None) -> None:
         if not self._initialized:
             raise RuntimeError(_NOT_INITIALISED)
-        if self.__ask_started("is_set") is False:
+        if self.__own_started and self.__ask_started("is_set") is False:
             raise RuntimeError(_NOT_STARTED)
         if self is _current():
             raise RuntimeError("cannot join current thread")
@@ -238,7 +240,9 @@ class Thread:
 
     def is_alive(self) -> bool:
         assert self._initialized, _NOT_INITIALISED
-        return self.__ask_started("is_set") is not False and self.__is_alive()
+        if self.__own_started and self.__ask_started("is_set") is False:
+            return False
+        return self.__is_alive()
 
     def __is_alive(self) -> bool:
         if self._photofinish_worker:
@@ -325,8 +329,7 @@ class Timer(Thread):
         self.function = function
         self.args = args if args is not None else []
         self.kwargs = kwargs if kwargs is not None else {}
-        self.__dict__["finished"] = Event()
-        _note_use(self, "relied on")
+        vars(self).update(finished=Event(), _Thread__uses_job=True)
 
     def cancel(self) -> None:
         self.finished.set()
