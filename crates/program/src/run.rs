@@ -120,6 +120,8 @@ pub struct Run {
     pub untracked: Option<String>,
     /// Why its failure may be no fault of the program, if no other run gets past it.
     pub suspect: Option<String>,
+    /// The real program could not make this run. If it goes wrong, this is a reason for doubt.
+    pub supposed: Option<String>,
     pub assumes: Assumptions,
     pub read_clock: bool,
     /// It started a thread or a task.

@@ -311,6 +311,11 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn suppose(clause: PyUtf8StrRef) {
+        run::with(|run| run.facts.supposed = Some(clause.as_str().to_owned()));
+    }
+
+    #[pyfunction]
     fn suspect(message: PyUtf8StrRef) {
         run::with(|run| run.facts.suspect = Some(message.as_str().to_owned()));
     }

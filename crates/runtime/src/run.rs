@@ -127,6 +127,7 @@ pub struct Facts {
     pub deadlines: u32,
     pub untracked: Option<String>,
     pub suspect: Option<String>,
+    pub supposed: Option<String>,
     pub assumes: Assumptions,
     pub read_clock: bool,
     /// The last thread in which the script read the clock, and not only the library for its logs.
@@ -253,6 +254,7 @@ impl RunState {
             redundant_from: self.redundant_from.or(self.retry_from),
             untracked: self.facts.untracked.take(),
             held_long: self.lateness > BRIEF,
+            supposed: self.facts.supposed.take(),
             suspect: self.facts.suspect.take(),
             assumes: self.facts.assumes,
             concurrent: self.actors > 1,

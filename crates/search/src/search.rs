@@ -249,6 +249,7 @@ impl Search {
             (_, Ending::Error { message, line }) => {
                 self.results.error = Some((message.clone(), *line));
             }
+            (Some(_), _) if run.supposed.is_some() => self.doubt(run.supposed),
             (Some(Symptom::Endless), _) if self.results.longest.is_none() => {
                 self.results.add_overlong(runner, setup, run);
             }
@@ -280,8 +281,15 @@ impl Search {
             judge,
             program,
         ) {
-            (self.results).add_bug(Symptom::Differs, runner, setup, held.run);
+            match held.run.supposed {
+                None => (self.results).add_bug(Symptom::Differs, runner, setup, held.run),
+                reason => self.doubt(reason),
+            }
         }
+    }
+
+    fn doubt(&mut self, reason: Option<String>) {
+        self.results.untracked = self.results.untracked.take().or(reason);
     }
 
     fn count_bug(

@@ -58,8 +58,7 @@ pub enum Remark {
         line: u32,
     },
     UsuallyLosesUpdates,
-    /// With the await that ends late, in the passing run, and the one that ends first in this.
-    LateTimer(Option<(usize, usize)>),
+    LateLoop(Delay),
     HeldUp(Delay, Option<Timer>),
     EverySchedule {
         given_its_sleeps: bool,

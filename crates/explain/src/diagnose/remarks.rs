@@ -1,6 +1,6 @@
 //! What the search and the clock add to a diagnosis: why the bug is so rare, or is not.
 
-use photofinish_report::recording::{Delay, Op, Span, ThreadIndex};
+use photofinish_report::recording::{Op, Span, ThreadIndex};
 use photofinish_report::{Pattern, Verdict};
 
 use super::case::Case;
@@ -14,7 +14,7 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     let remarks = &mut diagnosis.remarks;
     match &run.recording.hold_up {
         _ if diagnosis.in_usual_run => remarks.push(Remark::UsuallyLosesUpdates),
-        Some(delay) if delay.timer => remarks.push(Remark::LateTimer(swapped_awaits(case, delay))),
+        Some(delay) if delay.timer => remarks.push(Remark::LateLoop(delay.clone())),
         Some(delay) => {
             let timer = delay.past.map(|(thread, span)| timer(run, thread, span));
             remarks.push(Remark::HeldUp(delay.clone(), timer));
@@ -43,33 +43,6 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     diagnosis.gil_matters = threads.iter().filter(|thread| !thread.is_task).count() > 1
         && !case.facts.every_schedule
         && (case.passing.is_some() || pattern.is_some());
-}
-
-/// The runs agree until the late timer is due, and then each wakes another task first.
-fn swapped_awaits(case: &Case<'_>, delay: &Delay) -> Option<(usize, usize)> {
-    let (run, usual) = (&case.run, case.passing.as_ref()?);
-    let of_tasks = |run: &Timeline<'_>| -> Vec<usize> {
-        (0..run.events.len())
-            .filter(|&at| run.by_task(at))
-            .collect()
-    };
-    let last_await = |run: &Timeline<'_>, at: usize| {
-        run.recent(run.events[at].thread, at)
-            .find(|&at| run.events[at].op == Op::Suspend)
-    };
-    let mut pairs = of_tasks(run).into_iter().zip(of_tasks(usual));
-    let (first, late) = pairs.find(|&(here, there)| {
-        here >= delay.after && identity(run, here) != identity(usual, there)
-    })?;
-    last_await(usual, late).zip(last_await(run, first))
-}
-
-/// The name of the event's task, and how many before it had that name.
-fn identity<'a>(run: &Timeline<'a>, at: usize) -> (&'a str, usize) {
-    let task = run.events[at].thread;
-    let name = &run.thread(task).name;
-    let earlier = run.recording.threads[..task.0 as usize].iter();
-    (name, earlier.filter(|other| &other.name == name).count())
 }
 
 fn timer(run: &Timeline<'_>, thread: ThreadIndex, span: Span) -> Timer {

@@ -34,7 +34,7 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
              which."
                 .into()
         }
-        Remark::LateTimer(awaits) => late_timer(run, awaits),
+        Remark::LateLoop(ref delay) => late_loop(delay),
         Remark::HeldUp(ref delay, timer) => held_up(run, delay, timer),
         Remark::EverySchedule {
             given_its_sleeps: true,
@@ -80,17 +80,14 @@ pub fn endless(run: &Named<'_>, last: Option<usize>) -> String {
     )
 }
 
-fn late_timer(run: &Named<'_>, awaits: Option<(usize, usize)>) -> String {
-    let wait = |run: &Named<'_>, at| format!("{}'s wait{}", run.who(at), run.on_line(at));
-    let late = match awaits.zip(run.passing.as_ref()) {
-        Some(((late, first), usual)) => format!(
-            "{} ends late, after {}",
-            wait(usual, late),
-            wait(run, first)
+fn late_loop(delay: &Delay) -> String {
+    match delay.until - delay.from {
+        late if late > 0.0 => format!(
+            "It takes a busy machine: here the event loop runs {} late.",
+            words::seconds(late)
         ),
-        None => "one timer fires late".into(),
-    };
-    format!("It takes a busy machine: here {late}.")
+        _ => "It takes a timer that fires late.".into(),
+    }
 }
 
 fn held_up(run: &Named<'_>, delay: &Delay, timer: Option<Timer>) -> String {

@@ -1,5 +1,7 @@
 """The heap operations. Each is one step, and another after any `__lt__` that took steps."""
 
+from __future__ import annotations
+
 from _photofinish import read, steps_taken, write
 
 TYPE_CHECKING = False

@@ -5,6 +5,8 @@ and its draws conflict with nothing. The search tries several *sets* of sequence
 draws *lean* to the ends of their ranges. After `seed(n)`, threads share CPython's one sequence.
 """
 
+from __future__ import annotations
+
 import _mersenne
 import _photofinish
 from _photofinish import Gates, thread_state

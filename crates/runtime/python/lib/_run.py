@@ -24,7 +24,6 @@ exit_handlers: list[tuple[Callable[..., object], tuple[object, ...], dict[str, o
 failed_futures: list[tuple[Any, int]] = []
 clock_readings = 0
 # Whether an event loop has been this run's hold-up.
-loop_was_late = False
 # Each says, if it can, why a failure at this moment may be one that CPython would not have.
 excuses: list[Callable[[], str | None]] = []
 _lifetime_facts: set[str] = set()
@@ -45,9 +44,9 @@ def begin() -> None:
 
 
 def _forget() -> None:
-    global main_thread, exiting, clock_readings, loop_was_late
+    global main_thread, exiting, clock_readings
     main_thread = None
-    exiting = loop_was_late = False
+    exiting = False
     clock_readings = 0
     numbers.clear()
     pools.clear()

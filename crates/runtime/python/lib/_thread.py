@@ -6,7 +6,6 @@ import _photofinish
 from _photofinish import Lock, RLock, get_ident, thread_state
 
 import _run
-import _steps
 from _calls import call
 from _timeouts import TIMEOUT_MAX
 
@@ -114,12 +113,6 @@ def _attributes(local: _local) -> dict[str, Any]:
     return attributes  # type: ignore[no-any-return]
 
 
-def _change_slot(change: Callable[..., object], *args: object) -> None:
-    """All threads share a subclass's slots. The script has already taken the step."""
-    with _photofinish.atomic():
-        _steps.call(change, args, {})
-
-
 def _class_name(local: _local) -> str:
     return "_thread._local" if type(local) is _local else type(local).__name__
 
@@ -170,9 +163,7 @@ class _local:  # noqa: N801
                 f"'{type(self).__name__}' object attribute '__dict__' is read-only"
             )
         inherited = _class_attribute(type(self), name)
-        if type(inherited) is _Slot:
-            _change_slot(inherited.__set__, self, value)
-        elif hasattr(type(inherited), "__set__"):
+        if hasattr(type(inherited), "__set__"):
             inherited.__set__(self, value)
         elif attributes.get(name, _MISSING) is not value:
             attributes[name] = value
@@ -181,9 +172,7 @@ class _local:  # noqa: N801
     def __delattr__(self, name: str) -> None:
         attributes = _attributes(self)
         inherited = _class_attribute(type(self), name)
-        if type(inherited) is _Slot:
-            _change_slot(inherited.__delete__, self)
-        elif hasattr(type(inherited), "__delete__"):
+        if hasattr(type(inherited), "__delete__"):
             inherited.__delete__(self)
         elif attributes.pop(name, _MISSING) is _MISSING:
             raise _no_attribute(self, name)
@@ -194,4 +183,3 @@ class _local:  # noqa: N801
 
 
 _setup: Any = _local.__dict__["_local__setup"]
-_Slot: Any = type(_setup)

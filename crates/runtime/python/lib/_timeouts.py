@@ -1,12 +1,16 @@
 """Timeouts as CPython's library takes them."""
 
-from _photofinish import current_edition, now
+from _photofinish import current_edition, lateness, now
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _photofinish import Gates
 
+    # When a timeout ends, and whether it is too long for a hold-up to use up.
+    type Deadline = tuple[float, bool]
+
 TIMEOUT_MAX = 9223372036.0
+_BRIEF = 2
 
 
 def patience(timeout: float | None) -> float | None:
@@ -14,12 +18,17 @@ def patience(timeout: float | None) -> float | None:
     return timeout if timeout is None or timeout > 0 else 0
 
 
-def deadline_after(timeout: float | None) -> float | None:
-    return None if timeout is None else now() + timeout
+def deadline_after(timeout: float | None) -> Deadline | None:
+    return None if timeout is None else (now() + timeout, timeout > _BRIEF)
 
 
-def time_left(deadline: float | None) -> float | None:
-    return None if deadline is None else max(round(deadline - now(), 9), 0)
+def time_left(deadline: Deadline | None) -> float | None:
+    if deadline is None:
+        return None
+    end, is_long = deadline
+    if is_long and lateness() and current_edition():
+        end += lateness()
+    return max(round(end - now(), 9), 0)
 
 
 def _is_too_long(timeout: float | None) -> bool:

@@ -1,5 +1,7 @@
 """For a test written as a set-up, some workers and an invariant, rather than as a script."""
 
+from __future__ import annotations
+
 import re
 import threading
 

@@ -105,9 +105,9 @@ def now() -> float:
     """The same, for working out a deadline: no step, and never distorted."""
 
 def late_timer(deadlines: list[float], /) -> int | None:
-    """Say that an event loop's timer is due, while those at `deadlines` (sorted) are pending.
+    """Say that an event loop could be late here, while timers at `deadlines` (sorted) are pending.
 
-    If this timer is the run's hold-up, the result is the index of the one that it must follow.
+    If this is the run's hold-up, the result is the index of the one that it must wait for.
     """
 
 def actor() -> int:
@@ -143,6 +143,9 @@ def suspect(message: str, /) -> None:
 
 def came_from_raise(error: BaseException, /) -> bool:
     """Whether its innermost frame was at a `raise` or an `assert`."""
+
+def suppose(clause: str, /) -> None:
+    """CPython could not make this run. If it goes wrong, forbid `safe` as the script `clause`."""
 
 def watches_deaths() -> bool:
     """Whether the script has a finaliser or a weak reference."""

@@ -256,7 +256,7 @@ fn of_instance(
         let delegates = inherited.as_ref().is_some_and(|found| {
             found.fast_isinstance(vm.ctx.types.property_type) && !is_modelled(found, vm)
         });
-        if delegates || class.has_attr(vm.ctx.intern_str("_photofinish_local")) {
+        if delegates || (!in_slot && class.has_attr(vm.ctx.intern_str("_photofinish_local"))) {
             return Ok(None);
         }
     }

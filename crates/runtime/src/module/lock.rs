@@ -199,7 +199,10 @@ macro_rules! lock_class {
         impl Constructor for $class {
             type Args = ();
 
-            fn slot_new(class: PyTypeRef, _arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+            fn slot_new(class: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+                if !$reentrant && !arguments.is_empty() {
+                    return Err(vm.new_type_error("lock() takes no arguments"));
+                }
                 let lock: PyObjectRef = Self::default().into_ref_with_type(vm, class)?.into();
                 objects::born_whole(&lock);
                 Ok(lock)
@@ -228,16 +231,19 @@ macro_rules! lock_class {
             }
 
             #[pymethod]
+            #[pymethod(name = "acquire_lock")]
             fn acquire(zelf: &Py<Self>, patience: Patience, vm: &VirtualMachine) -> PyResult<bool> {
                 Self::state(zelf).acquire(patience.timeout(vm)?, 1, vm)
             }
 
             #[pymethod]
+            #[pymethod(name = "release_lock")]
             fn release(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
                 Self::state(zelf).release(vm)
             }
 
             #[pymethod]
+            #[pymethod(name = "locked_lock")]
             fn locked(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<bool> {
                 Self::state(zelf).locked(vm)
             }

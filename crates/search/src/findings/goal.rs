@@ -32,6 +32,7 @@ impl<'a> Goal<'a> {
     pub fn is_met_by(self, run: &Run) -> bool {
         let finished = run.ending == Ending::Finished;
         match self {
+            _ if run.supposed.is_some() => false,
             Self::Shows(symptom) => Symptom::of(&run.ending) == Some(symptom),
             Self::Finishes => finished,
             Self::Prints(outcome) => finished && run.outcome == *outcome,

@@ -213,7 +213,11 @@ def _warnings(warnings: Any) -> None:
     built_in = warnings.warn
 
     def warn(
-        message: object, category: object = None, stacklevel: int = 1, source: object = None, **more: object
+        message: object,
+        category: object = None,
+        stacklevel: int = 1,
+        source: object = None,
+        **more: object,
     ) -> None:
         """The built-in one reads the filters with no step, and remembers across runs."""
         is_tracked = not _photofinish.importing() and _photofinish.current_edition()

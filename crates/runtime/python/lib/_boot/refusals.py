@@ -110,7 +110,9 @@ def _module_that_slipped(error: BaseException) -> str | None:
     entry = error.__traceback__
     while entry is not None and entry.tb_next is not None:
         entry = entry.tb_next
-    if entry is None or not entry.tb_frame.f_code.co_filename.startswith(("<library>", "<runtime>")):
+    if entry is None or not entry.tb_frame.f_code.co_filename.startswith(
+        ("<library>", "<runtime>")
+    ):
         return None
     module = str(entry.tb_frame.f_globals.get("__name__"))
     calls_for_script = module in _CALLERS or entry.tb_frame.f_code.co_name in ("run", "_run")

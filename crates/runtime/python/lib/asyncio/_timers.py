@@ -10,6 +10,10 @@ fall due, it lets more of them fall due in the same turn, or amid the work that 
 
 One task sleeps for 0.1 s, and then another for 0.2 s: the first always wakes first. The other way
 round, the loop can be late until 0.2 s before the shorter sleep begins, and that one wakes second.
+
+A sleep often stands for work, which could take longer. So a hold-up may also let other timers
+*overtake* one. CPython never does that, so such a run is only supposed: it can rule out a proof,
+and is never shown.
 """
 
 import time
@@ -20,7 +24,7 @@ from _photofinish import current_edition, now
 import _run
 from _calls import Method
 
-from . import tasks, timeouts
+from . import futures, tasks, timeouts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -137,7 +141,7 @@ class Timers:
         """At the start of a turn, which is `busy` if the last one left work for it."""
         if self._is_due():
             if not current_edition():
-                return self._take_due_but_one()
+                return self._take_due()
             self._turns_to_follow = _TURNS_FOLLOWED
         elif busy and self._turns_to_follow:
             self._turns_to_follow -= 1
@@ -145,12 +149,9 @@ class Timers:
             self._turns_to_follow = 0
             return []
         self._risk_lateness()
-        if _run.loop_was_late and self._long and min(self._long.values()) <= now() + _SLACK:
+        if self._long and _photofinish.lateness() and min(self._long.values()) <= now() + _SLACK:
             _photofinish.dismiss()
-        due = []
-        while self._is_due():
-            due.append(self._pop(0))
-        return due
+        return self._take_due()
 
     def _risk_lateness(self) -> None:
         if not self._deadlines:
@@ -162,16 +163,14 @@ class Timers:
             return
         chosen = _photofinish.late_timer(offered)
         if chosen is not None:
-            _run.loop_was_late = True
             _photofinish.sleep(round(offered[chosen] - now(), 9))
             self._gates.step()
 
-    def _take_due_but_one(self) -> list[Any]:
-        """In the first edition, a late timer is overtaken by later ones."""
+    def _take_due(self) -> list[Any]:
         due = []
         while self._is_due():
             timer = self._pop(0)
-            after = None if timer is self._overtaken else _photofinish.late_timer(self._deadlines)
+            after = None if timer is self._overtaken else self._risk_overtaking(timer)
             if after is None:
                 due.append(timer)
             else:
@@ -179,3 +178,19 @@ class Timers:
                 self._timers.insert(after + 1, timer)
                 self._deadlines.insert(after + 1, self._deadlines[after])
         return due
+
+    def _risk_overtaking(self, timer: Any) -> int | None:
+        """The index of the timer that this one must follow, if that is the run's hold-up."""
+        if not current_edition():
+            return _photofinish.late_timer(self._deadlines)
+        last = min(self._long.values(), default=_NEVER)
+        offered = [each for each in self._deadlines if each < last]
+        if not offered or timer._callback is not futures._set_result_unless_cancelled:
+            return None
+        after = _photofinish.late_timer(offered)
+        if after is not None:
+            _photofinish.suppose(
+                "depends on which of two calls of asyncio.sleep ends first. The loop keeps their "
+                "order, but real work in their place would not"
+            )
+        return after

@@ -143,7 +143,8 @@ class BaseEventLoop(events.AbstractEventLoop):
             vars(args[0])["_is_sleep"] = True
         self._schedule(callback, "call_at")
         when, deadline = self._timers.after(seconds)
-        return self._timers.add(kind(when, callback, args, self, context), deadline)
+        with _photofinish.atomic():
+            return self._timers.add(kind(when, callback, args, self, context), deadline)
 
     def call_at(
         self, when: float, callback: Callable[..., object], *args: object, context: Any = None
@@ -153,7 +154,8 @@ class BaseEventLoop(events.AbstractEventLoop):
         kind = self._timer_class(_caller())
         self._schedule(callback, "call_at")
         deadline = self._timers.deadline_at(when, callback)
-        return self._timers.add(kind(when, callback, args, self, context), deadline)
+        with _photofinish.atomic():
+            return self._timers.add(kind(when, callback, args, self, context), deadline)
 
     def _timer_class(self, caller: str) -> Any:
         if "time" in self.__dict__ or type(self).time is not BaseEventLoop.time:
@@ -199,8 +201,9 @@ class BaseEventLoop(events.AbstractEventLoop):
         self._change()
         if self._thread_id is not None:
             raise RuntimeError("This event loop is already running")
-        if events._get_running_loop() is not None:
-            raise RuntimeError("Cannot run the event loop while another loop is running")
+        with _photofinish.atomic():
+            if events._get_running_loop() is not None:
+                raise RuntimeError("Cannot run the event loop while another loop is running")
 
     def run_forever(self) -> None:
         self._check_can_run()

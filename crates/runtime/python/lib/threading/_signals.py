@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from _photofinish import Gates, Lock, RLock, current_edition, now, untracked_if_concurrent
+from _photofinish import Gates, Lock, RLock, current_edition, untracked_if_concurrent
 
 import _run
 from _calls import call
 from _insides import View, seal, setting
-from _timeouts import TIMEOUT_MAX, check_length, patience, watch
+from _timeouts import TIMEOUT_MAX, check_length, deadline_after, patience, time_left, watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -108,11 +108,9 @@ class Condition:
         while not truth(result):
             if timeout is not None:
                 if deadline is None:
-                    deadline = now() + timeout
-                else:
-                    timeout = round(deadline - now(), 9)
-                    if timeout <= 0:
-                        break
+                    deadline = deadline_after(timeout)
+                elif not (timeout := time_left(deadline)):
+                    break
             self.wait(timeout)
             result = call(predicate)
         return result
