@@ -1,0 +1,1 @@
+"""Compares Photofinish with CPython. docs/oracle.md says how."""
