@@ -88,7 +88,7 @@ x - other                               . . . 1 . 1 . W . . .
 x ^ other                               . . . 1 . 1 . . . . .
 x & set(range(250))                     . . . 1 . W . . . . .
 set(range(250)).intersection(x)         . . . 1 1 W W . W . 1
-json.dumps(x)                           W . . . . . . . . . .
+json.dumps(x)                           W . . . . . . . . W .
 """
 # The blank value and the mark, where 0 and 1 would give the same result torn or not.
 VALUES = {"min(x)": (1, 0), "all(x)": (1, 0), "math.prod(x)": (1, 2), '"".join(x)': ("a", "b")}

@@ -49,6 +49,7 @@ PROBES = {
             "1 not in f(**x).values()",
         ),
     ),
+    "in a tuple": (True, ("x = [0]", "x[0] = 1; x[0] = 0", "x not in ([0], *[[2]] * 9, [1])")),
     "repr of nested lists": (True, (ROWS, NESTED, "'1' not in repr(x)")),
     "== of nested lists": (True, (ROWS, NESTED, "x == bare")),
     "list.remove": (

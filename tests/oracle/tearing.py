@@ -13,10 +13,11 @@ once the mark has moved to the first. A torn result proves that the expression w
 thousands of tries is only evidence that it does not.
 """
 
-import os
 import time
 from collections import OrderedDict, deque
 from concurrent.futures import ThreadPoolExecutor
+
+from oracle.cores import pin
 
 SIZE = 250
 # How often the writer must have moved between two readings before "at once" is believed.
@@ -117,6 +118,7 @@ def stress(write, is_torn):
     """Whether `is_torn()` is ever true while another thread calls `write()` again and again."""
     rounds, stop, torn = 0, False, False
 
+    # Left to Linux, short-lived threads stay on their parent's core and hardly ever overlap.
     def writer():
         nonlocal rounds
         pin(0)
@@ -143,9 +145,3 @@ def stress(write, is_torn):
         for future in [pool.submit(writer), pool.submit(reader)]:
             future.result()
     return torn
-
-
-def pin(index):
-    """Linux leaves short-lived threads on their parent's core, where they hardly ever overlap."""
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[index]})
