@@ -14,7 +14,7 @@ Usage: ./do serve [PORT]       build the site quickly, and serve it (port 8080 u
        ./do build [PART...]    command (bin/photofinish), site (dist/); both unless given
                                page: the site, quickly, with the engine as last built
                                wheel: both, packed for pip (packages/wheels/)
-       ./do test [PART...]     lint, rust, packages, browser; all unless given
+       ./do test [PART...]     lint, rust, oracle, packages, browser; all unless given
        ./do test CRATE         the tests of one crate that needs no interpreter, in seconds:
                                explain, protocol, report, search or syntax
        ./do test browser ARGS  the browser tests that Playwright selects by ARGS
@@ -87,6 +87,19 @@ test_rust() {
     cargo test --locked --release "$@"
 }
 
+# cpython BUILD MODULE ARGS...
+cpython() { PYTHONPATH=tests "$TOOLS/$1/bin/python" -m "${@:2}"; }
+
+# test_oracle PROGRAMS [--stress]
+test_oracle() {
+    need_cpython
+    build_command
+    step "Comparing with CPython"
+    cpython cp314 unittest --quiet oracle.test_oracle
+    cpython cp314 oracle --count "$1" --jobs "$(getconf _NPROCESSORS_ONLN)" --cache "$CACHE/oracle"
+    cpython cp314 oracle.gil "${@:2}"
+}
+
 test_browser() {
     need_browsers
     build_once
@@ -95,11 +108,12 @@ test_browser() {
 }
 
 run_tests() {
-    [ $# -gt 0 ] || set -- lint rust packages browser
+    [ $# -gt 0 ] || set -- lint rust oracle packages browser
     while [ $# -gt 0 ]; do
         case $1 in
         lint) lint ;;
         rust) test_rust ;;
+        oracle) test_oracle 300 ;;
         packages)
             build wheel
             test_packages
@@ -110,6 +124,9 @@ run_tests() {
             ;;
         campaign)
             CAMPAIGN=1 CASES=${CASES:-2000} test_rust --test search --test engine
+            test_oracle 10000 --stress
+            step "Checking by stress which built-ins walk"
+            cpython cp314t oracle.atomicity
             ;;
         soak) SOAK=1 test_browser soak ;;
         browser)

@@ -31,14 +31,17 @@ at_least() {
         [ "$(printf '%s\n' "$wanted" "$found" | sort -t. -k1,1n -k2,2n -k3,3n | head -n 1)" = "$wanted" ]
 }
 
-from_conda() {
-    local conda action=create
+from_conda() { from_conda_into "$TOOLS" "$@"; }
+
+from_conda_into() {
+    local prefix=$1 conda action=create
+    shift
     conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
     # Conda will not make its environment in a directory that holds anything else.
-    [ -d "$TOOLS/conda-meta" ] || [ ! -d "$TOOLS" ] || { mkdir "$TOOLS/conda-meta" && touch "$TOOLS/conda-meta/history"; }
-    [ ! -d "$TOOLS/conda-meta" ] || action=install
+    [ -d "$prefix/conda-meta" ] || [ ! -d "$prefix" ] || { mkdir "$prefix/conda-meta" && touch "$prefix/conda-meta/history"; }
+    [ ! -d "$prefix/conda-meta" ] || action=install
     step "Installing $* from conda-forge"
-    "$conda" "$action" --yes --quiet --prefix "$TOOLS" --override-channels --channel conda-forge "$@" || return 1
+    "$conda" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || return 1
     hash -r
 }
 
@@ -123,6 +126,17 @@ need_python_tools() {
     "$TOOLS/python/bin/python" -m pip install --quiet --requirement scripts/requirements.txt
     cp scripts/requirements.txt "$TOOLS/python/installed"
     hash -r
+}
+
+# CPython 3.14 with the GIL (cp314) and without (cp314t). One prefix cannot hold both.
+need_cpython() {
+    local build
+    for build in cp314 cp314t; do
+        at_least 3.14 "$TOOLS/$build/bin/python" --version ||
+            from_conda_into "$TOOLS/$build" "python=3.14.*=*_$build" ||
+            missing "micromamba, mamba or conda, and conda-forge within reach, to get CPython 3.14 ($build)" \
+                "macOS: brew install micromamba" "Linux: see https://mamba.readthedocs.io"
+    done
 }
 
 # find_browser VARIABLE VERSION NAME...: exports VARIABLE as the first NAME that is new enough.
