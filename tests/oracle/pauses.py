@@ -66,7 +66,8 @@ class Pauses:
         monitoring.use_tool_id(TOOL, "oracle")
         monitoring.register_callback(TOOL, events.INSTRUCTION, self.on_instruction)
         monitoring.register_callback(TOOL, events.CALL, self.on_call)
-        monitoring.set_events(TOOL, events.INSTRUCTION | events.CALL)
+        monitoring.register_callback(TOOL, events.PY_THROW, self.on_throw)
+        monitoring.set_events(TOOL, events.INSTRUCTION | events.CALL | events.PY_THROW)
         if self.everywhere:
             monitoring.restart_events()
         return self
@@ -131,3 +132,8 @@ class Pauses:
         else:
             run.pause(offset)
         return None
+
+    def on_throw(self, code, offset, _):
+        """Others can see that a generator is running, even if it only unwinds."""
+        if self.run is not None and len(self.run.threads) > 1 and code.co_filename == FILENAME:
+            self.run.pause(offset)
