@@ -5,6 +5,7 @@ import collections
 import faulthandler
 import functools
 import multiprocessing
+import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
@@ -24,6 +25,8 @@ def options():
     chosen = parser.parse_args()
     if chosen.fill and not chosen.cache:
         parser.error("--fill needs --cache")
+    if chosen.show is None and not chosen.fill and not shutil.which(chosen.binary):
+        parser.error(f"there is no command {chosen.binary}; ./do build command makes it")
     return chosen
 
 
