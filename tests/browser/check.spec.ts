@@ -33,6 +33,18 @@ for (const [name, verdict] of Object.entries(CLASSICS)) {
   });
 }
 
+test("what a proof assumes is beside the verdict", async ({ warm: app }) => {
+  await app.open("import random, threading\nthreading.Thread(target=random.random).start()\n");
+  await expect(app.verdict).toHaveText("safe");
+  await expect(app.result.locator(".assumes")).toContainText("Other random values");
+});
+
+test("a script with no thread says so first, and shows how to drive it", async ({ warm: app }) => {
+  await app.open(corpus("trust/class_without_threads"));
+  await expect(app.result.getByRole("heading", { name: "Nothing concurrent ran" })).toBeVisible();
+  await expect(app.result.locator(".printed")).toContainText("Registry()");
+});
+
 test("Ctrl-Enter checks, and a result that no longer fits says so", async ({ app, page }) => {
   await app.visit();
   await app.button("Settings").click();

@@ -50,8 +50,9 @@ test("as a module, an embed sizes itself, follows the host's theme and can be ed
   await page.evaluate(() => (document.body.style.color = "oklch(0.9 0 0)"));
   await expect(frame(page).locator("html")).toHaveAttribute("data-theme", "dark");
 
-  await frame(page).getByRole("textbox").fill("print(1)");
+  await frame(page).getByRole("textbox").fill("import random; random.random()");
   await expect(frame(page).locator(".verdict")).toHaveText("safe");
+  await expect(frame(page).locator(".assumes")).toContainText("Other random values");
 });
 
 test("with a stored report, an embed downloads no engine", async ({ page, site }) => {

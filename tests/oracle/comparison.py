@@ -13,7 +13,7 @@ is false, a report of 2 and 3 is right, and a report of 5 is impossible.
 
 from typing import NamedTuple
 
-from oracle import walking
+from oracle import halfway, walking
 
 CAP = 1000
 # Only to settle an outcome that the first search did not reach.
@@ -31,20 +31,26 @@ class Judgement(NamedTuple):
 
 
 def judge(source, report, enumerate_outcomes):
-    """`enumerate_outcomes(source, cap, walked)` gives CPython's outcomes."""
+    """`enumerate_outcomes(source, cap, form)` gives CPython's outcomes."""
     verdict = report["verdict"]
     if verdict == "error":
         return Judgement(verdict, [("ERROR", report["error"]["message"])])
     found = {outcome["output"] for outcome in report["outcomes"]}
-    plain = enumerate_outcomes(source, CAP, False)
+    plain = enumerate_outcomes(source, CAP, "plain")
     walks = walking.has_walks(source)
     possible, complete = plain.outputs, plain.complete
     if walks and (len(possible) == 1 or not found <= possible):
-        walked = enumerate_outcomes(source, CAP, True)
+        walked = enumerate_outcomes(source, CAP, "walked")
         possible, complete = possible | walked.outputs, walked.complete
+    form = "walked" if walks else "plain"
+    if halfway.applies(source) and not found <= possible:
+        form = "halfway"
+        torn = enumerate_outcomes(source, CAP, form)
+        possible, complete = possible | (torn.outputs & found), torn.complete
     if not complete and not found <= possible:
-        deep = enumerate_outcomes(source, DEEP_CAP, walks)
-        possible, complete = possible | deep.outputs, deep.complete
+        deep = enumerate_outcomes(source, DEEP_CAP, form)
+        reached = deep.outputs & found if form == "halfway" else deep.outputs
+        possible, complete = possible | reached, deep.complete
 
     disagreements = []
 
@@ -71,6 +77,6 @@ def judge(source, report, enumerate_outcomes):
 
 def prepare(source, enumerate_outcomes):
     """Asks for the outcomes that `judge` is likely to need, whatever the engine says."""
-    enumerate_outcomes(source, CAP, False)
+    enumerate_outcomes(source, CAP, "plain")
     if walking.has_walks(source):
-        enumerate_outcomes(source, CAP, True)
+        enumerate_outcomes(source, CAP, "walked")

@@ -46,7 +46,12 @@ class Enumeration(unittest.TestCase):
 
     def test_only_the_walked_form_pauses_in_sum(self):
         self.assertEqual(enumerator.outcomes(SUM, 100).outputs, {"3"})
-        self.assertEqual(enumerator.outcomes(SUM, 100, walked=True).outputs, {"2", "3"})
+        self.assertEqual(enumerator.outcomes(SUM, 100, "walked").outputs, {"2", "3"})
+
+    def test_only_what_takes_no_lock_sees_a_list_halfway(self):
+        self.assertEqual(enumerator.outcomes(SUM, 100, "halfway").outputs, {"2", "3", "4"})
+        copied = SUM.replace("sum(x)", "sum(x.copy())")
+        self.assertEqual(enumerator.outcomes(copied, 1000, "halfway").outputs, {"3"})
 
     def test_a_built_in_can_be_interrupted_as_its_callback_returns(self):
         source = SUM.replace("sum(x)", "max(x, key=lambda a: a)")
@@ -56,7 +61,7 @@ class Enumeration(unittest.TestCase):
         for seed, source in generator.programs(0, 60):
             with self.subTest(seed=seed):
                 plain = enumerator.outcomes(source, 200)
-                walked = enumerator.outcomes(source, 200, walked=True)
+                walked = enumerator.outcomes(source, 200, "walked")
                 everywhere = enumerator.outcomes(source, 200, everywhere=True)
                 self.assertTrue(not walked.complete or plain.outputs <= walked.outputs)
                 self.assertTrue(not plain.complete or everywhere.outputs <= plain.outputs)

@@ -26,6 +26,7 @@ class Walker:
 
     def __init__(self, run):
         self.run = run
+        self.void = False
 
     def pause(self):
         if len(self.run.threads) > 1:

@@ -25,7 +25,8 @@ export function saveFile(name: string, text: string): void {
 
 /** Gives `done` the file's bytes, or why they cannot be had. */
 export function readFile(file: File, done: (bytes: Uint8Array | string) => void): void {
-  if (file.size > FILE_LIMIT) return done(`${file.name} is too large: a script may be up to 200 KB, and a notebook 20 MB.`);
+  if (file.size > FILE_LIMIT)
+    return done(`${file.name} is too large: a script may be up to 200 KB, and a notebook 20 MB.`);
   file.arrayBuffer().then(
     (bytes) => done(new Uint8Array(bytes)),
     () => done(`${file.name} could not be read.`),

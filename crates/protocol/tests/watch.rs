@@ -1,6 +1,6 @@
 use photofinish_protocol::{Loss, Reply, Request, Watch, Watched};
 use photofinish_report::options::{Options, Progress};
-use photofinish_report::{Finding, Outcome, Report, Verdict};
+use photofinish_report::{Finding, Guard, Outcome, Report, Verdict};
 
 const LOSSES: [Loss; 6] = [
     Loss::Overran,
@@ -76,4 +76,19 @@ fn an_overrun_says_how_far_the_search_got() {
         "Nothing went wrong in 40 runs, but that is no proof: the time limit of 10 s was reached."
     );
     assert_eq!(late.search.seconds, 2.0);
+}
+
+#[test]
+fn a_fallback_is_shown_only_if_the_engine_is_lost() {
+    let guards = vec![Guard::default()];
+    let fallback = Reply::Fallback(Box::new(Report {
+        guards: guards.clone(),
+        ..Report::new(0)
+    }));
+    let request = Request::for_report(String::new(), None, Options::default());
+    assert_eq!(
+        Watch::new(&request).hear(fallback.clone(), 0.0),
+        Watched::Nothing
+    );
+    assert_eq!(salvaged(vec![fallback], Loss::Overran).guards, guards);
 }

@@ -1,6 +1,6 @@
 use photofinish_report::{Doubt, Error, Finding, Outcome, Report, Verdict};
 
-const DOUBTS: [(Doubt, &str); 20] = [
+const DOUBTS: [(Doubt, &str); 21] = [
     (Doubt::TimeLimit(0.5), "time limit of 0.5 s"),
     (Doubt::LongOperation(10.0), "one long operation"),
     (Doubt::RunLimit(2), "limit of 2 runs"),
@@ -13,6 +13,7 @@ const DOUBTS: [(Doubt, &str); 20] = [
     (Doubt::Coarse(7), "line 7 races"),
     (Doubt::Untracked(String::new()), "the script "),
     (Doubt::HiddenWait, "cannot see"),
+    (Doubt::Contradicted, "should have made no difference"),
     (Doubt::StepLimit, "5,000,000 steps"),
     (Doubt::ThreadLimit, "1,000 threads"),
     (Doubt::OneSchedule, "only one schedule"),

@@ -1,5 +1,5 @@
 use photofinish_report::schedule::{
-    Held, HoldUp, Kind, MAX_LENGTH, Point, Schedule, ScheduleError, Switch, digest,
+    Format, Held, HoldUp, Kind, MAX_LENGTH, Point, Schedule, ScheduleError, Switch, digest,
 };
 
 /// Stored data: this text must be read in this way for ever.
@@ -15,6 +15,8 @@ fn point(line: u32, column: u32, occurrence: u32) -> Point {
 
 fn stored() -> Schedule {
     Schedule {
+        format: Format::First,
+        value_set: 0,
         kind: Kind::Deadlock,
         fingerprint: 0x9c01_d2aa,
         seed: 7,
@@ -43,6 +45,18 @@ fn stored() -> Schedule {
 fn format_1_keeps_its_meaning() {
     assert_eq!(STORED.parse(), Ok(stored()));
     assert_eq!(stored().to_string(), STORED);
+}
+
+#[test]
+fn format_2_names_a_set_of_values() {
+    let schedule = Schedule {
+        format: Format::Second,
+        value_set: 12,
+        ..stored()
+    };
+    let text = schedule.to_string();
+    assert!(text.starts_with("pf2_d9c01d2aa_s7_v12_b1000000_"), "{text}");
+    assert_eq!(text.parse(), Ok(schedule));
 }
 
 #[test]
@@ -99,6 +113,7 @@ fn nonsense_with_a_right_checksum_is_refused() {
         "_f1_1-2",
         "_f1_1.0-end-2",
         "_f1_b99999999999",
+        "_f1_v1",
     ] {
         let body = format!("pf1{fields}");
         let text = format!("{body}_x{:04x}", digest(&body) >> 16);
@@ -115,7 +130,7 @@ fn other_text_is_refused_for_its_own_reason() {
     let refusal = |text: &str| text.parse::<Schedule>().unwrap_err();
     assert_eq!(refusal(" "), ScheduleError::Empty);
     assert_eq!(refusal("hello"), ScheduleError::Foreign);
-    assert_eq!(refusal("pf2_anything"), ScheduleError::Newer(2));
+    assert_eq!(refusal("pf3_anything"), ScheduleError::Newer(3));
     assert_eq!(refusal(&"1".repeat(MAX_LENGTH + 1)), ScheduleError::TooLong);
 }
 

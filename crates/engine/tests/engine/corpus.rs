@@ -67,6 +67,10 @@ fn disagreement(key: &str, wanted: &str, report: &Report) -> Option<String> {
         "says" => (error.message, |said, wanted| {
             said.to_lowercase().contains(&wanted.to_lowercase())
         }),
+        "tells" => (
+            [&*report.coverage, &report.assumes.join(" ")].join(" "),
+            |said, wanted| said.contains(wanted),
+        ),
         "steps" => (finding.story.steps.len().to_string(), |said, most| {
             (1..=most.parse().unwrap()).contains(&said.parse::<u32>().unwrap())
         }),
@@ -165,5 +169,5 @@ macro_rules! folders {
 }
 
 folders!(
-    classic, counts, deep, edge, field, language, library, pasted, story
+    classic, counts, deep, edge, field, language, library, pasted, story, trust
 );

@@ -8,6 +8,7 @@ mod recordings;
 mod schedules;
 mod soundness;
 mod stepping;
+mod trust;
 mod verdicts;
 
 use photofinish_engine::Timeless;

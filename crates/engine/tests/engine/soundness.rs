@@ -84,7 +84,7 @@ fn reduced(script: &mut Script<'_>, source: &str) -> Option<BTreeSet<String>> {
     let outcomes = results
         .outcomes
         .iter()
-        .map(|group| group.simplest.run.outcome.clone());
+        .map(|group| group.simplest.run.outcome.output.clone());
     let stuck = results
         .bugs
         .iter()
@@ -109,7 +109,7 @@ fn unreduced(script: &mut Script<'_>, source: &str, preemptions: u32) -> (BTreeS
     let mut runs = std::iter::from_fn(|| every.next(&mut runner, script, &setup).map(|it| it.run));
     let first = runs.by_ref().take(MOST_SCHEDULES);
     let outcomes = first
-        .map(|run| stuck(&run.ending, source).unwrap_or(run.outcome))
+        .map(|run| stuck(&run.ending, source).unwrap_or(run.outcome.output))
         .collect();
     (outcomes, runs.next().is_none())
 }

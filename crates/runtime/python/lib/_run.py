@@ -23,7 +23,6 @@ exit_handlers: list[tuple[Callable[..., object], tuple[object, ...], dict[str, o
 # Futures and tasks that hold an exception, each with the actor that put it there.
 failed_futures: list[tuple[Any, int]] = []
 clock_readings = 0
-# Whether an event loop has been this run's hold-up.
 # Each says, if it can, why a failure at this moment may be one that CPython would not have.
 excuses: list[Callable[[], str | None]] = []
 _lifetime_facts: set[str] = set()

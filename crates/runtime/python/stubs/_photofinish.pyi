@@ -163,7 +163,7 @@ def lateness() -> float:
     """The seconds that the run's hold-up has lasted."""
 
 def thread_seed() -> int:
-    """64 bits that depend on the run's seed, its set of values and the running thread's path alone."""
+    """64 bits that depend only on the seed, the set of values and the running thread's path."""
 
 def thread_state() -> dict[object, object]:
     """A dict that belongs to the running thread, for this run."""

@@ -11,6 +11,7 @@
 //! list is asked for its length, which is then a step that conflicts with an `append`.
 
 use photofinish_program::Part;
+use photofinish_syntax::site::is_settled_builtin;
 use rustpython_vm::builtins::PyStr;
 use rustpython_vm::function::FuncArgs;
 use rustpython_vm::protocol::{PyIter, PyIterReturn};
@@ -45,6 +46,15 @@ pub(super) fn could_be_made() -> bool {
 
 fn is_for_hooked_code() -> bool {
     operation::is_under_way() || !frames::in_runtime()
+}
+
+/// Whether a module's own code is looking in its globals for a name such as `print`. That needs no
+/// step, as binding one while threads run rules out a proof.
+pub(super) fn seeks_built_in(namespace: &PyObject, key: &PyObject) -> bool {
+    let name = key.downcast_ref::<PyStr>().and_then(|name| name.to_str());
+    frames::find(|frame| Some(frame.globals().is(namespace))) == Some(true)
+        && name.is_some_and(is_settled_builtin)
+        && !operation::is_under_way()
 }
 
 /// `part` is what the step must have touched, or `None` if any part will do. Says whether it

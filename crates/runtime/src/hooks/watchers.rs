@@ -108,7 +108,9 @@ watchers! {
     Contents, as_mapping.subscript:
     fn subscript(mapping: PyMapping<'_>, key: &PyObject, vm: &VirtualMachine) -> PyResult
     where original of mapping.obj => {
-        strays::container(mapping.obj, Use::Look, None, vm)?;
+        if !strays::seeks_built_in(mapping.obj, key) {
+            strays::container(mapping.obj, Use::Look, None, vm)?;
+        }
         original(mapping, key, vm)
     }
 

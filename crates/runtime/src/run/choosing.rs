@@ -97,7 +97,6 @@ impl RunState {
 
     pub(super) fn report_step(&mut self) {
         let step = &mut self.step;
-        if step.coarse && std::env::var("PF_COARSE").is_ok() { eprintln!("coarse {:?} {:?}", step.point, step.accesses); } // DEBUG
         if let (true, Some(scheduler)) = (std::mem::take(&mut step.chosen), &self.scheduler) {
             scheduler.borrow_mut().stepped(&Step {
                 thread: self.threads[self.current].id,

@@ -98,9 +98,9 @@ def gap_behind(error: BaseException) -> str | None:
         _photofinish.suspect(f"{error.name} {_FOREIGN_NAMES[error.name]}.")
     elif kind in _SLIPS and (module := _module_that_slipped(error)):
         _photofinish.suspect(
-            f"The first run fails inside {module}, with {kind.__name__}: {error}. Either the script "
-            "gives it something that it cannot take, or Photofinish's Python differs from CPython "
-            "here. Run the script on CPython to tell which."
+            f"The first run fails inside {module}, with {kind.__name__}: {error}. Either the "
+            "script gives it something that it cannot take, or Photofinish's Python differs from "
+            "CPython here. Run the script on CPython to tell which."
         )
     return None
 

@@ -43,9 +43,9 @@ _LONGEST_SHORT_TIMEOUT = 2
 # limit, since a task that polls would give no end of them.
 _TURNS_FOLLOWED = 8
 _TIMEOUT_CALLBACKS = (
-    timeouts.Timeout._on_timeout,  # type: ignore[attr-defined]
-    tasks._release_waiter,  # type: ignore[attr-defined]
-    tasks._AsCompletedIterator._handle_timeout,  # type: ignore[attr-defined]
+    timeouts.Timeout._on_timeout,
+    tasks._release_waiter,
+    tasks._AsCompletedIterator._handle_timeout,
 )
 
 
