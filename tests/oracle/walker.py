@@ -33,7 +33,8 @@ class Walker:
             self.run.pause("walk")
 
     def items(self, row, value):
-        if isinstance(value, UNCHANGING) or (row.startswith("collections.") and is_mapping(value)):
+        takes_pairs = row in ("collections.Counter(x)", "collections.OrderedDict(x)")
+        if isinstance(value, UNCHANGING) or (takes_pairs and is_mapping(value)):
             return value
         # Built-ins have fast paths only for the kinds in the table, and iterate over all others.
         fast = type(value).__name__ != "odict_values" and not WALKS.get((row, column(value)), True)

@@ -98,8 +98,12 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         target = node.targets[0]
         if isinstance(target, ast.Tuple) and not isinstance(node.value, ast.Tuple):
-            starred = any(isinstance(each, ast.Starred) for each in target.elts)
-            node.value = through("items", ANY_ITERATOR if starred else "tuple(x)", node.value)
+            # Only once the instruction is specialised does it take a list at once.
+            node.value = through("items", ANY_ITERATOR, node.value)
+        elif isinstance(target, ast.Tuple) and len(target.elts) == len(node.value.elts):
+            for index, inner in enumerate(target.elts):
+                if isinstance(inner, ast.Tuple):
+                    node.value.elts[index] = through("items", ANY_ITERATOR, node.value.elts[index])
         return node
 
     def visit_Compare(self, node):

@@ -162,6 +162,19 @@ fn an_operation_that_never_returns_is_cut_off() {
 }
 
 #[test]
+fn the_limit_on_recursion_is_named() {
+    let error = &check("trust/deep_recursion.py", &["--json"]).json()["error"];
+    assert!(
+        error["message"]
+            .as_str()
+            .unwrap()
+            .contains("nest more deeply")
+            && error["internal"] == false,
+        "{error}"
+    );
+}
+
+#[test]
 fn the_memory_limit_is_named() {
     let error = &check("edge/fills_memory.py", &["--json"]).json()["error"];
     assert!(

@@ -22,6 +22,7 @@ mod midway;
 mod operation;
 mod operators;
 mod pause;
+mod quirks;
 mod repeat;
 mod rules;
 mod strays;
@@ -136,7 +137,7 @@ impl Site {
             let (Place { position, grain }, hook) = (self.place, std::ptr::from_ref(self).addr());
             run::with(|run| {
                 let thread = run.thread();
-                (thread.grain, thread.muted) = (grain, false);
+                (thread.grain, thread.muted, thread.is_in_pattern) = (grain, false, false);
                 // The first edition has no such hook, and names later steps by the position before.
                 if position.line != 0 && grain == Grain::Usual {
                     (thread.position, thread.hook) = (position, Some(hook));
@@ -270,6 +271,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
         }
         Hook::Call => Ok(calls::prepare(key, site.place, site.tested, vm)),
         Hook::Read => announce(&[(key, Use::Look)], site.telling(None), vm).map(|_| key.to_owned()),
+        Hook::Merge => unpacking::merge(key, site.telling(None), vm),
         Hook::Loose => {
             operators::loose(key, Use::Deep, site.telling(None), vm).map(|_| key.to_owned())
         }

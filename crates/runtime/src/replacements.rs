@@ -1,5 +1,7 @@
 //! Built-ins that would otherwise run code with no hooks, show an address, or make an object unseen.
 
+mod extremes;
+
 use std::sync::OnceLock;
 
 use photofinish_syntax::Origin;
@@ -7,6 +9,7 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::{PyCode, PyInt, PyStr, PyStrRef, PyTuple, PyType, PyTypeRef};
 use rustpython_vm::compiler::Mode;
 use rustpython_vm::function::FuncArgs;
+use rustpython_vm::types::PyComparisonOp;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::mode::{self, Mode::Unobserved};
@@ -78,6 +81,11 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
             |hash| Ok(vm.ctx.new_int(hash).into()),
         )
     })?;
+    for (name, beats) in [("max", PyComparisonOp::Gt), ("min", PyComparisonOp::Lt)] {
+        replace(builtins, name, vm, move |original, arguments, vm| {
+            original.call(extremes::narrowed(arguments, beats, vm)?, vm)
+        })?;
+    }
     let importer = vm.import("_imp", 0)?;
     replace(
         &importer,

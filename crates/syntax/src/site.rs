@@ -75,8 +75,10 @@ pub enum Hook {
     Compare(Comparison),
     /// `callee`. Gives what to call in its place.
     Call,
-    /// A value whose own contents Python is about to read: for its truth, or for `**`.
+    /// A value whose truth Python is about to take.
     Read,
+    /// The operand of `**`. Gives what to unpack in its place.
+    Merge,
     /// A value that Python will soon read all through, in ways that have no hooks.
     Loose,
     /// A value to unpack. Gives what to unpack in its place.

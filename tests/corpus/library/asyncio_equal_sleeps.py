@@ -1,5 +1,5 @@
-# Sleeps of one length end in the order that they began.
-# expect: safe
+# Relies on sleeps of one length ending in the order that they began, as real work would not.
+# expect: inconclusive
 import asyncio
 
 woken = []

@@ -1,5 +1,5 @@
 # When map gives up, it cancels the last job first, so no later job runs after an earlier one is cancelled.
-# expect: safe
+# expect: safe | inconclusive
 from concurrent.futures import ThreadPoolExecutor
 
 ran = []

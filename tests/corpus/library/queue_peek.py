@@ -1,5 +1,5 @@
-# expect: varies
-# outcomes: ["[]", "[1]"]
+# expect: fails
+# raises: RuntimeError
 # Reading the deque inside a queue races with a put.
 import queue
 import threading

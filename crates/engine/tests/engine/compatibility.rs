@@ -1,6 +1,8 @@
 //! What earlier releases gave out still opens. See `tests/compatibility`.
 
+use std::collections::HashMap;
 use std::fs;
+use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 
 use photofinish_explain::view::{self, Layout, Level, View};
@@ -47,18 +49,18 @@ fn reports() -> impl Iterator<Item = (Verdict, String, String)> {
     (Verdict::ALL.into_iter()).map(move |it| (it, read(it, "json"), read(it, "py")))
 }
 
-/// The path of the first thing in `then` that `now` lacks, or that is not `alike` there.
-fn loss(then: &Value, now: &Value, alike: &impl Fn(&Value, &Value) -> bool) -> Option<String> {
+/// The path of the first thing in `then` that `now` lacks, or that differs there.
+fn loss(then: &Value, now: &Value) -> Option<String> {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => then.iter().find_map(|(key, then)| {
-            let inner = (now.get(key)).map_or(Some(String::new()), |now| loss(then, now, alike));
+            let inner = (now.get(key)).map_or(Some(String::new()), |now| loss(then, now));
             inner.map(|inner| format!(".{key}{inner}"))
         }),
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
             let mut pairs = then.iter().zip(now);
-            pairs.find_map(|(then, now)| Some(format!("[]{}", loss(then, now, alike)?)))
+            pairs.find_map(|(then, now)| Some(format!("[]{}", loss(then, now)?)))
         }
-        _ => (!alike(then, now)).then(String::new),
+        _ => (then != now).then(String::new),
     }
 }
 
@@ -68,7 +70,7 @@ fn each_stored_report_opens_whole_and_is_shown_in_every_view() {
         let report: Report = serde_json::from_str(&text).unwrap();
         assert_eq!(report.verdict, verdict);
         let then: Value = serde_json::from_str(&text).unwrap();
-        assert_eq!(loss(&then, &json!(report), &Value::eq), None, "{verdict:?}");
+        assert_eq!(loss(&then, &json!(report)), None, "{verdict:?}");
 
         let title = report.findings.first().map(|finding| &*finding.title);
         let title = title.unwrap_or(verdict.name()).to_lowercase();
@@ -86,15 +88,35 @@ fn each_stored_report_opens_whole_and_is_shown_in_every_view() {
     }
 }
 
-#[test]
-fn a_new_report_has_every_field_that_a_stored_one_has() {
-    let same_type = |then: &Value, now: &Value| {
-        let is_absent = then.is_null() || now.is_null();
-        is_absent || std::mem::discriminant(then) == std::mem::discriminant(now)
-    };
-    for (verdict, text, source) in reports() {
-        let then: Value = serde_json::from_str(&text).unwrap();
-        let now = json!(check(&source, &within(300)));
-        assert_eq!(loss(&then, &now, &same_type), None, "{verdict:?}");
+/// The path and type of each field that has a value, in any item of any list.
+fn fields(value: &Value, path: String, found: &mut HashMap<String, Discriminant<Value>>) {
+    match value {
+        Value::Null => return,
+        Value::Object(all) => {
+            (all.iter()).for_each(|(key, it)| fields(it, format!("{path}.{key}"), found))
+        }
+        Value::Array(all) => (all.iter()).for_each(|it| fields(it, format!("{path}[]"), found)),
+        _ => {}
     }
+    found.insert(path, discriminant(value));
+}
+
+#[test]
+fn new_reports_have_every_field_that_the_stored_ones_have() {
+    let (mut then, mut now) = (HashMap::new(), HashMap::new());
+    for (_, text, source) in reports() {
+        fields(
+            &serde_json::from_str(&text).unwrap(),
+            String::new(),
+            &mut then,
+        );
+        fields(
+            &json!(check(&source, &within(300))),
+            String::new(),
+            &mut now,
+        );
+    }
+    assert!(then.len() > 100);
+    then.retain(|path, kind| now.get(path) != Some(kind));
+    assert_eq!(then, HashMap::new());
 }

@@ -29,8 +29,8 @@ const UNPROVED: [&str; 4] = [
     "row_import_queue_fixed",
     "smokers_both_at_once",
 ];
-/// Only a process that can be killed survives these, so the command's tests have them.
-const NEED_KILLING: [&str; 2] = ["fills_memory", "huge_power"];
+/// These need a process of their own, so the command's tests have them.
+const NEED_KILLING: [&str; 3] = ["deep_recursion", "fills_memory", "huge_power"];
 
 fn headers(source: &str) -> BTreeMap<&str, &str> {
     let comments = source.lines().filter_map(|line| line.split_once("# "));

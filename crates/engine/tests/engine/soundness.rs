@@ -109,6 +109,7 @@ fn unreduced(script: &mut Script<'_>, source: &str, preemptions: u32) -> (BTreeS
     let mut runs = std::iter::from_fn(|| every.next(&mut runner, script, &setup).map(|it| it.run));
     let first = runs.by_ref().take(MOST_SCHEDULES);
     let outcomes = first
+        .filter(|run| run.ending != Ending::Void)
         .map(|run| stuck(&run.ending, source).unwrap_or(run.outcome.output))
         .collect();
     (outcomes, runs.next().is_none())

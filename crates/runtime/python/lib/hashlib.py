@@ -11,6 +11,10 @@ _BLOCK_SIZES = {"md5": 64, "sha1": 64, "sha256": 64, "sha512": 128}
 algorithms_available = algorithms_guaranteed = set(_BLOCK_SIZES)
 
 
+def _append(pieces: list[bytes], data: Buffer) -> None:
+    pieces.append(b"" + data)
+
+
 class HASH:
     def __init__(self, name: str, pieces: list[bytes]) -> None:
         self.name = name
@@ -27,7 +31,11 @@ class HASH:
     def update(self, data: Buffer, /) -> None:
         if isinstance(data, str):
             raise TypeError("Strings must be encoded before hashing")
-        self._pieces.append(b"" + data)
+        # CPython reads the data while it holds the hash's lock.
+        pieces, write, at_once = self._pieces, _photofinish.write, _photofinish.unobserved
+        append = _append
+        write(pieces, "update", data)
+        at_once(append, pieces, data)
 
     def digest(self) -> bytes:
         return digest(self.name, b"".join(self._pieces)) or b""

@@ -77,6 +77,10 @@ pub(super) fn around(
         return built_in(owner, name, action, telling, vm, work);
     }
     pause::before([owner], vm)?;
+    // Each call reads that dict with no hook.
+    if name.as_str() == "__kwdefaults__" && frames::is_for_script(&[]) {
+        run::with(|run| run.untracked("gets hold of a function's __kwdefaults__"));
+    }
     let note = match as_class {
         Some(owner) => of_class(owner, name, action, telling, vm),
         None => of_instance(owner, name, action, telling, vm)?,
@@ -348,7 +352,12 @@ pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()>
     if mode::observed() && exception.downcastable::<PyBaseException>() {
         pause::before([exception], vm)?;
         let known = objects::identify(object_get_dict(exception.to_owned(), vm)?.as_object());
-        for name in ["__cause__", "__context__", "__traceback__"] {
+        for name in [
+            "__cause__",
+            "__context__",
+            "__suppress_context__",
+            "__traceback__",
+        ] {
             run::with(|run| run.touch(known.id, objects::part_of_name(name.as_bytes()), true));
         }
     }

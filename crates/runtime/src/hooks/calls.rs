@@ -15,7 +15,9 @@ use super::items::{self, Keyed};
 use super::manners::Manner;
 use super::rules::{self, Calls, Effects, Fresh, Rule, Verb};
 use super::usage::Use;
-use super::{Action, Name, Place, Telling, attributes, manners, midway, operation, pause, walk};
+use super::{
+    Action, Name, Place, Telling, attributes, manners, midway, operation, pause, quirks, walk,
+};
 use crate::module::{Stream, send_output};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
 use crate::{frames, mode, run, switching};
@@ -267,9 +269,9 @@ pub(super) fn call(
         if let Some((index, stand_in)) = walked.zip(stand_in) {
             arguments.args[index] = stand_in;
         }
-        run::with(|run| run.thread().expected = callee.get_id());
+        run::with(|run| run.thread().expected_callee = callee.get_id());
         let result = callee.call(arguments, vm);
-        run::with(|run| run.thread().expected = 0);
+        run::with(|run| run.thread().expected_callee = 0);
         result
     };
     let given = Given {
@@ -433,6 +435,9 @@ fn general(
         }),
         None => operation::perform(&uses, effects.callbacks, telling, vm, || {
             if let Some((list, call)) = positional.first().zip(telling.call) {
+                if let Some(result) = quirks::result(call, positional, vm) {
+                    return result;
+                }
                 midway::show(list, call, vm)?;
             }
             work(None)

@@ -221,6 +221,6 @@ pub(super) fn case(peeked: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
             })?;
         }
     }
-    run::with(|run| run.step.joinable = true);
+    run::with(|run| (run.step.joinable, run.thread().is_in_pattern) = (true, true));
     Ok(())
 }

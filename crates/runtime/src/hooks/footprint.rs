@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 
 use super::manners::{self, Manner};
 use super::usage::Use;
-use crate::objects::{self, Arranged, Kind, Known, kind_of};
+use crate::objects::{self, Kind, Known, kind_of};
 use crate::run::{self, RunState};
 
 #[derive(Debug, Clone, Copy)]
@@ -196,7 +196,7 @@ impl Footprint {
         }
         match kind {
             Kind::Set if usage.advances() && !changes => {
-                objects::arrange_set(object, Arranged::Forwards, false, vm)
+                objects::arrange_set(object, false, vm);
             }
             Kind::Atom | Kind::Set => {}
             Kind::Tuple | Kind::List | Kind::Dict | Kind::Deque => {

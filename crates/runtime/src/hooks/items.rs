@@ -133,7 +133,9 @@ pub(super) fn around(
             Op::Write
         },
     );
+    run::with(|run| run.thread().expected_container = container.get_id());
     let done = operation::carry_out(footprint, Use::Nothing, work);
+    run::with(|run| run.thread().expected_container = 0);
     if plan.changes {
         run::with(|run| run.changed(known.birth()));
     }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::manners::Manner;
 use super::usage::Use;
 use super::{Place, Telling, calls, control, operation, unpacking};
-use crate::objects::{self, Arranged, Kind, Sources, is_heap, kind_of};
+use crate::objects::{self, Kind, Sources, is_heap, kind_of};
 use crate::{mode, run, switching};
 
 /// What a loop does with each item.
@@ -132,7 +132,7 @@ pub(super) fn iterate(
                 Use::Nothing
             };
             let start = || {
-                objects::arrange_set(iterable, Arranged::Forwards, true, vm);
+                objects::arrange_set(iterable, true, vm);
                 start()
             };
             let iterator = operation::perform(

@@ -111,6 +111,8 @@ pub fn manner(uses: &Uses<'_>, index: usize, call: Option<&str>, vm: &VirtualMac
     let (kind, call) = (kind_of(object, vm), call.unwrap_or_default());
     let piecemeal = match (usage, call) {
         (Use::Unknown, _) => true,
+        // It counts as running meanwhile, even if none of its own code does.
+        (_, "close" | "throw") if kind == Kind::Generator => true,
         (Use::Change | Use::Rearrange, _) if shows_midway(uses, kind, call, vm) => {
             return Manner::Midway;
         }

@@ -19,7 +19,7 @@ use super::usage::{Use, Uses};
 use super::{Telling, pause};
 use crate::frames::{self, FrameKey};
 use crate::mode::{self, Mode};
-use crate::objects::{self, Arranged, Kind, kind_of};
+use crate::objects::{self, Kind, kind_of};
 use crate::record::{self, Label, Note};
 use crate::run::{self, RunState};
 use crate::switching;
@@ -243,17 +243,11 @@ pub fn perform_but(
         },
         Err(over) => return Err(over).into(),
     };
-    if let Some(&(set, _)) = uses
-        .first()
-        .filter(|first| kind_of(first.0, vm) == Kind::Set)
+    if let (Some(&(set, _)), Some("list" | "tuple" | "iter" | "enumerate")) =
+        (uses.first(), telling.call)
+        && kind_of(set, vm) == Kind::Set
     {
-        match telling.call {
-            Some("pop") => objects::arrange_set(set, Arranged::Backwards, true, vm),
-            Some("list" | "tuple" | "iter" | "enumerate") => {
-                objects::arrange_set(set, Arranged::Forwards, true, vm)
-            }
-            _ => {}
-        }
+        objects::arrange_set(set, true, vm);
     }
     let subject = uses
         .first()

@@ -2,7 +2,9 @@
 //! seconds for millions. Repeating it a block at a time gives the same value.
 
 use rustpython_vm::builtins::PyInt;
-use rustpython_vm::{AsObject, PyObject, PyResult, VirtualMachine};
+use rustpython_vm::{AsObject, Py, PyObject, PyResult, VirtualMachine};
+
+use super::quirks::is_full_deque;
 
 /// Repeats in a block.
 const BLOCK: usize = 1 << 10;
@@ -20,9 +22,17 @@ pub(super) fn multiply_in_place(
     left: &PyObject,
     right: &PyObject,
 ) -> PyResult {
+    // CPython leaves it alone, so its iterators stay valid.
+    if is_full_deque(left, vm) && right.downcast_ref::<PyInt>().is_some_and(is_positive) {
+        return Ok(left.to_owned());
+    }
     let changes_itself = left.class().is(vm.ctx.types.bytearray_type);
     let copy = (!changes_itself).then(|| in_blocks(left, right, vm));
     copy.flatten().unwrap_or_else(|| vm._imul(left, right))
+}
+
+fn is_positive(times: &Py<PyInt>) -> bool {
+    usize::try_from(times.as_bigint()).is_ok_and(|times| times > 0)
 }
 
 /// `None` unless it is a long repeat of characters or bytes. Lists and tuples count a reference for

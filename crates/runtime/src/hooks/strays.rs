@@ -22,6 +22,7 @@ use rustpython_vm::{
 
 use super::usage::Use;
 use super::{Name, Telling, attributes, calls, operation, pause};
+use crate::mode::Mode;
 use crate::objects::{self, Kind, kind_of};
 use crate::{frames, mode, run};
 
@@ -30,10 +31,12 @@ use crate::{frames, mode, run};
 pub(super) fn is_unexpected(object: &PyObject) -> bool {
     mode::observed()
         && run::with(|run| {
-            let is_expected = run.thread().expected == object.get_id();
-            if is_expected {
-                run.thread().expected = 0;
-            }
+            let thread = run.thread();
+            let expected = [&mut thread.expected_callee, &mut thread.expected];
+            let found = expected
+                .into_iter()
+                .find(|address| **address == object.get_id());
+            let is_expected = found.map(std::mem::take).is_some();
             !is_expected && !run.alone() && run.ending.is_none()
         })
         && is_for_hooked_code()
@@ -52,7 +55,8 @@ fn is_for_hooked_code() -> bool {
 /// step, as binding one while threads run rules out a proof.
 pub(super) fn seeks_built_in(namespace: &PyObject, key: &PyObject) -> bool {
     let name = key.downcast_ref::<PyStr>().and_then(|name| name.to_str());
-    frames::find(|frame| Some(frame.globals().is(namespace))) == Some(true)
+    mode::observed()
+        && frames::find(|frame| Some(frame.globals().is(namespace))) == Some(true)
         && name.is_some_and(is_settled_builtin)
         && !operation::is_under_way()
 }
@@ -80,7 +84,7 @@ pub(super) fn container(
     if is_reported || !kind_of(object, vm).is_mutable() || !is_for_hooked_code() {
         return Ok(false);
     }
-    pause::adding(|| operation::announce_as(&[(object, usage)], true, Telling::default(), vm))
+    as_stray(|| operation::announce_as(&[(object, usage)], true, Telling::default(), vm))
 }
 
 /// Built-in code may keep the iterator, so if making it is a stray, so is each of its turns.
@@ -90,6 +94,9 @@ pub(super) fn iterate(
     vm: &VirtualMachine,
 ) -> PyResult {
     let is_stray = container(&object, Use::Look, Some(Part::Shape), vm)?;
+    if mode::observed() && kind_of(&object, vm) == Kind::Set {
+        objects::arrange_set(&object, false, vm);
+    }
     let iterator = original(object.clone(), vm)?;
     Ok(if is_stray {
         StrayIterator { object, iterator }.into_pyobject(vm)
@@ -139,7 +146,7 @@ pub(super) fn attribute(
     if is_reported {
         return get();
     }
-    pause::adding(|| attributes::stray(owner, name, vm))?;
+    as_stray(|| attributes::stray(owner, name, vm))?;
     get()
 }
 
@@ -160,10 +167,46 @@ pub(super) fn call(
     let is_lock = receiver
         .as_ref()
         .is_some_and(|it| it.class().slot_name().starts_with("_photofinish."));
-    if is_lock || given.all(|it| is_atom(it)) || !calls::is_native(callee, vm) {
+    let subject = receiver.as_ref().or(arguments.args.first());
+    if subject.is_some_and(|subject| is_announced_item(callee, subject, vm)) {
         return None;
     }
-    Some(pause::adding(|| {
+    // A stream closes itself as it dies, by when it is in no table.
+    let is_dying =
+        |it: &PyObjectRef| mode::get() == Mode::Finalising && objects::lookup(it).is_none();
+    if is_lock
+        || subject.is_some_and(is_dying)
+        || given.all(|it| is_atom(it))
+        || !calls::is_native(callee, vm)
+    {
+        return None;
+    }
+    Some(as_stray(|| {
         calls::call(callee, None, std::mem::take(arguments), vm)
     }))
+}
+
+/// Whether it is how the interpreter carries out, for a subclass, the subscript that a hook reported.
+fn is_announced_item(callee: &PyObject, container: &PyObject, vm: &VirtualMachine) -> bool {
+    let name = || {
+        mode::unobserved(|| callee.get_attr("__name__", vm))
+            .ok()?
+            .downcast::<PyStr>()
+            .ok()
+    };
+    let is_item =
+        |name: &[u8]| name.ends_with(b"item__") || matches!(name, b"__contains__" | b"__missing__");
+    run::with(|run| run.thread().expected_container == container.get_id())
+        && operation::is_under_way()
+        && operation::is_reported()
+        && name().is_some_and(|name| is_item(name.as_bytes()))
+}
+
+/// CPython takes a mapping at once for a pattern, where the interpreter would go key by key.
+fn as_stray<R>(work: impl FnOnce() -> R) -> R {
+    if run::with(|run| run.thread().is_in_pattern) && mode::get() == Mode::Stepping {
+        run::with(|run| run.step.coarse = true);
+        return mode::within(Mode::Atomic, work);
+    }
+    pause::adding(work)
 }

@@ -1,9 +1,11 @@
 //! `*items`, and targets that unpack, where the interpreter runs through an iterable by itself.
 
 use photofinish_syntax::site::Taker;
-use rustpython_vm::builtins::PyTuple;
+use rustpython_vm::builtins::{PyDict, PyTuple, PyType};
 use rustpython_vm::types::Iterable;
-use rustpython_vm::{PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{
+    AsObject, Py, PyObject, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass,
+};
 
 use super::iteration::{self, Targets};
 use super::usage::Use;
@@ -35,6 +37,20 @@ pub(super) fn spread(
     } else {
         walk::perform(&uses, 0, Use::Nothing, telling, vm, |walk| copy(&walk)).result
     }
+}
+
+/// What to unpack with `**` in place of `mapping`. CPython copies at once any dict that iterates as
+/// a plain one does, where the interpreter would go through a subclass key by key.
+pub(super) fn merge(mapping: &PyObject, telling: Telling<'_>, vm: &VirtualMachine) -> PyResult {
+    operation::announce(&[(mapping, Use::Look)], telling, vm)?;
+    let iterate = |class: &Py<PyType>| class.get_attr(vm.ctx.names.__iter__).map(|it| it.get_id());
+    let is_plain = || iterate(mapping.class()) == iterate(vm.ctx.types.dict_type);
+    Ok(match mapping.downcast_ref::<PyDict>() {
+        Some(dict) if !mapping.class().is(vm.ctx.types.dict_type) && is_plain() => {
+            dict.copy().into_pyobject(vm)
+        }
+        _ => mapping.to_owned(),
+    })
 }
 
 /// An item that a target inside another unpacks. It is read when the interpreter comes to that.

@@ -22,26 +22,19 @@ const LINEAR_PROBES: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arranged {
-    Forwards,
-    /// For `pop`, which takes the last member here and the first in CPython.
-    Backwards,
+    AsInCPython,
     /// Its order in CPython depends on addresses, or on the hashes of text, which differ each time.
     Never,
 }
 
-/// `shows` says that the order will matter to what is being done.
-pub fn arrange_set(object: &PyObject, wanted: Arranged, shows: bool, vm: &VirtualMachine) {
+/// `shows` says that the order will matter to what is being done. `None` unless this run made it.
+pub fn arrange_set(object: &PyObject, shows: bool, vm: &VirtualMachine) -> Option<Arranged> {
     let entry = table(|table| {
         let entry = table.entries.get(&object.get_id())?;
         entry.known.born.then_some(entry.arranged)
     });
-    let Some((set, was)) = object.downcast_ref::<PySet>().zip(entry) else {
-        return;
-    };
-    let now = match was {
-        Some(was) if was == wanted || was == Arranged::Never => was,
-        _ => mode::unobserved(|| rearrange(set, was, wanted, vm)),
-    };
+    let (set, was) = object.downcast_ref::<PySet>().zip(entry)?;
+    let now = was.unwrap_or_else(|| mode::unobserved(|| rearrange(set, vm)));
     table(|table| {
         table
             .entries
@@ -51,14 +44,10 @@ pub fn arrange_set(object: &PyObject, wanted: Arranged, shows: bool, vm: &Virtua
     if shows && now == Arranged::Never {
         run::with(|run| run.facts.assumes.add(Assumption::SetOrder));
     }
+    Some(now)
 }
 
-fn rearrange(
-    set: &rustpython_vm::Py<PySet>,
-    was: Option<Arranged>,
-    wanted: Arranged,
-    vm: &VirtualMachine,
-) -> Arranged {
+fn rearrange(set: &rustpython_vm::Py<PySet>, vm: &VirtualMachine) -> Arranged {
     let size = super::native_base(set.class())
         .slots
         .as_sequence
@@ -69,16 +58,13 @@ fn rearrange(
         return Arranged::Never;
     }
     let members = set.elements();
-    let mut ordered = match was {
-        _ if members.len() < 2 => return wanted,
-        Some(Arranged::Backwards) => members.iter().rev().cloned().collect(),
-        Some(_) => members.clone(),
-        None if !members.iter().all(|member| has_fixed_hash(member, 2)) => return Arranged::Never,
-        None => in_table_order(&members, vm),
-    };
-    if wanted == Arranged::Backwards {
-        ordered.reverse();
+    if members.len() < 2 {
+        return Arranged::AsInCPython;
     }
+    if !members.iter().all(|member| has_fixed_hash(member, 2)) {
+        return Arranged::Never;
+    }
+    let ordered = in_table_order(&members, vm);
     let is_same = ordered
         .iter()
         .zip(&members)
@@ -89,7 +75,7 @@ fn rearrange(
             set.add(member, vm).expect("a number can be hashed");
         }
     }
-    wanted
+    Arranged::AsInCPython
 }
 
 fn has_fixed_hash(member: &PyObject, depth: u32) -> bool {

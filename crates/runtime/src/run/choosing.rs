@@ -184,7 +184,7 @@ impl RunState {
         let thread = &mut self.threads[index];
         let wait = std::mem::take(&mut thread.wait);
         thread.gil = GilWindow::after(wait);
-        thread.is_at_added_step = false;
+        (thread.is_at_added_step, thread.is_in_pattern) = (false, false);
         let daemon = thread.daemon;
         self.step.point = thread.point;
         self.step.accesses.clear();

@@ -67,8 +67,12 @@ pub struct Thread {
     /// Its latest access is the library's own business, which stories leave out.
     pub muted: bool,
     pub is_at_added_step: bool,
-    /// The address of the object that its hook is about to call, or to get an attribute of.
+    /// The interpreter is matching a pattern, which one coarse step stands for.
+    pub is_in_pattern: bool,
+    /// The addresses of the objects that its hook is about to get an attribute of, call and subscript.
     pub expected: usize,
+    pub expected_callee: usize,
+    pub expected_container: usize,
     pub stash: Option<PyObjectRef>,
     /// What it has written to standard output and standard error, and has yet to send.
     pub(super) held_output: [String; 2],
@@ -113,7 +117,10 @@ impl Thread {
             grain: Grain::Usual,
             muted: false,
             is_at_added_step: false,
+            is_in_pattern: false,
             expected: 0,
+            expected_callee: 0,
+            expected_container: 0,
             stash: None,
             held_output: Default::default(),
             printing: 0,

@@ -199,7 +199,7 @@ impl Rewriter<'_> {
         for keyword in &mut arguments.keywords {
             self.expression(&mut keyword.value);
             if keyword.arg.is_none() {
-                self.wrap(Hook::Read, &mut keyword.value);
+                self.wrap(Hook::Merge, &mut keyword.value);
             }
         }
     }
@@ -239,7 +239,7 @@ impl Rewriter<'_> {
         self.expression(value);
         match key {
             Some(key) => self.expression(key),
-            None => self.wrap(Hook::Read, value),
+            None => self.wrap(Hook::Merge, value),
         }
     }
 

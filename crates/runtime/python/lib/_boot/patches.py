@@ -127,6 +127,14 @@ def _argparse(argparse: Any) -> None:
     )
 
 
+def _copy(copy: Any) -> None:
+    import copyreg
+
+    # It keeps its answer in the class.
+    if type(vars(copyreg)["_slotnames"]) is type(_copy):
+        _hide(copyreg, "_slotnames")
+
+
 def _dataclasses(dataclasses: Any) -> None:
     # No other thread can reach a class that is still being defined.
     _hide(dataclasses, "_process_class")
@@ -230,6 +238,7 @@ def _warnings(warnings: Any) -> None:
 _PATCHES = {
     "abc": _abc,
     "argparse": _argparse,
+    "copy": _copy,
     "dataclasses": _dataclasses,
     "functools": _functools,
     "inspect": _inspect,

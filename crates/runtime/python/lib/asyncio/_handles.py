@@ -5,7 +5,7 @@ Those that the library keeps to itself are the plain ones of `events`, which tak
 
 from __future__ import annotations
 
-from _photofinish import Gates, current_edition, get_ident
+from _photofinish import Gates, current_edition, get_ident, unobserved
 
 from _insides import glance, touch
 
@@ -29,6 +29,8 @@ class Handle(events.Handle):
     def cancel(self) -> None:
         touch(self._gates)
         super().cancel()
+        # The loop reads the flag in a step on the gates, so the step that set it is one too.
+        touch(self._gates)
 
     def cancelled(self) -> bool:
         glance(self._gates)
@@ -79,11 +81,13 @@ class _ThreadSafeHandle(Handle):
 
     def cancel(self) -> None:
         self._wait_for_callback("cancel")
-        super().cancel()
+        touch(self._gates)
+        unobserved(events.Handle.cancel, self)
 
     def cancelled(self) -> bool:
         self._wait_for_callback("cancelled")
-        return super().cancelled()
+        glance(self._gates)
+        return self._cancelled
 
     def _run(self) -> None:
         self._runner = get_ident()

@@ -1,4 +1,5 @@
-# expect: safe
+# expect: fails
+# Without the GIL, another thread can insert between the search and the insertion.
 import bisect
 import threading
 

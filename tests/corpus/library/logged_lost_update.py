@@ -1,5 +1,5 @@
-# expect: safe
-# Every schedule loses an update, but the script only logs the total, with the time.
+# expect: timing
+# Every punctual schedule loses an update, and the script logs the total, with the time.
 import logging
 import threading
 import time
