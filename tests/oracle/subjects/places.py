@@ -165,7 +165,7 @@ PLACES = [
     ),
     Place("o = types.CellType($0)", "o.cell_contents", "o == types.CellType($0)"),
     Place("o = StopIteration($0)", "o.value", "operator.attrgetter('value')(o)"),
-    Place("def o(*, a=$0): return a", "o.__kwdefaults__['a']", "o()"),
+    Place("def o(*, a=$0): return a", "o.__kwdefaults__['a']", "operator.call(o)"),
     Place("o = functools.partial(dict, a=$0)", "o.keywords['a']", "o()"),
 ]
 # `$t` is the place, and `$v` is one of the ways to read it.
