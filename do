@@ -96,7 +96,9 @@ test_oracle() {
     build_command
     step "Comparing with CPython"
     cpython cp314 unittest --quiet oracle.test_oracle
-    cpython cp314 oracle --count "$1" --jobs "$(getconf _NPROCESSORS_ONLN)" --cache "$CACHE/oracle"
+    local campaign=(oracle --count "$1" --jobs "$(getconf _NPROCESSORS_ONLN)" --cache "$CACHE/oracle")
+    cpython cp314 "${campaign[@]}"
+    cpython cp314 "${campaign[@]}" --reductions
     cpython cp314 oracle.gil "${@:2}"
 }
 

@@ -66,9 +66,9 @@ const site = await serve();
 const loads = [await coldLoad(), await coldLoad(), await coldLoad()];
 const fetched = site.requests.filter((path) => path !== "/favicon.ico");
 
-/** @type {{ proofs: string[], buggy: string[] }} */
-const { proofs: names, buggy } = JSON.parse(process.argv[2] ?? "");
-const searches = buggy.map((path) => ({ source: readFileSync(path, "utf8"), options: {} }));
+/** @type {{ proofs: string[], buggy: string[], provable: string[] }} */
+const { proofs: names, buggy, provable } = JSON.parse(process.argv[2] ?? "");
+const searches = [...buggy, ...provable].map((path) => ({ source: readFileSync(path, "utf8"), options: {} }));
 const proofs = names.map((name) => ({ source: corpus(`counts/${name}`), options: { strategy: "dpor" } }));
 const round = [...proofs, { source: corpus("field/global_counter_loop"), options: {} }];
 const engine = readdirSync(DIST, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("engine.wasm"));
@@ -79,7 +79,11 @@ const results = await page.evaluate(timeInWorker, {
   folder: `/${engine?.replace("/engine.wasm", "")}`,
   requests: [...Array.from({ length: REPEATS + 1 }, () => round).flat(), ...searches],
 });
-const findings = results.splice(-searches.length).map((result, index) => {
+const size = results.splice(results.length - provable.length).map((result, index) => {
+  if (result?.verdict !== "safe") throw new Error(`No proof of ${provable[index]}`);
+  return result.seconds;
+});
+const findings = results.splice(results.length - buggy.length).map((result, index) => {
   if (!result || NO_FINDING.includes(result.verdict)) throw new Error(`No finding in ${buggy[index]}`);
   return result.seconds;
 });
@@ -103,6 +107,7 @@ console.log(
     version,
     proofs: Object.fromEntries(names.map((name, index) => [name, warm(index, "safe")])),
     findings,
+    size,
     long_loop: warm(names.length, "varies"),
     cold_load: median(loads),
     page_bytes: gzipped(

@@ -16,8 +16,24 @@ ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests/corpus"
 COMMAND = os.environ.get("PHOTOFINISH", str(ROOT / "bin/photofinish"))
 PROOFS = ["readers_8", "writers_5", "one_lock_5", "increments_2x3"]
-PARTS = ["proofs", "findings", "deep", "scaling", "browser"]
+PARTS = ["proofs", "size", "findings", "deep", "scaling", "browser"]
 REPEATS = 5
+# For a script of tests/corpus/size, what is made ten times as large, and the edits that do it.
+FAMILIES = {
+    "philosophers_five_by_three": ("meals", {"range(3)": "range(30)", "[3]": "[30]"}),
+    "bounded_buffer_two_by_two": (
+        "items",
+        {"range(1, 5)": "range(1, 41)", "range(4)": "range(40)", "== 20": "== 1640"},
+    ),
+    "readers_and_writers": ("turns", {"for _ in range(2):": "for _ in range(20):"}),
+    "barrier_three_phases": ("phases", {"range(1, 4)": "range(1, 31)"}),
+    "ten_share_a_semaphore": ("threads", {"range(10)": "range(100)"}),
+    "pool_map_hundred": ("items", {"range(100)": "range(1000)"}),
+    "logging_from_five_threads": ("threads", {"range(5)": "range(50)"}),
+    "counter_through_a_local": ("turns", {"range(10)": "range(100)", "== 30": "== 300"}),
+    "counter_two_hundred_thousand": ("turns", {"100_000": "1_000_000"}),
+}
+BASELINE_SECONDS = 10
 
 COUNTER = """\
 import threading
@@ -65,17 +81,17 @@ def output_of(*command: object, path: str = "") -> Any:
     return json.loads(subprocess.check_output(words, cwd=ROOT, env=environment).splitlines()[-1])
 
 
-def frontrun() -> Any:
+def frontrun(*arguments: object) -> Any:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     tools = cache / "photofinish/frontrun/bin"
     if not (tools / "frontrun").exists():
         subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
         subprocess.run([tools / "pip", "install", "--quiet", "frontrun==0.7.0"], check=True)
-    return output_of(tools / "frontrun", "python", "bench/baseline.py", path=f"{tools}{os.pathsep}")
+    return output_of(tools / "frontrun", "python", *arguments, path=f"{tools}{os.pathsep}")
 
 
 def proofs(in_browser: dict[str, float] | None) -> None:
-    baseline = frontrun()
+    baseline = frontrun("bench/baseline.py")
     ours: dict[str, dict[str, float]] = {"Native": {}}
     ours |= {"Chromium": in_browser} if in_browser else {}
     rows = []
@@ -96,10 +112,59 @@ def proofs(in_browser: dict[str, float] | None) -> None:
     table(heading, *rows, ["Faster by (geometric mean)", "", "", "", *speedups])
 
 
+def provable_scripts() -> list[Path]:
+    scripts = sorted(CORPUS.glob("size/*.py"))
+    return [script for script in scripts if "# expect: safe\n" in script.read_text()]
+
+
+def size(in_browser: list[float] | None) -> None:
+    def row(title: str, script: Path) -> list[str]:
+        report = check(script)
+        search, is_proved = report["search"], report["verdict"] == "safe"
+        if report["verdict"] not in ("safe", "inconclusive"):
+            raise SystemExit(f"{title} is {report['verdict']}, but it is correct.")
+        baseline = frontrun("bench/script_baseline.py", script, BASELINE_SECONDS)
+        return [
+            title,
+            (search["reduction"] or "orders") if is_proved else "not proved",
+            milliseconds(search["seconds"]),
+            f"{search['states']:,}",
+            f"{report['megabytes']:.0f} MB",
+            baseline if isinstance(baseline, str) else milliseconds(baseline),
+        ]
+
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (what, edits) in FAMILIES.items():
+            usual, larger = CORPUS / f"size/{name}.py", Path(folder, f"{name}.py")
+            source = usual.read_text()
+            for old, new in edits.items():
+                if old not in source:
+                    raise SystemExit(f"{name} has no {old} to make larger.")
+                source = source.replace(old, new)
+            larger.write_text(source)
+            rows += [row(name, usual), row(f"with 10 times the {what}", larger)]
+    table(["Script", "Proved by", "Time", "States", "Peak memory", "frontrun"], *rows)
+    times = {"Native": [check(script)["search"]["seconds"] for script in provable_scripts()]}
+    spread("Proof", times | ({"Chromium": in_browser} if in_browser else {}))
+
+
+def spread(title: str, times: dict[str, list[float]]) -> None:
+    count = len(times["Native"])
+
+    def row(title: str, share: float) -> list[str]:
+        rank = math.ceil(count * share) - 1
+        return [title, *(milliseconds(sorted(column)[rank]) for column in times.values())]
+
+    heading = [f"{title}, {count} scripts", *times]
+    table(heading, row("Median", 0.5), row("Nine in ten within", 0.9), row("Slowest", 1))
+
+
 def buggy_scripts() -> list[Path]:
     """Without the mangled copies of one script, and those that were made to be hard to find."""
+    left_out = ("pasted", "deep", "size", "reductions")
     buggy = re.compile(rb"# expect: (fails|deadlock|hang|varies|timing)")
-    scripts = [path for path in CORPUS.glob("*/*.py") if path.parent.name not in ("pasted", "deep")]
+    scripts = [path for path in CORPUS.glob("*/*.py") if path.parent.name not in left_out]
     return sorted(script for script in scripts if buggy.match(script.read_bytes()))
 
 
@@ -121,16 +186,8 @@ def first_finding(script: Path) -> tuple[int, float]:
 
 
 def findings(in_browser: list[float] | None) -> None:
-    scripts = buggy_scripts()
-    times = {"Native": [first_finding(script)[1] for script in scripts]}
-    times |= {"Chromium": in_browser} if in_browser else {}
-
-    def row(title: str, share: float) -> list[str]:
-        rank = math.ceil(len(scripts) * share) - 1
-        return [title, *(milliseconds(sorted(column)[rank]) for column in times.values())]
-
-    heading = [f"First finding, {len(scripts)} scripts", *times]
-    table(heading, row("Median", 0.5), row("Nine in ten within", 0.9), row("Slowest", 1))
+    times = {"Native": [first_finding(script)[1] for script in buggy_scripts()]}
+    spread("First finding", times | ({"Chromium": in_browser} if in_browser else {}))
 
 
 def deep() -> None:
@@ -173,10 +230,14 @@ def main() -> None:
     parts = parser.parse_args().parts or PARTS
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no part is called {min(unknown)}; they are {', '.join(PARTS)}")
-    job = json.dumps({"proofs": PROOFS, "buggy": [str(path) for path in buggy_scripts()]})
+    buggy = buggy_scripts() if "findings" in parts else []
+    provable = provable_scripts() if "size" in parts else []
+    job = json.dumps({"proofs": PROOFS, "buggy": buggy, "provable": provable}, default=str)
     measured = output_of("node", "bench/browser.js", job) if "browser" in parts else None
     if "proofs" in parts:
         proofs(measured and measured["proofs"])
+    if "size" in parts:
+        size(measured and measured["size"])
     if "findings" in parts:
         findings(measured and measured["findings"])
     if "deep" in parts:

@@ -80,6 +80,34 @@ test("a search shows its progress, stops, and can go on", async ({ app, page }) 
   expect(report.search.executions).toBeGreaterThan(0);
   await app.button("Keep searching").click();
   await expect(app.verdict).toHaveText("searching");
+  await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
+  await app.button("Stop").click();
+  expect((await app.report()).search.seconds).toBeGreaterThan(report.search.seconds);
+});
+
+test("a script that is too large leads with its guards, and one click proves a smaller one", async ({ app, page }) => {
+  await app.open(ENDLESS_SEARCH.replace('"abcd"', '"ab"'));
+  await expect(app.result.getByRole("heading", { name: "Guarded, but not proved" })).toBeVisible();
+  await expect(app.result.locator(".headline")).toContainText("order is only used while holding lock");
+  await app.button("Try the smaller script").click();
+  expect((await app.report()).verdict).toBe("safe");
+  await expect(app.editor).toContainText("range(2)");
+  await expect(page.getByText("A proof of it is no proof of the full size")).toBeVisible();
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.editor).toContainText("range(20)");
+});
+
+test("Keep searching is not offered where more time cannot help", async ({ app }) => {
+  expect((await app.open(corpus("library/asyncio_equal_sleeps"))).verdict).toBe("inconclusive");
+  await expect(app.button("Keep searching")).toHaveCount(0);
+});
+
+test("a proof by states says how many, and a livelock is told as a cycle", async ({ app }) => {
+  await app.open(corpus("size/ticket_office"));
+  await expect(app.result.locator(".headline")).toContainText(/all \d+ states/);
+  await app.open(corpus("size/philosophers_livelock"));
+  await expect(app.result.getByRole("heading", { name: "Livelock" })).toBeVisible();
+  await expect(app.result).toContainText("and round again from step 1");
 });
 
 test("a browser without JSPI is told which ones work", async ({ app, page }) => {

@@ -28,11 +28,12 @@ export const escaped = (text: string): string => text.replace(/[&<"]/g, (charact
 /** A search that is far too large to finish, of a script with nothing wrong. */
 export const ENDLESS_SEARCH = `import threading
 lock = threading.Lock()
-order = []
+order = ""
 def work(name):
+    global order
     for turn in range(20):
         with lock:
-            order.append(name)
+            order += name
 threads = [threading.Thread(target=work, args=(name,)) for name in "abcd"]
 for t in threads:
     t.start()

@@ -20,6 +20,7 @@ def options():
     parser.add_argument("--count", type=positive, default=300, help="how many programs")
     parser.add_argument("--jobs", type=positive, default=1, help="how many processes")
     parser.add_argument("--cache", metavar="DIRECTORY", help="where to keep CPython's outcomes")
+    parser.add_argument("--reductions", action="store_true", help="prove by reductions alone")
     parser.add_argument("--fill", action="store_true", help="only fill the cache")
     parser.add_argument("--show", type=natural, metavar="SEED", help="only print this program")
     chosen = parser.parse_args()
@@ -77,7 +78,8 @@ def examine(chosen, program):
     try:
         if chosen.fill:
             return comparison.prepare(source, outcomes)
-        return comparison.judge(source, engine.check(chosen.binary, source), outcomes)
+        flags = ["--only-reductions"] if chosen.reductions else []
+        return comparison.judge(source, engine.check(chosen.binary, source, *flags), outcomes)
     except engine.CrashError as crash:
         return comparison.Judgement("crash", [("CRASH", str(crash))])
     except Exception as error:

@@ -12,8 +12,8 @@ class CrashError(Exception):
     pass
 
 
-def check(binary, source):
-    command = [binary, "check", "-", "--json", "--all", "--executions", str(EXECUTIONS)]
+def check(binary, source, *flags):
+    command = [binary, "check", "-", "--json", "--all", "--executions", str(EXECUTIONS), *flags]
     try:
         done = subprocess.run(
             command, input=source, capture_output=True, text=True, timeout=PATIENCE

@@ -92,7 +92,7 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
             }
         }
     });
-    use_effect_with(store.script.opened, {
+    use_effect_with((store.script.opened, store.script.rewritten), {
         let (editor, source) = (editor.clone(), store.script.text.clone());
         move |_| {
             editor

@@ -35,6 +35,8 @@ pub struct Script {
     pub text: AttrValue,
     /// Counts the times that the text was replaced, rather than edited.
     pub opened: u32,
+    /// Counts the edits that the page has made for the user.
+    pub rewritten: u32,
     pub edited: bool,
     /// The draft that it was read from, if this tab may write to it.
     pub draft: Option<String>,
@@ -161,8 +163,10 @@ pub enum Action {
     Open(Opening),
     Edit(AttrValue),
     Check,
-    /// Searches again, six times as long.
+    /// Goes on with the search, until it has had six times as long.
     KeepSearching,
+    /// Makes the report's edits to the script, and checks that.
+    TrySmaller,
     /// Searches again, and goes on after the first failure.
     FindAll,
     Replay(String),
@@ -217,6 +221,7 @@ impl State {
         self.script = Script {
             text: source,
             opened,
+            rewritten: 0,
             edited: false,
             draft,
             lesson,
@@ -225,6 +230,24 @@ impl State {
         if !awaits_report {
             self.ask(schedule, Options::default());
         }
+    }
+
+    fn try_smaller(&mut self) {
+        let shown = self.shown.as_ref().filter(|_| !self.is_stale());
+        let smaller = shown.and_then(|shown| shown.report.smaller.as_ref());
+        let Some((text, smaller)) = smaller.and_then(|it| Some((it.apply(&self.script.text)?, it)))
+        else {
+            return;
+        };
+        let notice = format!(
+            "This is now a smaller script, with {}. A proof of it is no proof of the full size, which \
+             Undo in the editor brings back.",
+            smaller.change
+        );
+        self.notice = Some(notice.into());
+        (self.script.text, self.script.edited) = (text.into(), true);
+        self.script.rewritten += 1;
+        self.ask(None, Options::default());
     }
 
     fn ask(&mut self, schedule: Option<String>, options: Options) {
@@ -323,13 +346,33 @@ impl Reducible for State {
             }
             Action::Check => next.ask(None, Options::default()),
             Action::KeepSearching => {
-                let seconds = options.seconds.map(|seconds| (seconds * 6.0).min(3600.0));
-                next.ask(None, Options { seconds, ..options });
+                let spent = self
+                    .shown
+                    .as_ref()
+                    .map_or(0.0, |shown| shown.report.search.seconds);
+                let more = |limit: f64| {
+                    if spent < limit {
+                        limit
+                    } else {
+                        limit + (5.0 * limit).min(3600.0)
+                    }
+                };
+                let seconds = options.seconds.map(more);
+                next.ask(
+                    None,
+                    Options {
+                        seconds,
+                        resume: true,
+                        ..options
+                    },
+                );
             }
+            Action::TrySmaller => next.try_smaller(),
             Action::FindAll => next.ask(
                 None,
                 Options {
                     all: true,
+                    resume: false,
                     ..options
                 },
             ),

@@ -52,6 +52,9 @@ pub struct Check {
     /// How to choose schedules; only auto and dpor can prove a script safe
     #[arg(long, default_value = "auto", value_parser = one_of(&Strategy::ALL, Strategy::name))]
     strategy: Strategy,
+    /// For testing the reductions, on scripts too small to need them
+    #[arg(long, hide = true, conflicts_with = "strategy")]
+    only_reductions: bool,
     /// Fixes the search's choices and the values of `random`
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -160,7 +163,11 @@ impl Check {
             .is_none()
             .then_some(Options::DEFAULT_SECONDS);
         Options {
-            strategy: self.strategy,
+            strategy: if self.only_reductions {
+                Strategy::Reductions
+            } else {
+                self.strategy
+            },
             seed: self.seed,
             seconds: self.seconds.or(usual),
             executions: self.executions,

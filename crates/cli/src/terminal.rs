@@ -86,8 +86,12 @@ pub struct ProgressLine {
 impl ProgressLine {
     pub fn show(&mut self, progress: Progress) {
         if progress.seconds >= 0.5 && io::stderr().is_terminal() {
+            let states = match progress.states {
+                0 => String::new(),
+                states => format!("{states} states, "),
+            };
             let text = format!(
-                "Searching: {} runs, {:.0} s",
+                "Searching: {} runs, {states}{:.0} s",
                 progress.executions, progress.seconds
             );
             self.length = self.length.max(text.len());

@@ -42,7 +42,7 @@ fn snapshot_each(folder: &str) {
             continue;
         }
         let is_long = LONG.iter().any(|long| name.starts_with(long));
-        let runs = if is_long { "3" } else { "300" };
+        let runs = if is_long { "8" } else { "300" };
         let script = format!("{folder}/{name}.py");
         let ran = run(&["check", &script, "--executions", runs, "--seconds", "600"]);
         snapshot(&format!("{folder}-{name}"), &ran.out);

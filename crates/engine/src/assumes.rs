@@ -48,6 +48,9 @@ fn sentence(assumption: Assumption, sets: usize, is_timed: bool) -> String {
         Assumption::Idents => {
             "No thread is given the ident of one that has ended, though CPython can do that.".into()
         }
+        Assumption::Durations => {
+            "It does not matter how long the threads are measured to take.".into()
+        }
         Assumption::IdleWorkers => {
             "A pool knows which of its workers are idle, though CPython's count can lag.".into()
         }

@@ -5,10 +5,11 @@ use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
 use photofinish_report::{Error, Finding, Gil, Report, Verdict};
 use photofinish_search::{
-    Assumption, Goal, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness,
+    Assumption, Goal, Manner, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness,
     closest_passing, happens_at_yield_points, shrink,
 };
 
+use crate::cut_short;
 use crate::loaded::{Loaded, error};
 use crate::schedules::stored;
 
@@ -37,11 +38,20 @@ fn goal<'a>(symptom: Symptom, witness: &'a Witness, usual: Option<&'a Witness>) 
     }
 }
 
+/// Such a run ends as a hang whatever its choices are, so no other can be compared with it.
+fn is_cycling(witness: &Witness) -> bool {
+    matches!(witness.setup.manner, Manner::Cycling(_))
+}
+
 impl Inquiry<'_, '_, '_> {
     /// The simplest run that can be found with the same symptom.
     pub fn simplify(&mut self, found: &Witness) -> Shrunk {
         let script = &mut self.loaded.script;
         let mut witness = found.clone();
+        if is_cycling(found) {
+            let minimal = false;
+            return Shrunk { witness, minimal };
+        }
         // A search for every bug lets the other threads go on, but a story ends with the failure.
         let stopping = Setup {
             stop_at_failure: true,
@@ -69,6 +79,9 @@ impl Inquiry<'_, '_, '_> {
             symptom,
             usual,
         } = self;
+        if is_cycling(&witness) {
+            return Case::as_found(loaded, symptom, &witness);
+        }
         let recording = loaded.record(&witness)?;
         // State that outlives a run would pass for a difference between schedules.
         if let (Symptom::Differs, Some(usual)) = (symptom, usual) {
@@ -83,7 +96,10 @@ impl Inquiry<'_, '_, '_> {
             (Symptom::Differs, Some(usual)) => Goal::Prints(&usual.run.outcome),
             _ => Goal::Finishes,
         };
-        let passing = closest_passing(runner, script, &witness, passes, usual, sampler);
+        let passing = match symptom {
+            Symptom::Lost(_) => Passing::Unknown,
+            _ => closest_passing(runner, script, &witness, passes, usual, sampler),
+        };
         let facts = Facts {
             schedule: loaded.schedule(&witness),
             preemptions: witness.preemptions,
@@ -98,7 +114,7 @@ impl Inquiry<'_, '_, '_> {
             every_schedule: matches!(passing, Passing::Impossible)
                 && !witness.run.assumes.has(Assumption::RandomValues),
             suspected: symptom == Symptom::Endless,
-            ..Facts::default()
+            ..cut_short::facts(&witness)
         };
         let passing = match passing {
             Passing::Found(run) => loaded.record(&run).zip(Some(loaded.schedule(&run))),
@@ -120,7 +136,7 @@ pub fn kind(symptom: Symptom, witness: &Witness) -> Verdict {
         Symptom::Fails(_) => Verdict::Fails,
         Symptom::Deadlock(_) => Verdict::Deadlock,
         Symptom::Hang(_) | Symptom::Endless => Verdict::Hang,
-        Symptom::Differs => Verdict::Varies,
+        Symptom::Differs | Symptom::Lost(_) => Verdict::Varies,
     }
 }
 
@@ -144,7 +160,7 @@ impl Case {
                 },
                 fingerprint: fingerprint(symptom, witness),
                 suspected: symptom == Symptom::Endless,
-                ..Facts::default()
+                ..cut_short::facts(witness)
             },
             recording: loaded.record(witness)?,
             passing: None,

@@ -1,102 +1,97 @@
-//! Runs a search within its limits.
+//! Checks a script, and tries a smaller size of one that is too large.
 
+use photofinish_explain as explain;
 use photofinish_protocol::Reply;
-use photofinish_report::options::{self, Options, Progress};
-use photofinish_report::{Doubt, Report};
-use photofinish_search::{
-    Config, Deadline, Runner, SamplerSeed, Strategy, Unproved, ValueSets, ValuesSeed,
-};
+use photofinish_report::options::{Options, Strategy};
+use photofinish_report::{Report, Smaller, Verdict};
+use photofinish_search::{Limit, Unproved};
+use photofinish_syntax::smaller_sizes;
 
-use crate::host::Host;
-use crate::loaded::{Loaded, report_on};
-use crate::reporter::Reporter;
+use crate::effort::Effort;
+use crate::host::{Host, Quiet};
+use crate::loaded::report_on;
+use crate::searching::search;
 
-/// Seconds between calls to the host.
-const TICK: f64 = 0.05;
-/// How long after the time limit a finding may still be simplified.
-const GRACE: f64 = 0.5;
-/// Seconds after which a search has gone on long enough that it might be lost.
-const GUARDS_WAIT: f64 = 0.25;
+/// The limits for one smaller size. They fit in the time that a supervisor allows past the search's.
+const TRIAL_SECONDS: f64 = 0.3;
+const TRIAL_RUNS: u64 = 2_000;
 
 /// Searches the schedules of a script, as it was pasted.
 pub fn check(source: &str, options: &Options, host: &mut (dyn Host + Send)) -> Report {
-    report_on(source, options, |loaded| Ok(search(loaded, host)))
-}
-
-fn search(loaded: &mut Loaded<'_, '_>, host: &mut dyn Host) -> Report {
-    let options = loaded.options;
-    let clock = host.clock();
-    let began = clock();
-    let after = |extra: f64| {
-        let at = options.seconds? + began + extra;
-        Some(Deadline { clock, at })
-    };
-    let mut runner = Runner::until(after(0.0));
-    let mut search = ValueSets::new(Config {
-        strategy: strategy(options.strategy),
-        sampler: SamplerSeed(options.seed),
-        values: ValuesSeed(options.seed),
-        all: options.all,
+    let mut too_large = None;
+    let mut report = report_on(source, options, |loaded| {
+        let mut effort = Effort::resumed(loaded).unwrap_or_else(|| Effort::new(loaded));
+        let report = search(loaded, &mut effort, host);
+        too_large = is_too_large(&effort, &report, options).then(|| loaded.source.to_owned());
+        if report.search.can_go_on {
+            effort.pause(loaded, report.search.seconds);
+        }
+        Ok(report)
     });
-    let mut reporter = Reporter::new(after(GRACE), SamplerSeed(options.seed));
-    let progress = |search: &ValueSets| Progress {
-        executions: search.total(|it| it.results().executions),
-        abandoned: search.total(|it| it.results().abandoned),
-        seconds: clock() - began,
-    };
-    let (mut ticked, mut bugs_told, mut guards_told) = (began, 0, false);
-    let mut has_news = false;
-    let stopped = loop {
-        let so_far = progress(&search);
-        let now = clock();
-        if let Some(limit) = options.seconds.filter(|&limit| now - began >= limit) {
-            break Some(Doubt::TimeLimit(limit));
+    if let Some(source) = too_large {
+        host.send(Reply::Fallback(report.clone().into()));
+        report.smaller = smaller(&source, options, host);
+        if report.smaller.is_none() && !has_ending(&report) {
+            let note = "No run finished. Give the script less to do: a race that takes millions of \
+                        turns to show on a real machine needs one or two here.";
+            report.notes.push(note.into());
         }
-        let runs = so_far.executions + so_far.abandoned;
-        if let Some(limit) = options.executions.filter(|&limit| runs >= limit) {
-            break Some(Doubt::RunLimit(limit));
-        }
-        if has_news {
-            let report = reporter.report(loaded, &search, so_far, None);
-            host.send(Reply::Partial(report.into()));
-        }
-        if now - ticked >= TICK {
-            ticked = now;
-            host.send(Reply::Progress(so_far));
-            if !host.keep_going() {
-                break Some(Doubt::StoppedByUser);
-            }
-        }
-        if !guards_told && bugs_told == 0 && so_far.executions > 0 && now - began >= GUARDS_WAIT {
-            guards_told = true;
-            let report = reporter.report(loaded, &search, so_far, Some(Doubt::Unfinished));
-            host.send(Reply::Fallback(report.into()));
-        }
-        search.advance(&mut runner, &mut loaded.script);
-        let bugs = search.total(|it| it.results().bugs.len() as u64);
-        has_news = std::mem::replace(&mut bugs_told, bugs) != bugs;
-        if has_news {
-            let mut send = |report: Report| host.send(Reply::Fallback(report.into()));
-            reporter.hand_over(loaded, &search, progress(&search), &mut send);
-        }
-        let cut = runner
-            .deadline
-            .is_some_and(|deadline| deadline.has_passed());
-        if search.is_over() && !(cut && search.unproved() == Some(Unproved::Unfinished)) {
-            break None;
-        }
-    };
-    drop(runner);
-    let mut report = reporter.report(loaded, &search, progress(&search), stopped);
-    report.search.seconds = progress(&search).seconds;
+    }
     report
 }
 
-fn strategy(strategy: options::Strategy) -> Strategy {
-    match strategy {
-        options::Strategy::Auto => Strategy::Auto,
-        options::Strategy::Dpor => Strategy::Dpor,
-        options::Strategy::Pct => Strategy::Pct,
-        options::Strategy::Random => Strategy::Random,
+/// Whether some run finished, or none is meant to.
+fn has_ending(report: &Report) -> bool {
+    !report.outcomes.is_empty() || report.endless_loop.is_some()
+}
+
+fn is_too_large(effort: &Effort, report: &Report, options: &Options) -> bool {
+    use Unproved::{BacksOff, NeverEnds, TooLarge, Unfinished};
+    let reason = effort.search.unproved();
+    report.verdict == Verdict::Inconclusive
+        && options.strategy == Strategy::Auto
+        && options
+            .seconds
+            .is_none_or(|limit| !report.search.can_go_on || report.search.seconds >= limit)
+        && matches!(
+            reason,
+            Some(Unfinished | TooLarge | NeverEnds | BacksOff | Unproved::Limit(Limit::Steps))
+        )
+}
+
+/// The mildest way to make it smaller that settles it, or else the most drastic.
+fn smaller(source: &str, options: &Options, host: &dyn Host) -> Option<Smaller> {
+    let options = Options {
+        seconds: options.seconds.map(|_| TRIAL_SECONDS),
+        executions: Some(
+            options
+                .executions
+                .map_or(TRIAL_RUNS, |limit| limit.min(TRIAL_RUNS)),
+        ),
+        all: false,
+        ..options.clone()
+    };
+    let mut quiet = Quiet(host.clock());
+    let mut unsettled = None;
+    for edits in smaller_sizes(source) {
+        let untried = explain::smaller(edits, Verdict::Inconclusive);
+        let trial = report_on(&untried.apply(source)?, &options, |loaded| {
+            Ok(search(loaded, &mut Effort::new(loaded), &mut quiet))
+        });
+        // If no order passes, the edit has more likely broken it.
+        let is_race = trial
+            .findings
+            .first()
+            .is_some_and(|found| found.diff.is_some());
+        match trial.verdict {
+            Verdict::Inconclusive if trial.search.can_go_on && has_ending(&trial) => {
+                unsettled = Some(untried);
+            }
+            verdict if is_race || (verdict == Verdict::Safe && trial.sequential.is_none()) => {
+                return Some(explain::smaller(untried.edits, verdict));
+            }
+            _ => {}
+        }
     }
+    unsettled
 }

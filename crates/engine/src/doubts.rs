@@ -17,6 +17,8 @@ pub fn of_search(search: &ValueSets, stop: Option<Doubt>) -> Vec<Doubt> {
         Some(Unproved::Untracked(clause)) => Some(Doubt::Untracked(clause)),
         Some(Unproved::HiddenWait) => Some(Doubt::HiddenWait),
         Some(Unproved::Contradicted) => Some(Doubt::Contradicted),
+        Some(Unproved::BacksOff) => Some(Doubt::BacksOff),
+        Some(Unproved::NeverEnds) => Some(Doubt::NeverEnds),
         Some(Unproved::Limit(limit)) => Some(of_limit(limit)),
     };
     lasting.into_iter().chain(stop).collect()

@@ -26,3 +26,12 @@ impl Host for Timeless {
         || 0.0
     }
 }
+
+/// A host that hears nothing, with another's clock.
+pub struct Quiet(pub fn() -> f64);
+
+impl Host for Quiet {
+    fn clock(&self) -> fn() -> f64 {
+        self.0
+    }
+}

@@ -3,13 +3,16 @@
 mod assumes;
 mod case;
 mod check;
+mod cut_short;
 mod doubts;
+mod effort;
 mod host;
 mod loaded;
 mod one_run;
 mod replay;
 mod reporter;
 mod schedules;
+mod searching;
 mod serve;
 mod step;
 

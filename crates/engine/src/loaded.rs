@@ -146,7 +146,13 @@ impl Loaded<'_, '_> {
     fn record_in(&mut self, witness: &Witness, detail: Detail) -> Option<Recording> {
         let replay = Rc::new(RefCell::new(Replay::of(witness)));
         let (run, recording) = self.script.record(&witness.setup, replay, detail);
-        let same = run.ending == witness.run.ending && run.outcome == witness.run.outcome;
+        // It takes a trace to tell a lost update, and a recorded run keeps none.
+        let is_cut = matches!(
+            (&witness.run.ending, &run.ending),
+            (Ending::Lost(_), Ending::Limit(_))
+        );
+        let same =
+            (is_cut || run.ending == witness.run.ending) && run.outcome == witness.run.outcome;
         same.then_some(recording)
     }
 

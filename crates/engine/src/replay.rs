@@ -5,6 +5,7 @@ use photofinish_report::schedule::Kind;
 use photofinish_report::{Doubt, Error, Report};
 use photofinish_search::{Edition, Ending, Runner};
 
+use crate::cut_short;
 use crate::host::Host;
 use crate::loaded::{Loaded, report_on};
 use crate::one_run;
@@ -48,7 +49,8 @@ fn replay_stored(loaded: &mut Loaded<'_, '_>, text: &str) -> Result<Report, Erro
         witness.setup.edition = Edition::Current;
     }
     let held = setup.hold_up.is_none() || witness.run.deadlines > 0;
-    let fresh = held && stored::ending(&witness.run) == Some(ending);
+    let in_vain = cut_short::is_in_vain(loaded, &witness);
+    let fresh = held && !in_vain && stored::ending(&witness.run) == Some(ending);
     if fresh || matches!(witness.run.ending, Ending::Error { .. }) {
         return one_run::report(loaded, witness, Vec::new());
     }
@@ -57,8 +59,10 @@ fn replay_stored(loaded: &mut Loaded<'_, '_>, text: &str) -> Result<Report, Erro
         Kind::Deadlock => "the deadlock",
         Kind::Hang | Kind::Endless => "the hang",
         Kind::Outcome => "the output",
+        Kind::LostUpdate => "the lost update",
     };
     let now = match witness.run.ending {
+        _ if in_vain => "Nothing is wrong as far as it goes",
         Ending::Finished => "The run now finishes",
         Ending::Void => "Its hold-up now has no sleep or timeout to outlast",
         _ => "The run now goes wrong in another way",

@@ -5,13 +5,14 @@ use photofinish_report::options::Progress;
 use photofinish_report::recording::Recording;
 use photofinish_report::{self as report, Doubt, Finding, Report, Verdict};
 use photofinish_search::{
-    Bug, Deadline, Found, Limit, Results, Runner, SamplerSeed, Search, Symptom, ValueSets,
+    Bug, Deadline, Found, Limit, Reduction, Results, Runner, SamplerSeed, Search, Symptom,
+    ValueSets,
 };
 use rustc_hash::FxHashMap;
 
 use crate::case::{self, Case, Inquiry};
 use crate::loaded::{Loaded, error};
-use crate::{assumes, doubts};
+use crate::{assumes, cut_short, doubts};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -25,7 +26,7 @@ pub struct Reporter {
     sampler: SamplerSeed,
     /// By the key of each of the search's bugs that has been looked at.
     cases: FxHashMap<(usize, usize), Option<Case>>,
-    /// Of a run that finished. `Some(None)` if it did not happen again.
+    /// Of a run that finished, or of the start of a long one. `Some(None)` if it did not happen again.
     usual: Option<Option<Recording>>,
     /// The findings of the last report.
     told: Vec<Finding>,
@@ -57,6 +58,9 @@ impl Reporter {
             return;
         };
         let Bug { symptom, group } = found.bug;
+        if cut_short::is_in_vain(loaded, &group.simplest) {
+            return;
+        }
         let mut report = blank(loaded, progress);
         report.findings.clone_from(&self.told);
         let mut bare = report.clone();
@@ -87,6 +91,12 @@ impl Reporter {
         let mut doubts = doubts::of_search(search, stop);
         let mut report = blank(loaded, progress);
         report.search.checks = search.total(Search::checks);
+        let preemptions = search.searches().map(Search::covered_preemptions);
+        report.search.preemptions = preemptions.min().flatten();
+        let reductions = search.searches().filter_map(Search::reduction);
+        report.search.reduction = reductions
+            .map(reduction)
+            .max_by_key(|&it| it == report::Reduction::States);
         report.error = search
             .searches()
             .find_map(|it| error_of(it.results(), &bugs));
@@ -103,19 +113,19 @@ impl Reporter {
         report.outcomes = groups
             .map(|it| loaded.outcome(&it.simplest, it.runs))
             .collect();
-        let too_long = matches!(doubts.first(), Some(Doubt::TooLarge | Doubt::StepLimit));
         self.add_findings(loaded, &bugs, &mut report, &mut doubts);
         if let Some(error) = report.error {
             return loaded.finish(Report::of_error(report.seed, error), &doubts);
         }
         if report.findings.is_empty() {
+            report.endless_loop = results.endless_loop.filter(|_| results.outcomes.is_empty());
             report.assumes = assumes::of_search(search);
             let concurrent = search.searches().any(|it| it.results().concurrent);
             self.add_guards(loaded, results, concurrent, &mut report, &mut doubts);
         } else if report.verdict_given(&doubts) == Verdict::Varies {
             add_stories(loaded, results, &mut report);
         }
-        add_notes(results, too_long, &mut report);
+        add_notes(results, &mut report);
         self.told.clone_from(&report.findings);
         loaded.finish(report, &doubts)
     }
@@ -129,6 +139,10 @@ impl Reporter {
     ) {
         for found in bugs {
             let results = found.search.results();
+            if cut_short::is_in_vain(loaded, &found.bug.group.simplest) {
+                doubts.push(Doubt::Unfinished);
+                continue;
+            }
             let Some(case) = self.case(loaded, found) else {
                 let doubt = Doubt::Diverged;
                 let note = format!("One run went wrong, but is not shown, as {doubt}.");
@@ -188,24 +202,26 @@ impl Reporter {
         report: &mut Report,
         doubts: &mut Vec<Doubt>,
     ) {
-        let Some(witness) = results.outcomes.first().map(|group| &group.simplest) else {
-            return;
-        };
-        if !concurrent {
+        let whole = results.outcomes.first().map(|group| &group.simplest);
+        if whole.is_some() && !concurrent {
             report.sequential = Some(explain::sequential(&[]));
         }
-        if witness.run.length > GUARDS_LENGTH {
+        let mut runs = whole.into_iter().chain(&results.glimpse);
+        let Some(witness) = runs.find(|it| it.run.length <= GUARDS_LENGTH) else {
             return;
-        }
+        };
         let Some(recording) = self.usual.get_or_insert_with(|| loaded.record(witness)) else {
             return doubts.insert(0, Doubt::Diverged);
         };
-        if !concurrent {
+        if report.sequential.is_some() {
             let uncalled = photofinish_syntax::uncalled(loaded.source, &recording.entered);
             report.sequential = Some(explain::sequential(&uncalled));
         }
         let proved = report.verdict_given(doubts) == Verdict::Safe;
         report.guards = explain::guards(&loaded.source_facts, recording, proved);
+        if !proved {
+            report.known = explain::known(&loaded.source_facts, recording, report);
+        }
         explain::observe(&mut report.observed, recording);
     }
 }
@@ -214,8 +230,16 @@ fn blank(loaded: &Loaded<'_, '_>, progress: Progress) -> Report {
     let mut report = Report::new(loaded.options.seed);
     report.search.executions = progress.executions;
     report.search.abandoned = progress.abandoned;
+    report.search.states = progress.states;
     report.search.seconds = progress.seconds;
     report
+}
+
+fn reduction(reduction: Reduction) -> report::Reduction {
+    match reduction {
+        Reduction::Commuting => report::Reduction::Commuting,
+        Reduction::States => report::Reduction::States,
+    }
 }
 
 fn error_of(results: &Results, bugs: &[Found<'_>]) -> Option<report::Error> {
@@ -239,18 +263,11 @@ fn add_stories(loaded: &mut Loaded<'_, '_>, results: &Results, report: &mut Repo
     }
 }
 
-fn add_notes(results: &Results, too_long: bool, report: &mut Report) {
+fn add_notes(results: &Results, report: &mut Report) {
     if results.more_outcomes {
         let kept = results.outcomes.len();
         report.notes.push(format!(
             "There are more outcomes than the {kept} that are listed."
         ));
-    }
-    if too_long && report.findings.is_empty() {
-        report.notes.push(
-            "Give its loops only a few turns. A race that takes millions to show on a real \
-             machine needs one or two here."
-                .into(),
-        );
     }
 }

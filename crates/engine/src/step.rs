@@ -10,8 +10,8 @@ use photofinish_report::{Error, Report};
 use photofinish_search::{Choice, Edition, Ending, Guide, Runner, Setup, ThreadId, Witness};
 
 use crate::loaded::{error, with_loaded};
-use crate::one_run;
 use crate::schedules::{Notation, counted, named, stored};
+use crate::{cut_short, one_run};
 
 #[derive(Debug, Clone)]
 pub struct Stepped<T> {
@@ -54,7 +54,7 @@ pub fn step<T: Send>(
 ) -> Result<Stepped<T>, Error> {
     with_loaded(source, options, |loaded| {
         let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
-        let setup = match schedule {
+        let mut setup = match schedule {
             Some(text) if is_stored(&text) => loaded.read_schedule(text)?.setup,
             Some(_) => stored::plain_setup(options.seed),
             // Links hold choices that were counted with no schedule to name an edition.
@@ -71,6 +71,10 @@ pub fn step<T: Send>(
             let complete = wanted.len() == choices.len();
             let guide = Chosen::new(wanted, by_line && complete);
             let (witness, guide) = Runner::default().follow(&mut loaded.script, &setup, guide);
+            if cut_short::is_in_vain(loaded, &witness) {
+                setup = cut_short::without_cut(&setup);
+                continue;
+            }
             let (recording, seen) = loaded.record_threads(&witness)?;
             let learnt = seen.len() > threads.len();
             threads = seen;

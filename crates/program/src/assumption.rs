@@ -18,13 +18,15 @@ pub enum Assumption {
     Idents,
     /// A pool knows which of its workers are idle.
     IdleWorkers,
+    /// It does not matter how long the threads are measured to take.
+    Durations,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Assumptions(u16);
 
 impl Assumption {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::RandomValues,
         Self::LongTimeouts,
         Self::OneHoldUp,
@@ -33,12 +35,17 @@ impl Assumption {
         Self::SetOrder,
         Self::Idents,
         Self::IdleWorkers,
+        Self::Durations,
     ];
 }
 
 impl Assumptions {
     pub fn add(&mut self, assumption: Assumption) {
         self.0 |= 1 << assumption as u16;
+    }
+
+    pub fn remove(&mut self, assumption: Assumption) {
+        self.0 &= !(1 << assumption as u16);
     }
 
     pub fn add_all(&mut self, others: Self) {

@@ -7,16 +7,19 @@
 
 mod access;
 mod assumption;
+mod effect;
 mod run;
 mod step;
 mod threads;
 
 pub use access::{Access, AccessKind, Gate, ObjectId, Part};
 pub use assumption::{Assumption, Assumptions};
+pub use effect::{Effect, Obstacle, Place, Standing, Wait};
 pub use run::{
-    Edition, Ending, Fingerprint, Held, HoldUp, Limit, Outcome, Run, Setup, Skew, ValuesSeed,
+    Cycle, Edition, Ending, Fingerprint, Held, HoldUp, Limit, Manner, Outcome, Run, Setup, Skew,
+    ValuesSeed,
 };
-pub use step::{Choice, Pending, Point, Position, Scheduler, SharedScheduler, Step};
+pub use step::{Choice, Pending, Point, Position, Role, Scheduler, SharedScheduler, Step};
 pub use threads::{ThreadId, Threads};
 
 /// Something that can be run many times, and does the same whenever the choices are the same.

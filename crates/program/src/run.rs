@@ -40,6 +40,27 @@ pub struct Setup {
     /// [`Ending::Failed`] with the first failure.
     pub stop_at_failure: bool,
     pub skew: Option<Skew>,
+    pub manner: Manner,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Manner {
+    #[default]
+    Usual,
+    /// Each step reports its [`crate::Effect`]. No thread is set aside for spinning, the clock stands
+    /// still, and any sleep or timeout can end at once.
+    Surveyed,
+    /// No thread is set aside for spinning, and the run ends as a hang when the cycle does.
+    Cycling(Cycle),
+    /// A run that comes to its bound ends as [`Ending::Lost`], if it has lost an update on this line.
+    Watching(u32),
+}
+
+/// Steps that bring a run back to the state that it was in after its first `from`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Cycle {
+    pub from: u32,
+    pub steps: u32,
 }
 
 impl Setup {
@@ -53,6 +74,7 @@ impl Setup {
             step_bound,
             stop_at_failure: true,
             skew: None,
+            manner: Manner::Usual,
         }
     }
 
@@ -124,6 +146,18 @@ pub struct Run {
     pub supposed: Option<String>,
     pub assumes: Assumptions,
     pub read_clock: bool,
+    /// It read the clock while no other thread could be running.
+    pub times_itself: bool,
+    /// It could tell the time in any other way, so what it does may depend on how long steps take.
+    pub follows_clock: bool,
+    /// A pool's task could tell which worker ran it.
+    pub knows_worker: bool,
+    /// A thread spun by taking one lock and failing to get another, which can keep a rival spinning.
+    pub backs_off: bool,
+    /// The line of a loop with no way out, which a thread that is no daemon was still in at the end.
+    pub endless_loop: Option<u32>,
+    /// How much of its length came before it started a thread.
+    pub prologue: u64,
     /// It started a thread or a task.
     pub concurrent: bool,
     /// The run met a rule that the first edition lacks.
@@ -139,6 +173,8 @@ pub enum Ending {
     /// Every thread that is not blocked is spinning.
     Hang(Fingerprint),
     Limit(Limit),
+    /// See [`Manner::Watching`].
+    Lost(u32),
     /// The script cannot be run.
     Error {
         message: String,

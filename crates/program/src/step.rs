@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::access::{Access, Gate};
+use crate::effect::{Effect, Obstacle};
 use crate::threads::ThreadId;
 
 /// Shared, because a program calls it from whichever stack is running.
@@ -15,6 +16,10 @@ pub trait Scheduler {
 
     /// Reports the step that the last choice allowed.
     fn stepped(&mut self, _step: &Step<'_>) {}
+
+    /// In a surveyed run, reports each step by value, before [`Self::stepped`] does. The first
+    /// report is of all that the main thread did before there was a choice.
+    fn surveyed(&mut self, _effect: Result<&Effect, Obstacle>) {}
 
     /// No thread could run, so the clock moved or a spinning thread was let try again. Every step
     /// so far happens before every later one. `blocked` are the steps that wait for a shut gate.
@@ -80,6 +85,36 @@ pub struct Step<'a> {
     pub coarse: bool,
     /// The step reads the clock or sets a deadline, so delaying it matters even with no conflict.
     pub timed: bool,
+    pub role: Role,
+}
+
+/// What a step is for, where that shows more steps to commute than their accesses do. The lock or
+/// the pool is the object of its first access.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// Reads an integer, which goes nowhere but into a sum.
+    Addend,
+    /// Writes the thread's last addend plus some other integer.
+    Sum,
+    /// Adds an item to a container, and learns nothing of it.
+    Collect,
+    /// Does the same in whatever order the containers that it uses have their items. If it writes
+    /// one, it leaves that in an order which does not depend on the old one.
+    OrderBlind,
+    /// Takes a unit of a lock or a semaphore, however long that takes. It may be the `last` there is.
+    Enter { last: bool },
+    /// Gives one unit back.
+    Leave,
+    /// Gives a pool the task with this number.
+    Submit(u32),
+    /// A worker begins that task, which lasts until the worker's next step on its pool.
+    Take(u32),
+    /// A worker finds no task.
+    Idle,
+    /// The pool takes no more tasks, and will still run those that it has.
+    Close,
 }
 
 /// A step that was not taken. Beyond its gate, what it would touch is unknown.

@@ -62,6 +62,7 @@ impl Watch {
         let search = &mut report.search;
         search.executions = search.executions.max(self.progress.executions);
         search.abandoned = search.abandoned.max(self.progress.abandoned);
+        search.states = search.states.max(self.progress.states);
         search.seconds = self.started.map_or(0.0, |started| now - started);
         let limit = self.options.seconds.unwrap_or_default();
         let doubt = match loss {

@@ -67,6 +67,7 @@ fn an_overrun_says_how_far_the_search_got() {
     assert!(stuck.coverage.contains("one long operation"));
 
     let progress = Progress {
+        states: 0,
         executions: 40,
         ..Progress::default()
     };

@@ -4,7 +4,8 @@
 //! why the runs that were made are no proof. Whoever comes upon a doubt adds it, and nobody removes
 //! one.
 //!
-//! Invariant: `safe` needs no error, no finding, no doubt, and exactly one outcome.
+//! Invariant: `safe` needs no error, no finding, no doubt, and exactly one outcome, or none if the
+//! script runs until it is stopped.
 //!
 //! A search covers every schedule and sees one outcome. Its first run is then made again, to list
 //! what guards each variable, and ends another way. That adds [`Doubt::Diverged`] before the report
@@ -37,6 +38,10 @@ pub enum Doubt {
     HiddenWait,
     /// A run that switched where the order should not matter showed something new.
     Contradicted,
+    /// A thread lets go of one lock when it cannot get another, which can go round for ever.
+    BacksOff,
+    /// The script runs until it is stopped, and its states were not all covered.
+    NeverEnds,
     StepLimit,
     ThreadLimit,
     OneSchedule,
@@ -61,10 +66,11 @@ impl Report {
     /// The verdict that its error, findings and outcomes call for.
     pub fn verdict_given(&self, doubts: &[Doubt]) -> Verdict {
         let most_serious = self.findings.iter().map(|finding| finding.kind).min();
+        let outcomes = usize::from(self.endless_loop.is_none());
         match most_serious {
             _ if self.error.is_some() => Verdict::Error,
             Some(kind) if kind.is_finding() => kind,
-            None if doubts.is_empty() && self.outcomes.len() == 1 => Verdict::Safe,
+            None if doubts.is_empty() && self.outcomes.len() == outcomes => Verdict::Safe,
             _ => Verdict::Inconclusive,
         }
     }
@@ -73,14 +79,26 @@ impl Report {
     pub fn judge(&mut self, doubts: &[Doubt]) {
         self.verdict = self.verdict_given(doubts);
         self.search.exhaustive = doubts.is_empty() && self.error.is_none();
+        self.search.can_go_on = self.error.is_none() && doubts.iter().any(Doubt::is_interruption);
         self.search.stopped = match doubts {
             [] => None,
             // Sampling goes on until it is stopped, so the reader needs to know what stopped it.
-            [first @ (Doubt::Sampled | Doubt::TooLarge), stop, ..] => {
-                Some(format!("{first}, and {stop}"))
-            }
+            [
+                first @ (Doubt::Sampled | Doubt::TooLarge | Doubt::NeverEnds),
+                stop,
+                ..,
+            ] => Some(format!("{first}, and {stop}")),
             [first, ..] => Some(first.to_string()),
         };
+    }
+}
+
+impl Doubt {
+    fn is_interruption(&self) -> bool {
+        matches!(
+            self,
+            Self::TimeLimit(_) | Self::LongOperation(_) | Self::RunLimit(_) | Self::StoppedByUser
+        )
     }
 }
 
@@ -118,6 +136,10 @@ impl fmt::Display for Doubt {
                 "the script has a thread that waits for something which the search cannot see"
             }
             Self::Contradicted => "an order that should have made no difference did",
+            Self::BacksOff => {
+                "threads that back off and try again were not shown to get through in the end"
+            }
+            Self::NeverEnds => "the script runs until it is stopped",
             Self::StepLimit => "a run was still going at the limit of 5,000,000 steps",
             Self::ThreadLimit => "a run passed the limit of 1,000 threads",
             Self::OneSchedule => "only one schedule was tried",

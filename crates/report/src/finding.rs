@@ -81,6 +81,7 @@ pub enum Pattern {
     LostWakeup,
     NeverReleased,
     NeverSignalled,
+    Livelock,
 }
 
 impl Pattern {
@@ -97,6 +98,7 @@ impl Pattern {
             Self::LostWakeup => "Lost wake-up",
             Self::NeverReleased => "Never released",
             Self::NeverSignalled => "Never signalled",
+            Self::Livelock => "Livelock",
         }
     }
 }

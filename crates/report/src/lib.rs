@@ -13,6 +13,7 @@ mod backtrace;
 mod evidence;
 mod finding;
 mod report;
+mod smaller;
 mod story;
 mod verdict;
 
@@ -20,5 +21,6 @@ pub use backtrace::*;
 pub use evidence::*;
 pub use finding::*;
 pub use report::*;
+pub use smaller::*;
 pub use story::*;
 pub use verdict::*;

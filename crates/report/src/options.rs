@@ -21,6 +21,9 @@ pub struct Options {
     pub max_frames: Option<usize>,
     /// Leave strings that are named like secrets unmasked.
     pub show_secrets: bool,
+    /// Go on from where the engine's last search stopped, if that was of the same script. The limits
+    /// then count from the start of that search.
+    pub resume: bool,
 }
 
 impl Options {
@@ -37,6 +40,7 @@ impl Default for Options {
             all: false,
             max_frames: None,
             show_secrets: false,
+            resume: false,
         }
     }
 }
@@ -44,7 +48,7 @@ impl Default for Options {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
-    /// Shares its runs between the other three.
+    /// Shares its runs between the other three and the reductions.
     #[default]
     Auto,
     /// One run for each class of equivalent schedules.
@@ -53,6 +57,9 @@ pub enum Strategy {
     Pct,
     /// Random switches. Proves nothing.
     Random,
+    /// The reductions alone, however small the script is. It is for testing them, so it is not in
+    /// [`Self::ALL`].
+    Reductions,
 }
 
 impl Strategy {
@@ -64,6 +71,7 @@ impl Strategy {
             Self::Dpor => "dpor",
             Self::Pct => "pct",
             Self::Random => "random",
+            Self::Reductions => "reductions",
         }
     }
 }
@@ -91,5 +99,6 @@ impl FromStr for Strategy {
 pub struct Progress {
     pub executions: u64,
     pub abandoned: u64,
+    pub states: u64,
     pub seconds: f64,
 }

@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::finding::{Finding, Pattern};
+use crate::smaller::Smaller;
 use crate::story::Story;
 use crate::verdict::Verdict;
 use crate::xref::Observed;
@@ -26,6 +27,12 @@ pub struct Report {
     pub assumes: Vec<String>,
     /// Set if nothing was found, and the script started no thread or task.
     pub sequential: Option<Sequential>,
+    /// Set if nothing was found, and the script runs until it is stopped: the line of such a loop.
+    pub endless_loop: Option<u32>,
+    /// For an `inconclusive` search, what it did establish: the sentences that `coverage` begins with.
+    pub known: Vec<String>,
+    /// For a script that is too large to prove.
+    pub smaller: Option<Smaller>,
     pub search: Search,
     /// Each distinct outcome of the runs that finished.
     pub outcomes: Vec<Outcome>,
@@ -65,9 +72,26 @@ pub struct Search {
     pub abandoned: u64,
     /// Runs that put the proof to the test, by switching where it should not matter.
     pub checks: u64,
+    /// The distinct states that were kept.
+    pub states: u64,
+    /// What covered the schedules, if it was not one run for each order.
+    pub reduction: Option<Reduction>,
+    /// Every schedule with at most this many preemptions was run.
+    pub preemptions: Option<u32>,
     pub seconds: f64,
     /// Why the search is no proof, as a clause: "the time limit of 10 s was reached".
     pub stopped: Option<String>,
+    /// It was stopped with work left to do, so more time could change the verdict.
+    pub can_go_on: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reduction {
+    /// One run showed that no order of its steps makes a difference.
+    Commuting,
+    /// Every state was visited.
+    States,
 }
 
 /// What a script left untested by starting no thread.
@@ -136,6 +160,8 @@ pub struct Guard {
     pub variable: String,
     /// The locks held at every access; empty if something else protects it.
     pub locks: Vec<String>,
+    /// Nothing was seen to keep the threads apart here.
+    pub unguarded: bool,
     /// Follows the variable's name: "is only used while holding lock".
     pub protection: String,
     /// Where it is read or written.

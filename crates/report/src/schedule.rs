@@ -5,10 +5,11 @@
 //! | Field | Meaning |
 //! |---|---|
 //! | `pf1` or `pf2` | The format. `pf1` counts the steps of the first edition of the model |
-//! | `f`, `d`, `h`, `e` or `o`, then hex | The [`Kind`] of ending, and its fingerprint |
+//! | `f`, `d`, `h`, `e`, `o` or `u`, then hex | The [`Kind`] of ending, and its fingerprint |
 //! | `s7` | The seed, unless it is 0 |
 //! | `v3` | The set of random values, unless it is the first |
 //! | `b2000000` | The step bound, unless it is [`USUAL_STEP_BOUND`] |
+//! | `c12-8` | For a livelock, the steps before its cycle and in it |
 //! | `w1-9.8.0-0`, `t0-2-0` | The hold-up, if any: thread, step or timer, and deadline |
 //! | `1-9.8.1-2`, `1-end-2` | Each switch: from which thread, where it stands, to which thread |
 //! | `x`, then hex | A checksum of all that comes before |
@@ -38,6 +39,8 @@ pub struct Schedule {
     pub seed: u64,
     pub value_set: u32,
     pub step_bound: u64,
+    /// For a livelock, how many steps come before its cycle, and how many are in it.
+    pub cycle: Option<(u32, u32)>,
     pub hold_up: Option<HoldUp>,
     pub switches: Vec<Switch>,
 }
@@ -58,6 +61,8 @@ pub enum Kind {
     Endless,
     /// It finished, and the fingerprint is the [`digest`] of its outcome.
     Outcome,
+    /// It lost an update and then came to the step bound. The fingerprint is the update's line.
+    LostUpdate,
 }
 
 /// Empty for the main thread; `[2, 1]` is the first thread started by the second that it started.
@@ -105,12 +110,13 @@ pub enum ScheduleError {
     Damaged,
 }
 
-const KINDS: [(Kind, char); 5] = [
+const KINDS: [(Kind, char); 6] = [
     (Kind::Fails, 'f'),
     (Kind::Deadlock, 'd'),
     (Kind::Hang, 'h'),
     (Kind::Endless, 'e'),
     (Kind::Outcome, 'o'),
+    (Kind::LostUpdate, 'u'),
 ];
 
 /// 32-bit FNV-1a. Stored schedules depend on it.
@@ -140,6 +146,7 @@ impl fmt::Display for Schedule {
         if self.step_bound != USUAL_STEP_BOUND {
             fields.push(format!("b{}", self.step_bound));
         }
+        fields.extend(self.cycle.map(|(from, steps)| format!("c{from}-{steps}")));
         if let Some(hold_up) = &self.hold_up {
             let (thread, deadline) = (write_path(&hold_up.thread), hold_up.deadline);
             fields.push(match hold_up.what {
@@ -205,6 +212,7 @@ fn read_schedule(text: &str, format: Format) -> Option<Schedule> {
         fingerprint: u32::from_str_radix(&ending[1..], 16).ok()?,
         seed: 0,
         step_bound: USUAL_STEP_BOUND,
+        cycle: None,
         hold_up: None,
         switches: Vec::new(),
     };
@@ -213,6 +221,10 @@ fn read_schedule(text: &str, format: Format) -> Option<Schedule> {
             ("s", seed) => schedule.seed = seed.parse().ok()?,
             ("v", set) if format != Format::First => schedule.value_set = set.parse().ok()?,
             ("b", bound) => schedule.step_bound = bound.parse().ok()?,
+            ("c", cycle) if format != Format::First => {
+                let (from, steps) = cycle.split_once('-')?;
+                schedule.cycle = Some((from.parse().ok()?, steps.parse().ok()?));
+            }
             (tag @ ("w" | "t"), rest) => {
                 let [thread, what, deadline] = three(rest, '-')?;
                 schedule.hold_up = Some(HoldUp {

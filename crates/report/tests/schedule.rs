@@ -21,6 +21,7 @@ fn stored() -> Schedule {
         fingerprint: 0x9c01_d2aa,
         seed: 7,
         step_bound: 1_000_000,
+        cycle: None,
         hold_up: Some(HoldUp {
             thread: vec![2, 1],
             what: Held::Step(point(9, 8, 0)),

@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use rustpython_vm::builtins::{PyCode, PyFunction};
-use rustpython_vm::frame::{InterpreterFrame, current_thread_iframe};
-use rustpython_vm::{PyObject, VirtualMachine};
+use rustpython_vm::frame::{FrameObject, InterpreterFrame, current_thread_iframe};
+use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
 pub const SCRIPT: &str = "script.py";
 
@@ -32,6 +32,36 @@ pub fn find<R>(mut visit: impl FnMut(&InterpreterFrame) -> Option<R>) -> Option<
         next = frame.previous();
     }
     None
+}
+
+/// What a running frame holds.
+pub struct Contents {
+    pub variables: Vec<Option<PyObjectRef>>,
+    /// Its stack, less what that borrows from the variables, and then any dict of locals.
+    pub rest: Vec<PyObjectRef>,
+}
+
+/// Only a frame object lists what its frame holds, so `spare` stands in for one. It is that of a
+/// generator which is never started, and has no variables.
+pub fn contents(frame: &InterpreterFrame, spare: &Py<FrameObject>) -> Contents {
+    let own = spare.as_object().gc_get_referents().len();
+    let slot = std::ptr::from_ref(spare.iframe()).cast_mut();
+    // SAFETY: the slot is inside an `UnsafeCell`, and nothing else refers to the spare frame. It holds
+    // a bitwise copy only while references are cloned out of it, which runs no other code, and its
+    // own frame is then written back, so neither frame is dropped or changed.
+    let (variables, mut rest) = unsafe {
+        let kept = slot.read();
+        slot.copy_from_nonoverlapping(frame, 1);
+        let found = (
+            spare.fastlocals().to_vec(),
+            spare.as_object().gc_get_referents(),
+        );
+        slot.write(kept);
+        found
+    };
+    rest.drain(..own + variables.iter().flatten().count());
+    rest.retain(|held| !held.downcastable::<FrameObject>());
+    Contents { variables, rest }
 }
 
 pub fn path(code: &PyCode) -> &'static str {

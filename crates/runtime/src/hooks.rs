@@ -11,8 +11,10 @@
 //! touches `counter` as a read. The second takes a step, at which other threads may run, and then
 //! touches it as a write.
 
+mod additions;
 mod attributes;
 mod calls;
+mod collecting;
 mod control;
 mod footprint;
 mod items;
@@ -41,12 +43,14 @@ use rustpython_vm::types::{AsMapping, Callable};
 use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 pub use attributes::imported;
+pub use calls::NativeCall;
+pub use iteration::SteppedIterator;
 pub use operation::{Operation, announce};
 pub use pause::as_usual;
 pub use usage::Use;
 pub use watchers::{watch_built_ins, watch_class};
 
-use crate::{mode, objects, record, run, switching};
+use crate::{mode, objects, record, run, survey, switching};
 
 #[pyclass(module = "_photofinish", name = "site")]
 #[derive(Debug, PyPayload)]
@@ -55,6 +59,7 @@ pub struct Site {
     name: Name,
     place: Place,
     tested: bool,
+    adds: bool,
 }
 
 /// Where an operation began.
@@ -128,6 +133,7 @@ impl Site {
                 grain: site.grain,
             },
             tested: site.tested,
+            adds: site.adds,
         }
     }
 
@@ -144,6 +150,11 @@ impl Site {
                 }
             });
         }
+    }
+
+    /// Tells it from the other hooks of its code.
+    pub fn signature(&self) -> impl std::hash::Hash {
+        (self.hook, self.name.as_str(), self.place.position)
     }
 
     fn telling<'a>(&self, call: Option<&'a str>) -> Telling<'a> {
@@ -193,16 +204,18 @@ fn parts<const N: usize>(key: &PyObject) -> &[PyObjectRef; N] {
 
 fn access(site: &Site, key: &PyObject, action: Action<'_>, vm: &VirtualMachine) -> PyResult {
     let telling = site.telling(matches!(action, Action::Delete).then_some("del"));
-    match site.hook {
+    additions::around(site, action, || match site.hook {
         Hook::Global => variables::global(site.name, action, telling, vm),
         Hook::Name => variables::name(site.name, action, telling, vm),
         Hook::Cell { own } => variables::cell(site.name, own, key, action, telling, vm),
-        Hook::Attribute => attributes::access(key, site.name, action, telling, vm),
+        Hook::Attribute | Hook::BeginAttribute => {
+            attributes::access(key, site.name, action, telling, vm)
+        }
         _ => {
             let [container, index] = parts(key);
             items::access(container, index, action, telling, vm)
         }
-    }
+    })
 }
 
 fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
@@ -225,12 +238,12 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             access(site, key, Action::Load, vm)
         }
         Hook::BeginAttribute => {
-            let value = attributes::access(key, site.name, Action::Load, site.telling(None), vm)?;
+            let value = access(site, key, Action::Load, vm)?;
             Ok(vm.new_tuple((key.to_owned(), vm.ctx.none(), value)).into())
         }
         Hook::BeginItem => {
             let [container, index] = parts(key);
-            let value = items::access(container, index, Action::Load, site.telling(None), vm)?;
+            let value = access(site, key, Action::Load, vm)?;
             Ok(vm
                 .new_tuple((container.clone(), index.clone(), value))
                 .into())
@@ -239,19 +252,13 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             let [begun, operand] = parts(key);
             let [owner, index, old] = parts(begun);
             let new = operators::in_place(operator, old, operand, site.tested, vm)?;
+            additions::note_operand(site, operand);
             site.reach();
-            match site.hook {
-                Hook::FinishItem(_) => {
-                    items::access(owner, index, Action::Store(&new), site.telling(None), vm)
-                }
-                _ => attributes::access(
-                    owner,
-                    site.name,
-                    Action::Store(&new),
-                    site.telling(None),
-                    vm,
-                ),
-            }
+            let (action, telling) = (Action::Store(&new), site.telling(None));
+            additions::around(site, action, || match site.hook {
+                Hook::FinishItem(_) => items::access(owner, index, action, telling, vm),
+                _ => attributes::access(owner, site.name, action, telling, vm),
+            })
         }
         Hook::Binding(when) => {
             let [value, cell] = parts(key);
@@ -259,15 +266,20 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
         }
         Hook::Binary(operator) => {
             let [left, right] = parts(key);
+            additions::note_operand(site, right);
             operators::binary(operator, left, right, site.tested, vm)
         }
         Hook::InPlace(operator) => {
             let [left, right] = parts(key);
+            additions::note_operand(site, right);
             operators::in_place(operator, left, right, site.tested, vm)
         }
         Hook::Compare(comparison) => {
             let [left, right] = parts(key);
-            operators::compare(comparison, left, right, site.tested, vm)
+            collecting::in_role(
+                || collecting::role_of_comparison(comparison, [left, right], vm),
+                || operators::compare(comparison, left, right, site.tested, vm),
+            )
         }
         Hook::Call => Ok(calls::prepare(key, site.place, site.tested, vm)),
         Hook::Read => announce(&[(key, Use::Look)], site.telling(None), vm).map(|_| key.to_owned()),
@@ -310,8 +322,10 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
         }
         Hook::Leave { yields } => control::leave(key, yields, vm).map(same),
         Hook::Resume => control::resume(vm).map(same),
-        Hook::Loop { suspends } => control::while_head(site, suspends, !vm.is_none(key), vm)
-            .map(|()| vm.ctx.new_bool(true).into()),
+        Hook::Loop { suspends, endless } => {
+            control::while_head(site, (suspends, endless), !vm.is_none(key), vm)
+                .map(|()| vm.ctx.new_bool(true).into())
+        }
         Hook::Subject => {
             control::subject(key);
             Ok(key.to_owned())
@@ -334,7 +348,8 @@ impl Callable for Site {
 impl AsMapping for Site {
     fn as_mapping() -> &'static PyMappingMethods {
         fn subscript(site: PyMapping<'_>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
-            load(Site::mapping_downcast(site), key, vm)
+            let site = Site::mapping_downcast(site);
+            survey::in_hook(|| vec![key.to_owned()], || load(site, key, vm))
         }
         fn assign(
             site: PyMapping<'_>,
@@ -348,13 +363,9 @@ impl AsMapping for Site {
                 return Ok(());
             }
             site.reach();
-            access(
-                site,
-                key,
-                value.as_ref().map_or(Action::Delete, Action::Store),
-                vm,
-            )
-            .map(drop)
+            let action = value.as_ref().map_or(Action::Delete, Action::Store);
+            let operands = || [key.to_owned()].into_iter().chain(value.clone()).collect();
+            survey::in_hook(operands, || access(site, key, action, vm)).map(drop)
         }
         static METHODS: PyMappingMethods = PyMappingMethods {
             length: None,

@@ -15,7 +15,7 @@ use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, Settings, VirtualMac
 use crate::record::{self, Detail};
 use crate::{
     LoadError, code, fibers, frames, hooks, mode, module, native, objects, replacements, run,
-    state, switching,
+    state, survey, switching,
 };
 
 /// Objects left by runs that call for a collection. So few are still in the processor's cache.
@@ -32,6 +32,8 @@ pub struct Lasting {
     interpreter: Option<Rc<ManuallyDrop<rustpython_vm::Interpreter>>>,
     epoch: u32,
     garbage: u64,
+    /// How many times a script has been given its modules afresh.
+    imports: u64,
 }
 
 lend!(fn lasting -> Lasting = ENGINE.lasting);
@@ -129,6 +131,7 @@ impl Interpreter<'_> {
                 .collect();
             let dropped = vm.call_method(&boot, "begin_script", (vm.ctx.new_list(names),))?;
             if dropped.is(&vm.ctx.true_value) {
+                lasting(|lasting| lasting.imports += 1);
                 collect_cycles(OLDEST, vm);
             }
             boot.get_attr("run_main", vm)
@@ -164,7 +167,31 @@ fn check_syntax(source: &str) -> Result<(), LoadError> {
         })
 }
 
+/// What a search that has been left needs of its script, to go on when that is loaded again.
+pub struct Suspended {
+    paths: Threads,
+    groundwork: Option<Box<survey::Groundwork>>,
+    imports: u64,
+}
+
 impl Script<'_> {
+    pub fn suspend(&mut self) -> Suspended {
+        Suspended {
+            paths: std::mem::take(&mut self.paths),
+            groundwork: survey::groundwork(Option::take),
+            imports: lasting(|lasting| lasting.imports),
+        }
+    }
+
+    /// This must be the same script, and must not have been run.
+    pub fn resume(&mut self, suspended: Suspended) {
+        self.paths = suspended.paths;
+        // It names the objects of the modules that were loaded then.
+        if suspended.imports == lasting(|lasting| lasting.imports) {
+            let _none = survey::groundwork(|it| std::mem::replace(it, suspended.groundwork));
+        }
+    }
+
     /// Makes a run with its names and values.
     pub fn record(
         &mut self,
@@ -188,6 +215,7 @@ impl Script<'_> {
             std::mem::take(&mut self.paths),
         );
         objects::reset();
+        survey::begin_run(setup, vm);
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (
             self.run_main.clone(),
@@ -227,6 +255,7 @@ impl Script<'_> {
         let vm = self.vm;
         // Finalisers that run now find the run over, and stop at their first hook.
         module.dict().clear();
+        survey::end_run();
         drop(run::with(run::RunState::take_threads));
         let objects = objects::reset();
         let ending = run::with(|run| run.ending.take());

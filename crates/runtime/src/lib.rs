@@ -17,8 +17,9 @@ mod objects;
 mod record;
 mod replacements;
 mod run;
+mod survey;
 mod switching;
 
-pub use interpreter::{Interpreter, Script, with_interpreter};
+pub use interpreter::{Interpreter, Script, Suspended, with_interpreter};
 pub use photofinish_syntax::SourceError as LoadError;
 pub use record::Detail;

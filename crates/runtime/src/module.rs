@@ -9,14 +9,23 @@ mod unobserving;
 
 use rustpython_vm::builtins::PyModuleDef;
 use rustpython_vm::function::{ArgIntoFloat, OptionalOption};
-use rustpython_vm::{Context, pymodule};
+use rustpython_vm::{Context, PyObject, pymodule};
 
+pub use gates::Gates;
 pub use stream::{Stream, send as send_output};
 
-use crate::run::{self, Time};
+use crate::run::{self, GateSlot, Time};
 
 pub fn definition(ctx: &Context) -> &'static PyModuleDef {
     _photofinish::module_def(ctx)
+}
+
+/// The slot of a lock, of a thread's handle or of any other gates.
+pub fn gate_slot(object: &PyObject) -> Option<&GateSlot> {
+    (object.downcast_ref::<lock::Lock>().map(|it| &it.slot))
+        .or_else(|| object.downcast_ref::<lock::RLock>().map(|it| &it.slot))
+        .or_else(|| object.downcast_ref::<handle::Handle>().map(|it| &it.slot))
+        .or_else(|| object.downcast_ref::<Gates>().map(|it| &it.slot))
 }
 
 type Timeout = OptionalOption<ArgIntoFloat>;
@@ -112,7 +121,10 @@ mod _photofinish {
 
     #[pyfunction]
     fn current() -> Option<PyObjectRef> {
-        run::with(|run| run.thread().owner.clone())
+        run::with(|run| {
+            run.identify_thread();
+            run.thread().owner.clone()
+        })
     }
 
     #[pyfunction]
@@ -120,6 +132,7 @@ mod _photofinish {
         let for_script = frames::is_for_script(&[]);
         run::with(|run| {
             run.facts.read_ident |= for_script;
+            run.identify_thread();
             run.thread().ident()
         })
     }
@@ -226,6 +239,10 @@ mod _photofinish {
             if mode::observed() {
                 run.read_clock(for_script);
             }
+            if run.is_surveyed() {
+                run.thread().readings += u32::from(for_script);
+                return f64::from(run.thread().readings) / 1000.0;
+            }
             let by_steps = run.thread().steps * SECOND / 811;
             let drift = match run.setup.as_ref().and_then(|setup| setup.skew) {
                 None => 0,
@@ -242,6 +259,16 @@ mod _photofinish {
     #[pyfunction]
     fn now() -> f64 {
         run::with(|run| run::seconds(run.clock))
+    }
+
+    #[pyfunction]
+    fn follow_clock() {
+        run::with(|run| run.facts.follows_clock = true);
+    }
+
+    #[pyfunction]
+    fn is_surveyed() -> bool {
+        run::with(|run| run.is_surveyed())
     }
 
     #[pyfunction]
@@ -456,7 +483,13 @@ mod _photofinish {
 
     #[pyfunction]
     fn thread_state(vm: &VirtualMachine) -> PyDictRef {
+        // Any value can come to any thread, so its sequence does not tell which it is.
+        let is_for_chance =
+            frames::find(|frame| Some(frames::path(frame.code()) == "<runtime>/_random.py"));
         run::with(|run| {
+            if is_for_chance != Some(true) {
+                run.identify_thread();
+            }
             run.thread()
                 .state
                 .get_or_insert_with(|| vm.ctx.new_dict())

@@ -22,16 +22,16 @@ use photofinish_syntax::site::Grain;
 use rustc_hash::FxHashMap;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
-pub use journal::{Journal, keep_attribute, keep_contents, keep_item, restore};
+pub use journal::{Journal, changed_objects, keep_attribute, keep_contents, keep_item, restore};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
 pub use kind::{Kind, deque_items, is_heap, kind_of, kind_of_instances, native_base};
 pub use labels::{born_label, label};
 pub use set_order::{Arranged, arrange_set};
 pub use survivors::finalise_survivors;
 
-use crate::digest;
 use crate::mode::{self, Mode};
 use crate::run::{self, GateIndex};
+use crate::{digest, survey};
 
 /// The fewest objects that are worth a sweep.
 const FIRST_SWEEP: usize = 20_000;
@@ -255,6 +255,7 @@ pub fn sweep() {
 impl Table {
     fn insert(&mut self, object: &PyObject, known: Known, label: u64) -> Known {
         let entry = self.entries.entry(object.get_id()).or_insert_with(|| {
+            survey::numbered(known.id, object);
             if object.class().slots.del.load().is_some() {
                 self.mortal.push(object.get_id());
             }

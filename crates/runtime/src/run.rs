@@ -1,6 +1,7 @@
 //! The state of one run: its threads, its gates and its clock. Nothing here calls Python.
 
 mod choosing;
+mod cycles;
 mod endings;
 mod gates;
 mod gil;
@@ -9,10 +10,11 @@ mod loops;
 mod output;
 mod stalls;
 mod threads;
+mod trail;
 
 use photofinish_program::{
-    self as program, Access, AccessKind, Assumption, Assumptions, Edition, Ending, Gate, ObjectId,
-    Outcome, Part, Point, Threads,
+    self as program, Access, AccessKind, Assumption, Assumptions, Edition, Ending, Gate, Manner,
+    ObjectId, Outcome, Part, Point, Role, Threads,
 };
 use photofinish_program::{Fingerprint, Setup, SharedScheduler};
 use rustc_hash::FxHashSet;
@@ -22,6 +24,7 @@ pub use choosing::Next;
 pub use gates::{FREE, GateIndex, GateSlot, NOT_RUNNING, STARTED};
 pub use loops::{Pace, Snapshot};
 pub use threads::{MAIN, Thread, Wait};
+pub use trail::Trail;
 
 /// Nanoseconds on the virtual clock.
 pub type Time = u64;
@@ -43,7 +46,7 @@ pub const REGISTRY: ObjectId = ObjectId::Made {
     serial: 1,
 };
 /// The unfinished lines of standard output and standard error.
-const STREAMS: [ObjectId; 2] = [
+pub const STREAMS: [ObjectId; 2] = [
     ObjectId::Made {
         thread: u32::MAX,
         serial: 2,
@@ -61,7 +64,8 @@ pub struct RunState {
     /// Tells this run's gates from those that library objects remember from an earlier one.
     epoch: u32,
     pub setup: Option<Setup>,
-    scheduler: Option<SharedScheduler>,
+    pub manner: Manner,
+    pub scheduler: Option<SharedScheduler>,
     pub paths: Threads,
     pub threads: Vec<Thread>,
     pub current: usize,
@@ -94,6 +98,7 @@ pub struct RunState {
     /// How long the hold-up has lasted.
     pub lateness: Time,
     pub facts: Facts,
+    pub trail: Trail,
     pub undo: Vec<PyObjectRef>,
     /// As the script has set it.
     pub recursion_limit: Option<usize>,
@@ -110,6 +115,9 @@ pub struct OpenStep {
     pub follows_values: bool,
     pub coarse: bool,
     pub timed: bool,
+    pub role: Role,
+    /// How many accesses it had made when the call that gave it its role returned.
+    pub role_covers: Option<usize>,
     /// It synchronises with nothing, so an access that cannot have a step of its own may join it.
     pub joinable: bool,
     /// CPython would have had it wait.
@@ -132,6 +140,12 @@ pub struct Facts {
     pub read_clock: bool,
     /// The last thread in which the script read the clock, and not only the library for its logs.
     pub clock_reader: Option<usize>,
+    pub times_itself: bool,
+    pub follows_clock: bool,
+    pub knows_worker: bool,
+    backs_off: bool,
+    endless_loop: Option<u32>,
+    prologue: u64,
     pub read_ident: bool,
     pub saw_modules: bool,
     pub imported_beside_threads: bool,
@@ -144,6 +158,7 @@ impl RunState {
         let (setup, scheduler) = plan.unzip();
         Self {
             epoch,
+            manner: setup.as_ref().map_or(Manner::Usual, |setup| setup.manner),
             setup,
             scheduler,
             paths,
@@ -168,6 +183,22 @@ impl RunState {
     #[inline]
     pub fn alone(&self) -> bool {
         self.current == MAIN && self.joined + 1 == self.threads.len()
+    }
+
+    #[inline]
+    pub fn is_surveyed(&self) -> bool {
+        matches!(self.manner, Manner::Surveyed)
+    }
+
+    /// Whether a thread that spins is set aside, and one that is busy lets time pass.
+    #[inline]
+    pub fn paces_loops(&self) -> bool {
+        matches!(self.manner, Manner::Usual | Manner::Watching(_))
+    }
+
+    /// The running thread has asked which it is.
+    pub fn identify_thread(&mut self) {
+        self.facts.knows_worker |= self.threads[self.current].is_in_task;
     }
 
     /// Ask only where the editions differ, as it decides the format of the run's schedule.
@@ -249,7 +280,10 @@ impl RunState {
             },
             length: self.length,
             timed: self.facts.timed,
-            inner_delays: timers.map(|thread| (thread.id, thread.timers)).collect(),
+            inner_delays: timers
+                .clone()
+                .map(|thread| (thread.id, thread.timers))
+                .collect(),
             deadlines: self.facts.deadlines,
             redundant_from: self.redundant_from.or(self.retry_from),
             untracked: self.facts.untracked.take(),
@@ -260,6 +294,14 @@ impl RunState {
             concurrent: self.actors > 1,
             depends_on_edition: self.facts.depends_on_edition,
             read_clock: self.facts.read_clock,
+            times_itself: self.facts.times_itself,
+            follows_clock: self.facts.follows_clock
+                || self.actors > self.threads.len()
+                || timers.count() > 0,
+            knows_worker: self.facts.knows_worker,
+            backs_off: self.facts.backs_off,
+            endless_loop: self.facts.endless_loop,
+            prologue: self.facts.prologue,
         }
     }
 }

@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyTypeRef;
 
 use crate::mode::Mode;
-use crate::{fibers, interpreter, objects, record, replacements, run};
+use crate::{fibers, interpreter, objects, record, replacements, run, survey};
 
 #[derive(Default)]
 pub struct Engine {
@@ -43,6 +43,7 @@ pub struct Script {
     /// Its lines, where they are not all ASCII.
     pub wide_lines: RefCell<Vec<Option<String>>>,
     pub compiled: RefCell<replacements::Compiled>,
+    pub groundwork: RefCell<Option<Box<survey::Groundwork>>>,
 }
 
 #[derive(Default)]
@@ -53,6 +54,8 @@ pub struct Run {
     pub recorder: RefCell<Option<record::Recorder>>,
     /// Whether there is a recorder, which can be asked while that is lent.
     pub is_recorded: Cell<bool>,
+    pub sheet: RefCell<Option<Box<survey::Sheet>>>,
+    pub is_surveyed: Cell<bool>,
 }
 
 pub struct Thread {
@@ -83,10 +86,11 @@ pub fn begin_script(text: &str) {
             source,
             wide_lines,
             compiled,
+            groundwork,
         } = &**script;
         let wide = |line: &str| (!line.is_ascii()).then(|| line.to_owned());
         source.replace(text.into());
         wide_lines.replace(text.split('\n').map(wide).collect());
-        compiled.take()
+        (compiled.take(), groundwork.take())
     });
 }

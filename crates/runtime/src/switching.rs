@@ -16,7 +16,7 @@ use rustpython_vm::{PyResult, VirtualMachine};
 use crate::fibers::{self, DRIVER, Fiber};
 use crate::mode::{self, Mode};
 use crate::run::{self, END, GateIndex, MAIN, NOT_RUNNING, Next, Time, Wait};
-use crate::{objects, record};
+use crate::{objects, record, survey};
 
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
@@ -118,6 +118,7 @@ pub fn library_wait(
 
 /// Begins a step once `wait` is over.
 pub fn wait(wait: Wait, vm: &VirtualMachine) -> PyResult<()> {
+    survey::end_step(wait, vm);
     objects::sweep();
     record::arriving();
     let (me, next) = run::with(|run| (run.current, run.arrive(wait)));
@@ -229,6 +230,7 @@ pub fn serve(vm: &VirtualMachine) {
         if let Err(error) = result.and_then(|()| if me == MAIN { exit(vm) } else { finish(vm) }) {
             escaped(&error, vm);
         }
+        survey::end_step(Wait::Ended, vm);
         let (next, fresh) = run::with(|run| {
             run.threads[me].fiber = None;
             let Next::Thread(next) = run.arrive(Wait::Ended) else {
@@ -254,7 +256,7 @@ fn fiber_of(index: usize, vm: &VirtualMachine) -> Fiber {
 
 /// A thread's last step. Until then it is alive.
 fn finish(vm: &VirtualMachine) -> PyResult<()> {
-    library_step(vm)?;
+    survey::in_call(0, Vec::new, || library_step(vm))?;
     run::with(run::RunState::mark_ended);
     record::thread_ended(vm);
     Ok(())
@@ -282,6 +284,7 @@ fn exit(vm: &VirtualMachine) -> PyResult<()> {
         };
     }
     objects::finalise_survivors(vm);
+    survey::end_last_step(vm);
     run::with(|run| run.end(Ending::Finished));
     record::thread_ended(vm);
     Ok(())

@@ -1,7 +1,7 @@
 //! Strategies that choose which thread goes next, for any [`Program`]. Nothing here knows what
 //! language the program is in, or puts anything into words.
 //!
-//! Each folder uses only those before it: `running`, `causality`, `strategies`, `findings`,
+//! Each folder uses only those before it: `running`, `causality`, `strategies`, `states`, `findings`,
 //! `results`. [`Search`] joins them, and [`ValueSets`] has one of those for each set of random values.
 
 mod causality;
@@ -9,6 +9,7 @@ mod findings;
 mod results;
 mod running;
 mod search;
+mod states;
 mod strategies;
 mod value_sets;
 
@@ -24,7 +25,8 @@ pub use running::replay::Replay;
 pub use running::runner::{Deadline, Runner};
 pub use running::trace::{Stint, Switch};
 pub use running::witness::Witness;
-pub use search::{Config, HARD_STEP_LIMIT, SUSPICION_FLOOR, Search};
+pub use search::{Config, HARD_STEP_LIMIT, Reduction, SUSPICION_FLOOR, Search};
+pub use states::is_livelock;
 pub use strategies::bounded::Enumeration;
 pub use strategies::explorer::Strategy;
 pub use strategies::hold_ups::SEARCHED_DEADLINES;

@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod held;
+pub mod ledger;
 mod masks;
 mod merge;
 pub mod tally;

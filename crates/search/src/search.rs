@@ -1,19 +1,35 @@
-//! The search under one set of values, a run at a time: the ordinary schedules, the hold-ups, then
-//! the check of the proof. Between any two runs it can be left and taken up again, or be given the
-//! results of another.
+//! The search under one set of values, a move at a time. Between any two moves it can be left and
+//! taken up again, or be given the results of another.
+//!
+//! There are three ways to a proof. The first run may show that all schedules *commute*. DPOR and the
+//! hold-ups may get through every *order*. If they are slow to, the search of the *states* takes most
+//! of the work. The first and the last are *reductions*. Any proof is then put to the test.
+//!
+//! Invariant: a finding comes from an ordinary run, whatever led to it. A doubt that a run raises
+//! about its own steps outweighs every kind of proof.
+//!
+//! A counter's first run is cut short as long. Four probes find nothing wrong, and nothing that does
+//! not commute, so the run is made in full. It commutes, three more probes test that, and it is proved.
 
-use photofinish_program::{Assumption, Ending, HoldUp, Program, Run, Setup, Threads, ValuesSeed};
+mod long;
+mod reducing;
 
-use crate::findings::symptom::Symptom;
-use crate::results::clock::Lookalikes;
-use crate::results::held::is_dismissed;
+use std::rc::Rc;
+
+use photofinish_program::{Assumption, Ending, Limit, Program, Run, Setup, Threads, ValuesSeed};
+
+use crate::causality::commuting;
+use crate::results::ledger::Ledger;
 use crate::results::tally::{Bug, Results};
-use crate::results::variants::Variants;
 use crate::running::runner::Runner;
+use crate::states::{MOST_BYTES, StateSearch};
 use crate::strategies::explorer::{Explorer, Strategy};
 use crate::strategies::hold_ups::HoldUps;
+use crate::strategies::preemptions::Preemptions;
+use crate::strategies::probes::{FIRST_PROBES, Long, Probes};
 use crate::strategies::sample::random::SamplerSeed;
 use crate::strategies::self_check::SelfCheck;
+use crate::strategies::unguarded::{self, Suspect};
 use crate::strategies::unproved::Unproved;
 
 /// No run is let go on for longer.
@@ -24,29 +40,77 @@ pub const SUSPICION_FLOOR: u64 = 1_000_000;
 const ENDLESS_RUNS: u64 = 4;
 /// The work after which hold-ups are sampled, though ordinary schedules are left.
 const HOLD_UPS_WAIT: u64 = 300_000;
+/// A first run that is longer is cut short, and the program is probed.
+const LONG: u64 = 30_000;
+/// The work that the orders get before the states have any.
+const STATES_WAIT: u64 = 20_000;
+/// The work after which a tenth goes to schedules with few preemptions.
+const PREEMPTIONS_WAIT: u64 = 500_000;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Config {
     pub strategy: Strategy,
     pub sampler: SamplerSeed,
     pub values: ValuesSeed,
     /// Go on after the first failure.
     pub all: bool,
+    /// The lines on which a lost update counts by itself, if runs are too long to finish.
+    pub watched: Rc<[u32]>,
+    /// For the table of states.
+    pub most_bytes: usize,
+}
+
+impl Config {
+    pub fn new(strategy: Strategy, seed: u64) -> Self {
+        Self {
+            strategy,
+            sampler: SamplerSeed(seed),
+            values: ValuesSeed(seed),
+            all: false,
+            watched: Rc::default(),
+            most_bytes: MOST_BYTES,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reduction {
+    Commuting,
+    States,
+}
+
+/// What is known of how long runs are.
+#[derive(Debug)]
+enum Length {
+    Unknown,
+    /// The first was cut short, and none has been made in full.
+    Long(Box<Long>),
+    /// Runs are made in full.
+    Settled,
 }
 
 #[derive(Debug)]
 pub struct Search {
     config: Config,
     value_set: u32,
+    ledger: Ledger,
+    length: Length,
     ordinary: Explorer,
     hold_ups: HoldUps,
-    results: Results,
-    variants: Variants,
-    lookalikes: Lookalikes,
-    /// For the runs that judge an outcome.
-    judge: Runner,
+    states: StateSearch,
+    preemptions: Preemptions,
+    suspects: Vec<Suspect>,
     self_check: SelfCheck,
+    reduction: Option<Reduction>,
     contradicted: bool,
+    had_choice: bool,
+    backs_off: bool,
+    times_itself: bool,
+    ordinary_runs: u64,
+    work: u64,
+    states_work: u64,
+    /// The work at which the search ends, as it has found all that it is likely to.
+    enough: Option<u64>,
 }
 
 impl Search {
@@ -54,10 +118,17 @@ impl Search {
         Self::of_value_set(config, 0)
     }
 
+    /// Several sets may be searched at once, so each has a share of the memory.
     pub(crate) fn of_value_set(config: Config, value_set: u32) -> Self {
+        let reduces = matches!(config.strategy, Strategy::Auto | Strategy::Reductions);
         Self {
-            config,
             value_set,
+            ledger: Ledger::new(config.all),
+            length: if reduces {
+                Length::Unknown
+            } else {
+                Length::Settled
+            },
             ordinary: Explorer::new(config.strategy, config.sampler),
             // Random sleeps already do much of what a hold-up does.
             hold_ups: if value_set == 0 {
@@ -65,17 +136,25 @@ impl Search {
             } else {
                 HoldUps::only_glancing()
             },
-            results: Results::default(),
-            variants: Variants::default(),
-            lookalikes: Lookalikes::default(),
-            judge: Runner::default(),
+            states: StateSearch::new(config.most_bytes / if value_set == 0 { 1 } else { 6 }),
+            preemptions: Preemptions::default(),
+            suspects: Vec::new(),
             self_check: SelfCheck::new(config.sampler),
+            reduction: None,
             contradicted: false,
+            had_choice: false,
+            backs_off: false,
+            times_itself: false,
+            ordinary_runs: 0,
+            work: 0,
+            states_work: 0,
+            enough: None,
+            config,
         }
     }
 
     pub fn results(&self) -> &Results {
-        &self.results
+        &self.ledger.results
     }
 
     /// `None` once every schedule and every hold-up has been covered, and the proof has been checked.
@@ -83,30 +162,77 @@ impl Search {
         (self.uncovered()).or_else(|| self.awaits_check().then_some(Unproved::Unfinished))
     }
 
+    /// What covered the schedules, if they were not run one class at a time.
+    pub fn reduction(&self) -> Option<Reduction> {
+        self.reduction
+    }
+
     /// How many runs were made to check the proof.
     pub fn checks(&self) -> u64 {
         self.self_check.runs
     }
 
+    /// How many the latest walk of the states has kept.
+    pub fn states(&self) -> u64 {
+        self.states.states
+    }
+
+    /// The most preemptions with which every schedule has been run.
+    pub fn covered_preemptions(&self) -> Option<u32> {
+        self.preemptions.covered
+    }
+
+    /// Whether every schedule with no hold-up has been covered.
+    pub fn covered_ordinary(&self) -> bool {
+        self.reduction.is_some() || self.ordinary.unproved().is_none()
+    }
+
+    /// Takes in what another search of the program found, under the same values. Its runs count,
+    /// but a proof still rests on this search's own.
+    pub fn absorb(&mut self, ours: &mut Threads, results: Results, theirs: &Threads) {
+        self.ledger.results.merge(ours, results, theirs);
+    }
+
+    /// Makes good whatever a deadline cut short.
+    pub fn resume(&mut self) {
+        self.ordinary.resume();
+        self.hold_ups.resume();
+    }
+
     fn awaits_check(&self) -> bool {
-        self.ordinary.had_choice
-            && self.results.bugs.is_empty()
+        self.had_choice
+            && self.results().bugs.is_empty()
             && !self.self_check.is_done()
             && self.uncovered().is_none()
     }
 
     pub(crate) fn has_ordinary_runs_left(&self) -> bool {
-        !self.ordinary.is_done()
+        self.reduction.is_none() && !self.ordinary.is_done()
     }
 
     fn uncovered(&self) -> Option<Unproved> {
+        let by_orders = self.reduction.is_none();
+        let is_about_steps = |it: &Unproved| {
+            matches!(
+                it,
+                Unproved::Coarse(_) | Unproved::Diverged | Unproved::Untracked(_)
+            )
+        };
+        let counts = |it: &Unproved| by_orders || is_about_steps(it);
+        let states_are_done = self.states.conclusion().is_some();
         let reasons = [
             self.contradicted.then_some(Unproved::Contradicted),
-            self.ordinary.unproved(),
-            self.hold_ups.unproved(),
-            self.results.untracked.clone().map(Unproved::Untracked),
+            self.ordinary.unproved().filter(counts),
+            self.hold_ups.unproved().filter(counts),
+            self.results().untracked.clone().map(Unproved::Untracked),
+            (by_orders && self.is_endless()).then_some(Unproved::NeverEnds),
+            (by_orders && self.backs_off).then_some(if states_are_done || !self.reduces() {
+                Unproved::BacksOff
+            } else {
+                Unproved::Unfinished
+            }),
         ];
-        let limit = self.results.limit().map(Unproved::Limit);
+        let limit = self.results().limit().map(Unproved::Limit);
         let lasting = reasons
             .iter()
             .flatten()
@@ -116,53 +242,132 @@ impl Search {
             .or(reasons.into_iter().flatten().next())
     }
 
-    /// Whether every schedule with no hold-up has been covered.
-    pub fn covered_ordinary(&self) -> bool {
-        self.ordinary.unproved().is_none()
+    fn is_endless(&self) -> bool {
+        self.results().endless_loop.is_some()
     }
 
-    /// Takes in what another search of the program found, under the same values. Its runs count,
-    /// but a proof still rests on this search's own.
-    pub fn absorb(&mut self, ours: &mut Threads, results: Results, theirs: &Threads) {
-        self.results.merge(ours, results, theirs);
+    fn reduces(&self) -> bool {
+        matches!(self.config.strategy, Strategy::Auto | Strategy::Reductions)
     }
 
     pub fn is_over(&self) -> bool {
-        let bugs = || self.results.bugs.iter().filter(|_| !self.config.all);
-        let breaks = |bug: &Bug| bug.symptom != Symptom::Differs;
-        let hopeless = self
-            .results
-            .overlong
-            .as_ref()
-            .is_some_and(|group| group.runs >= ENDLESS_RUNS);
-        if self.results.error.is_some() || hopeless {
+        let results = self.results();
+        let hopeless = (results.overlong.as_ref()).is_some_and(|group| group.runs >= ENDLESS_RUNS);
+        let is_settled = !self.config.all
+            && results
+                .bugs
+                .iter()
+                .any(|bug| bug.symptom.breaks() && !bug.is_timing());
+        if results.error.is_some()
+            || hopeless
+            || is_settled
+            || self.enough.is_some_and(|work| self.work >= work)
+        {
             return true;
         }
-        if !self.ordinary.is_done() {
-            return bugs().any(|bug| breaks(bug) && !bug.is_timing());
+        match self.length {
+            _ if self.reduction.is_some() => !self.awaits_check(),
+            Length::Long(_) => false,
+            _ => self.orders_are_over() && !self.awaits_check() && !self.states_could_help(),
         }
-        // Hold-ups can only add findings that are less serious than these.
-        (self.hold_ups.is_done() && !self.awaits_check())
-            || self.results.overlong.is_some()
-            || bugs().any(|bug| breaks(bug) || !bug.is_timing())
     }
 
-    /// Makes one more run, which must not be asked for once the search is over.
+    fn orders_are_over(&self) -> bool {
+        let mut bugs = self.results().bugs.iter().filter(|_| !self.config.all);
+        // Hold-ups can only add findings that are less serious than these.
+        let is_outdone = bugs.any(|bug: &Bug| bug.symptom.breaks() || !bug.is_timing());
+        let skips_hold_ups = is_outdone
+            || self.results().overlong.is_some()
+            || self.config.strategy == Strategy::Reductions;
+        self.ordinary.is_done() && (self.hold_ups.is_done() || skips_hold_ups)
+    }
+
+    /// Makes one more move, which must not be asked for once the search is over.
     pub fn advance(&mut self, runner: &mut Runner, program: &mut dyn Program) {
         let suspicious = |longest: u64| (100 * longest).clamp(SUSPICION_FLOOR, HARD_STEP_LIMIT);
-        let step_bound = self.results.longest.map_or(HARD_STEP_LIMIT, suspicious);
-        let mut setup = Setup {
+        let setup = Setup {
             value_set: self.value_set,
             stop_at_failure: !self.config.all,
-            ..Setup::plain(self.config.values, step_bound)
+            ..Setup::plain(
+                self.config.values,
+                self.results().longest.map_or(HARD_STEP_LIMIT, suspicious),
+            )
         };
+        let before = runner.work;
         if self.awaits_check() {
-            return self.check_proof(runner, program, &setup);
+            self.check_proof(runner, program, setup);
+        } else if self.wants_states() {
+            self.search_states(runner, program, setup);
+            self.states_work += runner.work - before;
+        } else {
+            match &self.length {
+                Length::Unknown => self.run_first(runner, program, setup),
+                Length::Long(long) if long.probes.made < FIRST_PROBES || self.is_endless() => {
+                    self.probe(runner, program, setup)
+                }
+                Length::Long(_) => self.run_in_full(runner, program, setup),
+                Length::Settled => self.run_next(runner, program, setup),
+            }
         }
+        self.work += runner.work - before;
+    }
+
+    fn run_first(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: Setup) {
+        let run = self.ordinary.run(
+            runner,
+            program,
+            &Setup {
+                step_bound: LONG,
+                ..setup.clone()
+            },
+        );
+        self.length = Length::Settled;
+        if run.ending == Ending::Limit(Limit::Steps) {
+            self.note(runner, &run);
+            self.ledger.results.abandoned += 1;
+            self.ordinary = Explorer::new(self.config.strategy, self.config.sampler);
+            if self.had_choice || run.prologue > 0 {
+                self.ledger.results.endless_loop = run.endless_loop;
+                let probes = Probes::new(self.config.sampler, run.prologue);
+                self.length = Length::Long(Box::new(Long {
+                    probes,
+                    may_commute: true,
+                    lost: None,
+                }));
+            }
+            return;
+        }
+        self.hold_ups.learn(&runner.trace, &setup, &run);
+        let is_open = self.ordinary.unproved().is_some() || self.hold_ups.unproved().is_some();
+        let commutes = is_open && run.prologue > 0 && commuting::proves(&runner.trace, &run);
+        self.take_in_whole(runner, program, &setup, run, commutes);
+    }
+
+    /// Counts the first run that was not cut short.
+    fn take_in_whole(
+        &mut self,
+        runner: &mut Runner,
+        program: &mut dyn Program,
+        setup: &Setup,
+        run: Run,
+        commutes: bool,
+    ) {
+        if !commutes && self.config.strategy == Strategy::Auto {
+            self.suspects = unguarded::suspects(&runner.trace, &run);
+        }
+        self.count(runner, program, setup, run);
+        self.reduce(commutes.then_some(Reduction::Commuting));
+    }
+
+    fn run_next(&mut self, runner: &mut Runner, program: &mut dyn Program, mut setup: Setup) {
         let run = if self.ordinary.is_done() {
             self.hold_ups.run(runner, program, &mut setup)
+        } else if let Some(suspect) = self.suspects.pop_if(|_| self.work >= STATES_WAIT) {
+            suspect.run(runner, program, &mut setup)
+        } else if self.wants_few_preemptions() {
+            self.preemptions.run(runner, program, &setup)
         } else {
-            if self.samples_hold_up(runner) {
+            if self.samples_hold_up() {
                 setup.hold_up = self.hold_ups.next_sample();
             }
             match setup.hold_up {
@@ -174,138 +379,46 @@ impl Search {
         if run.deadlines == 0 {
             setup.hold_up = None;
         } else if self.hold_ups.skips_lengths {
-            self.results.assumes.add(Assumption::HoldUpLengths);
+            self.ledger.results.assumes.add(Assumption::HoldUpLengths);
         } else {
-            self.results.assumes.add(Assumption::OneHoldUp);
+            self.ledger.results.assumes.add(Assumption::OneHoldUp);
         }
         self.count(runner, program, &setup, run);
     }
 
-    fn check_proof(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: &Setup) {
-        let run = self.self_check.run(runner, program, setup);
-        let is_known = run.ending == Ending::Finished
-            && run.untracked.is_none()
-            && (self.results.has_outcome(&run.outcome)
-                || self.lookalike(runner, program, setup, &run).is_some());
-        if run.ending == Ending::Stopped {
-            self.self_check.runs -= 1;
-        } else if !is_known {
-            self.contradicted = true;
-            self.count(runner, program, setup, run);
-        }
+    fn wants_few_preemptions(&self) -> bool {
+        let rest = self.work - self.states_work;
+        self.config.strategy == Strategy::Auto
+            && self.results().bugs.is_empty()
+            && self.results().longest.is_some_and(|longest| longest < LONG)
+            && !self.preemptions.is_broken
+            && rest > PREEMPTIONS_WAIT + 10 * self.preemptions.work
     }
 
-    /// The outcome that the runner's last run differs from only by the clock.
-    fn lookalike(
-        &mut self,
-        runner: &Runner,
-        program: &mut dyn Program,
-        setup: &Setup,
-        run: &Run,
-    ) -> Option<usize> {
-        if !run.read_clock || self.results.has_outcome(&run.outcome) {
-            return None;
-        }
-        self.lookalikes.known(&run.outcome).or_else(|| {
-            let seen = runner.witness(setup, run.clone());
-            (self.lookalikes).find(&self.results, &mut self.judge, program, &seen)
-        })
-    }
-
-    fn samples_hold_up(&self, runner: &Runner) -> bool {
-        let runs = self.results.executions + self.results.abandoned;
+    fn samples_hold_up(&self) -> bool {
+        let runs = self.ordinary_runs;
         let (wait, one_in) = if self.ordinary.is_hopeless() {
             (0, 4)
         } else {
             (HOLD_UPS_WAIT, 16)
         };
         self.config.strategy != Strategy::Dpor
-            && runner.work > wait
+            && self.work > wait
             && runs % one_in == one_in - 1
-            && self.results.longest.is_some()
-            && (self.config.all || self.results.bugs.is_empty())
+            && self.results().longest.is_some()
+            && (self.config.all || self.results().bugs.is_empty())
+    }
+
+    fn note(&mut self, runner: &Runner, run: &Run) {
+        self.ledger.note(run);
+        self.had_choice |= runner.trace.had_choice;
+        self.backs_off |= run.backs_off;
+        self.times_itself |= run.times_itself;
     }
 
     fn count(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: &Setup, run: Run) {
-        self.results.assumes.add_all(run.assumes);
-        self.results.concurrent |= run.concurrent;
-        if self.results.untracked.is_none() {
-            self.results.untracked.clone_from(&run.untracked);
-        }
-        match run.ending {
-            Ending::Stopped if runner.deadline.is_some_and(|at| at.has_passed()) => return,
-            Ending::Stopped | Ending::Void => return self.results.abandoned += 1,
-            // The others have only kept on for as long as it was held.
-            Ending::Limit(_)
-                if setup
-                    .hold_up
-                    .is_some_and(|it| it.deadline == HoldUp::LONGEST) =>
-            {
-                return self.results.abandoned += 1;
-            }
-            _ => self.results.executions += 1,
-        }
-        match (Symptom::of(&run.ending), &run.ending) {
-            (_, Ending::Error { message, line }) => {
-                self.results.error = Some((message.clone(), *line));
-            }
-            (Some(_), _) if run.supposed.is_some() => self.doubt(run.supposed),
-            (Some(Symptom::Endless), _) if self.results.longest.is_none() => {
-                self.results.add_overlong(runner, setup, run);
-            }
-            (Some(symptom), _) => self.count_bug(symptom, runner, program, setup, run),
-            (None, _) if setup.hold_up.is_some() => self.count_held(runner, program, setup, run),
-            (None, _) => {
-                if let Some(index) = self.lookalike(runner, program, setup, &run) {
-                    return self.results.add_lookalike(index, run.length);
-                }
-                if self.results.differs(&run.outcome) {
-                    self.count_bug(Symptom::Differs, runner, program, setup, run.clone());
-                }
-                self.results.add_outcome(runner, setup, run);
-            }
-        }
-    }
-
-    fn count_held(&mut self, runner: &Runner, program: &mut dyn Program, setup: &Setup, run: Run) {
-        if self.results.has_outcome(&run.outcome) || self.lookalikes.known(&run.outcome).is_some() {
-            return;
-        }
-        let held = runner.witness(setup, run);
-        let (lookalikes, judge) = (&mut self.lookalikes, &mut self.judge);
-        if !is_dismissed(
-            &held,
-            &runner.trace,
-            &self.results,
-            lookalikes,
-            judge,
-            program,
-        ) {
-            match held.run.supposed {
-                None => (self.results).add_bug(Symptom::Differs, runner, setup, held.run),
-                reason => self.doubt(reason),
-            }
-        }
-    }
-
-    fn doubt(&mut self, reason: Option<String>) {
-        self.results.untracked = self.results.untracked.take().or(reason);
-    }
-
-    fn count_bug(
-        &mut self,
-        symptom: Symptom,
-        runner: &Runner,
-        program: &mut dyn Program,
-        setup: &Setup,
-        run: Run,
-    ) {
-        // The fingerprint of a deadlock or a hang already has the lines that take part.
-        let has_variants = matches!(symptom, Symptom::Fails(_) | Symptom::Differs);
-        if self.config.all && has_variants && setup.hold_up.is_none() {
-            (self.variants).add(&mut self.results, symptom, runner, program, setup, run);
-        } else {
-            self.results.add_bug(symptom, runner, setup, run);
-        }
+        self.note(runner, &run);
+        self.ordinary_runs += 1;
+        self.ledger.count(runner, program, setup, run);
     }
 }

@@ -12,7 +12,6 @@
 
 use photofinish_program::{Assumption, Assumptions, Program};
 
-use crate::findings::symptom::Symptom;
 use crate::results::tally::Bug;
 use crate::running::runner::Runner;
 use crate::search::{Config, Search};
@@ -116,11 +115,16 @@ impl ValueSets {
         reasons.min_by_key(|reason| *reason == Unproved::Unfinished)
     }
 
+    /// Makes good whatever a deadline cut short.
+    pub fn resume(&mut self) {
+        self.sets.iter_mut().for_each(|set| set.search.resume());
+    }
+
     pub fn is_over(&self) -> bool {
         self.next_set().is_none()
     }
 
-    /// Makes one more run, unless the search is over.
+    /// Makes one more move, unless the search is over.
     pub fn advance(&mut self, runner: &mut Runner, program: &mut dyn Program) {
         let Some(index) = self.next_set() else {
             return;
@@ -150,7 +154,7 @@ impl ValueSets {
 
     fn begin_set(&mut self) {
         self.sets.push(Set {
-            search: Search::of_value_set(self.config, self.sets.len() as u32),
+            search: Search::of_value_set(self.config.clone(), self.sets.len() as u32),
             work: if self.sets.is_empty() { 0 } else { HEAD_START },
             found_on: Vec::new(),
         });
@@ -161,7 +165,7 @@ impl ValueSets {
             let all = self.searches().flat_map(|search| &search.results().bugs);
             all.filter(|_| !self.config.all)
         };
-        let breaks = |bug: &Bug| bug.symptom != Symptom::Differs && !bug.is_timing();
+        let breaks = |bug: &Bug| bug.symptom.breaks() && !bug.is_timing();
         if self
             .searches()
             .any(|search| search.results().error.is_some())
@@ -170,7 +174,7 @@ impl ValueSets {
             return None;
         }
         // Another set's hold-ups could only add a finding that is no more serious.
-        let is_settled = bugs().any(|bug| bug.symptom != Symptom::Differs || !bug.is_timing());
+        let is_settled = bugs().any(|bug| bug.symptom.breaks() || !bug.is_timing());
         let open = self.sets.iter().enumerate().filter(|(_, set)| {
             !set.search.is_over() && (!is_settled || set.search.has_ordinary_runs_left())
         });

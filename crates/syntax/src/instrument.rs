@@ -1,7 +1,9 @@
 //! Rewrites a module so that every access to state that could be shared passes through a hook.
 
+mod additions;
 mod cells;
 mod effects;
+mod endless;
 mod expressions;
 mod nodes;
 mod operators;
@@ -30,6 +32,7 @@ pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Or
         scope: Scopes::MODULE,
         class: None,
         tested: false,
+        caught: false,
         grain: match origin {
             Origin::QuietLibrary => Grain::Quiet,
             Origin::BuiltInLibrary => Grain::BuiltIn,
@@ -53,6 +56,8 @@ struct Rewriter<'a> {
     /// The innermost class, which mangles private names.
     class: Option<String>,
     tested: bool,
+    /// A handler in the same function could catch what is raised here.
+    caught: bool,
     grain: Grain,
     sites: Vec<Site>,
     numbers: FxHashMap<Site, usize>,
@@ -86,18 +91,18 @@ impl Rewriter<'_> {
             line,
             column,
             tested: self.tested,
+            adds: false,
             grain: self.grain,
         };
+        nodes::subscript(self.placeholder(site, range), key, ctx, range)
+    }
+
+    fn placeholder(&mut self, site: Site, range: TextRange) -> Expr {
         let number = *self.numbers.entry(site).or_insert_with_key(|site| {
             self.sites.push(site.clone());
             self.sites.len() - 1
         });
-        nodes::subscript(
-            nodes::complex(PLACEHOLDER, number as f64, range),
-            key,
-            ctx,
-            range,
-        )
+        nodes::complex(PLACEHOLDER, number as f64, range)
     }
 
     fn hook(&mut self, hook: Hook, name: &str, key: Expr, range: TextRange) -> Expr {
@@ -128,8 +133,9 @@ impl Rewriter<'_> {
     /// Rewrites inside the scope that `node` opens.
     fn inside<R>(&mut self, node: TextRange, rewrite: impl FnOnce(&mut Self) -> R) -> R {
         let outer = std::mem::replace(&mut self.scope, self.scopes.opened_by(node));
+        let caught = std::mem::take(&mut self.caught);
         let result = rewrite(self);
-        self.scope = outer;
+        (self.scope, self.caught) = (outer, caught);
         result
     }
 

@@ -8,14 +8,18 @@ pub mod paste;
 mod positions;
 pub mod scopes;
 pub mod site;
+mod sizes;
 mod source;
 mod uncalled;
+mod updates;
 pub mod xref;
 
 pub use compile::{Compiled, Origin, compile};
 pub use nesting::check_nesting;
+pub use sizes::smaller_sizes;
 pub use source::source_facts;
 pub use uncalled::uncalled;
+pub use updates::shown_updates;
 
 /// Why a script cannot be run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

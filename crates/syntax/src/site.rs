@@ -18,6 +18,8 @@ pub struct Site {
     pub column: u32,
     /// Part of a condition.
     pub tested: bool,
+    /// It reads, works out or writes the sum in `x += y`, `x = x - y` or the like.
+    pub adds: bool,
     pub grain: Grain,
 }
 
@@ -117,9 +119,10 @@ pub enum Hook {
     /// The value sent into a generator.
     Resume,
     /// `True` before a `while`, and `None` before each of its tests. `name` lists the locals that
-    /// the loop assigns.
+    /// the loop assigns. An `endless` one has no way out.
     Loop {
         suspends: bool,
+        endless: bool,
     },
     /// The subject of a `match`.
     Subject,

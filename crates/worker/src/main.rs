@@ -42,7 +42,10 @@ impl Host for Page {
     }
 
     fn send(&mut self, reply: Reply) {
-        if reply.is_last() && core::arch::wasm32::memory_size::<0>() > MOST_PAGES_KEPT {
+        // A search that can go on lives in this memory.
+        let is_needed = matches!(&reply, Reply::Report(report) if report.search.can_go_on);
+        if reply.is_last() && !is_needed && core::arch::wasm32::memory_size::<0>() > MOST_PAGES_KEPT
+        {
             self.send(Reply::Bloated);
         }
         post(&serde_json::to_string(&reply).expect("a reply is plain data"));

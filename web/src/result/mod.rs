@@ -110,7 +110,7 @@ fn Explanation(
             { summary::findings(report, reading.finding, dispatch) }
             { match report.findings.get(reading.finding) {
                 Some(found) => finding::view(found, shown, reading, *width, dispatch),
-                None => summary::without_finding(report, shown.replayed, dispatch),
+                None => summary::without_finding(shown, dispatch),
             } }
             { summary::notes(report) }
         </>

@@ -9,13 +9,15 @@ use crate::words::{count, duration};
 pub fn bar(store: &Store, on_stop: &Callback<()>) -> Html {
     let busy = store.phase != Phase::Idle;
     let fresh = store.shown.as_ref().filter(|_| !store.is_stale());
-    let timing = |runs, seconds| format!("{} · {}", count(runs, "run"), duration(seconds));
     let clock = match (store.phase, fresh) {
         (Phase::Loading, _) => "Loading Python…".into(),
-        (Phase::Searching(progress), _) => timing(progress.executions, progress.seconds),
+        (Phase::Searching(progress), _) => {
+            effort(progress.executions, progress.states, progress.seconds)
+        }
         (Phase::Idle, Some(shown)) if shown.replayed => "one run, replayed".into(),
         (Phase::Idle, Some(shown)) if shown.report.verdict != Verdict::Error => {
-            timing(shown.report.search.executions, shown.report.search.seconds)
+            let search = &shown.report.search;
+            effort(search.executions, search.states, search.seconds)
         }
         (Phase::Idle, _) => String::new(),
     };
@@ -40,6 +42,12 @@ pub fn bar(store: &Store, on_stop: &Callback<()>) -> Html {
             }
         </div>
     }
+}
+
+fn effort(runs: u64, states: u64, seconds: f64) -> String {
+    let states = (states > 0).then(|| count(states, "state"));
+    let parts = [Some(count(runs, "run")), states, Some(duration(seconds))];
+    Vec::from_iter(parts.into_iter().flatten()).join(" · ")
 }
 
 /// What a screen reader says when a check ends.

@@ -4,7 +4,7 @@ use photofinish_report::{Error, Guard, Report, Sequential, Verdict};
 use yew::prelude::*;
 
 use super::{line_link, play_button};
-use crate::state::{Action, Dispatch, on};
+use crate::state::{Action, Dispatch, Shown, on};
 use crate::words::count;
 
 /// More outcomes than this would bury the page.
@@ -23,7 +23,8 @@ pub fn unsupported() -> Html {
     }
 }
 
-pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> Html {
+pub fn without_finding(shown: &Shown, dispatch: &Dispatch) -> Html {
+    let (report, replayed) = (&*shown.report, shown.replayed);
     if let Some(error) = &report.error {
         return failure_to_run(error, dispatch);
     }
@@ -32,13 +33,22 @@ pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> 
         (true, _) if report.sequential.is_some() => "Nothing concurrent ran",
         (true, _) => "No order breaks it",
         (false, true) => "That schedule shows no bug",
+        (false, false) if report.guards.iter().any(|it| it.unguarded) => {
+            "Nothing found, but not all is guarded"
+        }
+        (false, false) if !report.guards.is_empty() => "Guarded, but not proved",
         (false, false) => "Nothing found so far",
     };
+    let smaller = report
+        .smaller
+        .as_ref()
+        .filter(|it| it.apply(&shown.source).is_some());
     html! {
         <>
             <div class="headline">
                 <h3>{ title }</h3>
                 <p>{ report.coverage.trim_start_matches(&format!("{title}. ")) }</p>
+                if let Some(smaller) = &report.smaller { <p class="remark">{ &smaller.advice }</p> }
                 if !report.assumes.is_empty() {
                     <div class="assumes">
                         <h4>{ "This assumes" }</h4>
@@ -50,8 +60,11 @@ pub fn without_finding(report: &Report, replayed: bool, dispatch: &Dispatch) -> 
                 <section class="printed"><p>{ Sequential::INVITATION }</p>{ output(driver) }</section>
             }
             <div class="actions">
-                if !safe && !replayed {
-                    <button class="primary" onclick={on(dispatch, || Action::KeepSearching)}>{ "Keep searching" }</button>
+                if smaller.is_some() {
+                    <button class="primary" onclick={on(dispatch, || Action::TrySmaller)}>{ "Try the smaller script" }</button>
+                }
+                if report.search.can_go_on && !replayed {
+                    <button class={classes!(smaller.is_none().then_some("primary"))} onclick={on(dispatch, || Action::KeepSearching)}>{ "Keep searching" }</button>
                 }
                 { play_button(dispatch, None, "Be the scheduler") }
             </div>

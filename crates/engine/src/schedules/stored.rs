@@ -4,8 +4,8 @@ use photofinish_report::schedule::{
     self, Format, Kind, MOST_THREADS, Schedule, ScheduleError, USUAL_STEP_BOUND, digest,
 };
 use photofinish_search::{
-    Edition, Ending, Held, HoldUp, Outcome, Point, Position, Run, SUSPICION_FLOOR, Setup, Switch,
-    Threads, ValuesSeed, Witness,
+    Cycle, Edition, Ending, Held, HoldUp, Manner, Outcome, Point, Position, Run, SUSPICION_FLOOR,
+    Setup, Switch, Threads, ValuesSeed, Witness,
 };
 
 /// What a schedule says of how its run ends. `None` for a run that was cut short.
@@ -15,6 +15,7 @@ pub fn ending(run: &Run) -> Option<(Kind, u32)> {
         Ending::Deadlock(fingerprint) => (Kind::Deadlock, fingerprint.0),
         Ending::Hang(fingerprint) => (Kind::Hang, fingerprint.0),
         Ending::Limit(_) => (Kind::Endless, 0),
+        Ending::Lost(line) => (Kind::LostUpdate, line),
         Ending::Finished => (Kind::Outcome, fingerprint(&run.outcome)),
         Ending::Error { .. } | Ending::Void | Ending::Stopped => return None,
     })
@@ -55,8 +56,12 @@ pub fn write(witness: &Witness, threads: &Threads) -> String {
     let Setup {
         edition, value_set, ..
     } = witness.setup;
-    let needs_second =
-        edition == Edition::Current && (witness.run.depends_on_edition || value_set != 0);
+    let cycle = match witness.setup.manner {
+        Manner::Cycling(cycle) => Some((cycle.from, cycle.steps)),
+        _ => None,
+    };
+    let is_new = value_set != 0 || cycle.is_some() || kind == Kind::LostUpdate;
+    let needs_second = edition == Edition::Current && (witness.run.depends_on_edition || is_new);
     let schedule = Schedule {
         format: if needs_second {
             Format::Second
@@ -69,9 +74,10 @@ pub fn write(witness: &Witness, threads: &Threads) -> String {
         seed: witness.setup.values.0,
         // The bound is no part of a run that ends by itself.
         step_bound: match kind {
-            Kind::Endless => witness.setup.step_bound,
+            Kind::Endless | Kind::LostUpdate => witness.setup.step_bound,
             _ => USUAL_STEP_BOUND,
         },
+        cycle,
         hold_up,
         switches: witness.switches.iter().map(switch).collect(),
     };
@@ -107,15 +113,21 @@ pub fn read(text: &str, threads: &mut Threads) -> Result<Stored, ScheduleError> 
         },
         deadline: hold_up.deadline,
     });
+    // With a lower bound than any search sets, an ordinary run would pass for a hang.
+    let (manner, least_bound) = match (schedule.kind, schedule.cycle) {
+        (Kind::LostUpdate, _) => (Manner::Watching(schedule.fingerprint), 1),
+        (_, Some((from, steps))) => (Manner::Cycling(Cycle { from, steps }), SUSPICION_FLOOR),
+        _ => (Manner::Usual, SUSPICION_FLOOR),
+    };
     let setup = Setup {
+        manner,
         edition: match schedule.format {
             Format::First => Edition::First,
             Format::Second => Edition::Current,
         },
         value_set: schedule.value_set,
         hold_up,
-        // With a lower bound than any search sets, an ordinary run would pass for a hang.
-        step_bound: (schedule.step_bound).clamp(SUSPICION_FLOOR, USUAL_STEP_BOUND),
+        step_bound: (schedule.step_bound).clamp(least_bound, USUAL_STEP_BOUND),
         ..plain_setup(schedule.seed)
     };
     let switch = |switch: &schedule::Switch| Switch {

@@ -13,22 +13,21 @@ use crate::{check, replay, within};
 
 const RUNS: u64 = 30_000;
 /// For scripts with long runs, or more schedules than any budget covers.
-const FEWER_RUNS: [(&str, u64); 7] = [
-    ("dining_table_fixed", 1_000),
-    ("global_counter_loop", 4),
-    ("global_counter_loop_fixed", 3),
+const FEWER_RUNS: [(&str, u64); 11] = [
+    ("appended_then_printed", 100),
+    ("global_counter_loop", 8),
+    ("heavy_private_work", 4),
     ("hundred_threads", 100),
     ("late_sleeper", 1_000),
+    ("near_two_locks_one_counter", 20),
+    ("pool_rate_limited", 200),
+    ("pool_tasks_keep_a_local", 200),
     ("row_import_queue_fixed", 1_000),
+    ("runs_for_ever", 30),
     ("smokers_both_at_once", 1_000),
 ];
 /// Correct scripts that are not proved within their budget. They must still show no bug.
-const UNPROVED: [&str; 4] = [
-    "dining_table_fixed",
-    "global_counter_loop_fixed",
-    "row_import_queue_fixed",
-    "smokers_both_at_once",
-];
+const UNPROVED: [&str; 2] = ["row_import_queue_fixed", "smokers_both_at_once"];
 /// These need a process of their own, so the command's tests have them.
 const NEED_KILLING: [&str; 3] = ["deep_recursion", "fills_memory", "huge_power"];
 
@@ -169,5 +168,5 @@ macro_rules! folders {
 }
 
 folders!(
-    classic, counts, deep, edge, field, language, library, pasted, story, trust
+    classic, counts, deep, edge, field, language, library, pasted, reductions, size, story, trust
 );

@@ -6,6 +6,7 @@ mod named;
 mod reach;
 mod recordings;
 mod schedules;
+mod size;
 mod soundness;
 mod stepping;
 mod trust;

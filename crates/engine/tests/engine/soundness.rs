@@ -1,12 +1,11 @@
-//! On generated scripts, DPOR sees every outcome that trying every schedule does.
+//! On generated scripts, DPOR and the reductions see every outcome that trying every schedule does.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use photofinish_runtime::{Script, with_interpreter};
 use photofinish_search::{
-    Config, Ending, Enumeration, HARD_STEP_LIMIT, Runner, SamplerSeed, Search, Setup, Strategy,
-    ValuesSeed,
+    Config, Ending, Enumeration, HARD_STEP_LIMIT, Runner, Search, Setup, Strategy, ValuesSeed,
 };
 
 /// A script with more schedules is tried with at most two preemptions instead.
@@ -68,12 +67,10 @@ fn script(kind: &Kind, bodies: &[Vec<&str>]) -> String {
 }
 
 /// `None` if the search owns that it is no proof.
-fn reduced(script: &mut Script<'_>, source: &str) -> Option<BTreeSet<String>> {
+fn reduced(script: &mut Script<'_>, source: &str, strategy: Strategy) -> Option<BTreeSet<String>> {
     let mut search = Search::new(Config {
-        strategy: Strategy::Dpor,
-        sampler: SamplerSeed(0),
-        values: ValuesSeed(0),
         all: true,
+        ..Config::new(strategy, 0)
     });
     let mut runner = Runner::default();
     while !search.is_over() && !search.covered_ordinary() {
@@ -116,23 +113,28 @@ fn unreduced(script: &mut Script<'_>, source: &str, preemptions: u32) -> (BTreeS
 }
 
 fn compare(sources: Vec<String>) {
-    let (mut faults, mut exact) = (Vec::new(), 0);
+    let (mut faults, mut exact, mut by_reduction) = (Vec::new(), 0, 0);
     with_interpreter(|interpreter| {
         for source in &sources {
             let loaded = interpreter.load(source);
             let mut script = loaded.unwrap_or_else(|error| panic!("{error} in\n{source}"));
-            let Some(found) = reduced(&mut script, source) else {
+            let searches = [Strategy::Dpor, Strategy::Reductions]
+                .map(|strategy| Some((strategy, reduced(&mut script, source, strategy)?)));
+            if searches.iter().all(Option::is_none) {
                 continue;
-            };
+            }
+            by_reduction += usize::from(searches[1].is_some());
             let (mut expected, complete) = unreduced(&mut script, source, u32::MAX);
             exact += usize::from(complete);
             if !complete {
                 expected.extend(unreduced(&mut script, source, 2).0);
             }
-            if !found.is_superset(&expected) || (complete && found != expected) {
-                faults.push(format!(
-                    "{source}DPOR saw {found:?}\nand not  {expected:?}\n"
-                ));
+            for (strategy, found) in searches.into_iter().flatten() {
+                if !found.is_superset(&expected) || (complete && found != expected) {
+                    faults.push(format!(
+                        "{source}{strategy:?} saw {found:?}\nand not {expected:?}\n"
+                    ));
+                }
             }
         }
     });
@@ -141,6 +143,11 @@ fn compare(sources: Vec<String>) {
         "{} faults:\n{}",
         faults.len(),
         faults.join("\n")
+    );
+    assert!(
+        by_reduction * 2 > sources.len(),
+        "only {by_reduction} of {} were reduced",
+        sources.len()
     );
     assert!(
         exact * 2 > sources.len(),

@@ -20,7 +20,12 @@ fn a_proof_lists_the_assumptions_that_its_script_needs_and_no_others() {
         ("math", "math.sqrt(2)", vec![]),
         ("random", "random.random()", vec!["random values"]),
         ("os", "threading.get_ident()", vec!["ident"]),
-        ("time", "time.sleep(1)", vec!["holds up only one"]),
+        ("time", "time.sleep(1)", vec![]),
+        (
+            "time",
+            "time.sleep(1); time.time()",
+            vec!["holds up only one", "reads the clock first"],
+        ),
     ] {
         let report = check(&two_threads(imports, body), &within(5_000));
         assert_eq!(report.verdict, Verdict::Safe, "{body}");

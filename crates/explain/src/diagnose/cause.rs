@@ -16,6 +16,12 @@ pub enum Cause {
         line: u32,
         why: Spin,
     },
+    /// Each thread goes round the loop on its line, and they all come back to where they were.
+    Livelock {
+        loops: Vec<(ThreadIndex, u32)>,
+        /// A thread tries for a lock, and gives up.
+        backs_off: bool,
+    },
     /// The output differs, for no known reason.
     Output(Contrast),
     /// The script may end before or after a daemon prints on this line.

@@ -58,6 +58,8 @@ pub enum Remark {
         line: u32,
     },
     UsuallyLosesUpdates,
+    /// The run was not finished, so no output shows the loss.
+    StoppedAtLoss,
     LateLoop(Delay),
     HeldUp(Delay, Option<Timer>),
     EverySchedule {
@@ -92,6 +94,7 @@ pub enum Note {
     NewHalf,
     StillRunning,
     TooLateForSignal,
+    RoundAgain,
     CouldPrecede,
     OldHalf {
         writer: ThreadIndex,

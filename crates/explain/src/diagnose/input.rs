@@ -40,6 +40,12 @@ pub struct Facts {
     pub every_schedule: bool,
     /// A hang that is only suspected: the run passed its step bound, which other runs keep within.
     pub suspected: bool,
+    /// The run was cut short once it had lost an update on this line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lost_on: Option<u32>,
+    /// The run ends in the state that it was in after this many steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycle_from: Option<u32>,
     /// How many distinct outcomes the search saw, this run's included.
     pub outcomes: usize,
 }

@@ -11,6 +11,7 @@ mod case;
 mod crash;
 mod diagnosis;
 mod input;
+mod nesting;
 mod operands;
 mod origin;
 mod output;
@@ -30,6 +31,7 @@ pub use site::{Party, Site};
 pub use symptom::diagnose;
 
 pub(crate) use case::Case;
+pub(crate) use nesting::lock_order;
 pub(crate) use operands::operands;
 pub(crate) use origin::{innermost_frame, origin};
 pub(crate) use output::{outcome, surplus};

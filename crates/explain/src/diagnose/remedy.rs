@@ -149,6 +149,10 @@ pub enum Remedy {
     LeaveLoop {
         spin: Site,
     },
+    BreakTie {
+        loop_heads: Vec<Site>,
+        backs_off: bool,
+    },
     LockForFlags {
         spins: [Site; 2],
     },

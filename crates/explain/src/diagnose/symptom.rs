@@ -17,6 +17,7 @@ pub fn diagnose_case(case: &Case<'_>) -> Diagnosis {
     let mut diagnosis = match &case.run.recording.failure {
         Some(failed) => crash::diagnose(case, failed),
         None if case.facts.suspected => endless(case),
+        None if let Some(found) = cut_short(case) => found,
         None => match stuck::diagnose(&case.run, case.passing.as_ref(), &case.standstill) {
             Some(found) => found,
             None if matches!(case.kind, Verdict::Varies | Verdict::Timing) => {
@@ -28,6 +29,16 @@ pub fn diagnose_case(case: &Case<'_>) -> Diagnosis {
     };
     remarks::add(case, &mut diagnosis);
     diagnosis
+}
+
+/// The run was stopped on purpose, once it had shown what is wrong.
+fn cut_short(case: &Case<'_>) -> Option<Diagnosis> {
+    if let Some(from) = case.facts.cycle_from {
+        return stuck::livelock(&case.run, &case.standstill.stuck, from);
+    }
+    let mut found = race::lost_update_on(&case.run, case.facts.lost_on?)?;
+    found.remarks.insert(0, Remark::StoppedAtLoss);
+    Some(found)
 }
 
 /// The run was cut off, with no thread certain to be stuck.

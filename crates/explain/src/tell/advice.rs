@@ -214,6 +214,19 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
         ),
 
         Remedy::LeaveLoop { spin } => format!("Give the loop{} a way out.", on(spin)),
+        Remedy::BreakTie {
+            loop_heads,
+            backs_off: true,
+        } => format!(
+            "In place of trying again on {}, have every thread take its locks in the same order, and \
+             wait for each.",
+            lines(loop_heads)
+        ),
+        Remedy::BreakTie { loop_heads, .. } => format!(
+            "Break the tie on {}: let one thread keep its place while the others give way, or use a \
+             threading.Lock.",
+            lines(loop_heads)
+        ),
         Remedy::LockForFlags { spins } => format!(
             "Use a threading.Lock in place of the flags on {}, or break the tie so that one \
              thread backs off.",

@@ -1,6 +1,6 @@
 //! What a report's verdict is worth.
 
-use photofinish_report::{Report, Tally, Verdict};
+use photofinish_report::{Reduction, Report, Tally, Verdict};
 
 use super::words::{count, list, number};
 
@@ -9,7 +9,11 @@ const MOST_NAMED: usize = 6;
 /// Fills in [`Report::coverage`] and [`Report::tallies`] from the verdict, the search and the
 /// findings. Call it last on every report, partial ones too.
 pub fn conclude(report: &mut Report) {
-    report.coverage = coverage(report);
+    let known = report
+        .known
+        .iter()
+        .filter(|_| report.verdict == Verdict::Inconclusive);
+    report.coverage = Vec::from_iter(known.cloned().chain([coverage(report)])).join(" ");
     report.tallies.clear();
     for finding in &report.findings {
         match report
@@ -32,6 +36,7 @@ pub fn conclude(report: &mut Report) {
 fn coverage(report: &Report) -> String {
     let search = &report.search;
     let runs = count(search.executions, "run");
+    let states = count(search.states, "state");
     let because = search
         .stopped
         .as_ref()
@@ -56,6 +61,19 @@ fn coverage(report: &Report) -> String {
                  about races.{uncalled}"
             )
         }
+        (Verdict::Safe, _) if let Some(line) = report.endless_loop => format!(
+            "Every schedule was covered. The loop on line {line} runs until the script is stopped, and \
+             nothing fails or gets stuck in any of the {states} at which the order matters."
+        ),
+        (Verdict::Safe, _) if search.reduction == Some(Reduction::States) => format!(
+            "Every schedule was covered, by visiting all {states} at which the order matters. None \
+             fails, gets stuck or changes the output."
+        ),
+        (Verdict::Safe, _) if search.reduction == Some(Reduction::Commuting) => {
+            "Every schedule was covered. No thread can tell which went first, so they all end as the \
+             one that was run in full did."
+                .into()
+        }
         (Verdict::Safe, _) if search.executions <= 1 => {
             "Every schedule was covered. They all come to the same thing, so 1 run was enough."
                 .into()
@@ -68,12 +86,11 @@ fn coverage(report: &Report) -> String {
         }
         (_, Some(finding)) => match finding.found_on {
             None => "This is a replay of one run.".into(),
-            Some(run) if search.exhaustive => {
-                format!(
-                    "Found on run {}. Every schedule was covered, in {runs}.",
-                    number(run)
-                )
-            }
+            Some(run) if search.exhaustive => format!(
+                "Found on run {}. Every schedule was covered, in {}.",
+                number(run),
+                if search.reduction == Some(Reduction::States) { states } else { runs }
+            ),
             Some(run) if search.executions <= run => format!("Found on run {}.", number(run)),
             Some(run) => format!(
                 "Found on run {} of {}.",
@@ -82,6 +99,9 @@ fn coverage(report: &Report) -> String {
             ),
         },
         (_, None) if search.executions == 0 => format!("No run was finished{because}."),
+        (_, None) if search.states > 0 => {
+            format!("Nothing went wrong in {runs} and {states}, but that is no proof{because}.")
+        }
         (_, None) => format!("Nothing went wrong in {runs}, but that is no proof{because}."),
     }
 }

@@ -31,7 +31,7 @@ pub fn guards(source: &Source, recording: &Recording, proved: bool) -> Vec<Guard
             None => guards.push(new),
         }
     }
-    guards.sort_by_key(|guard| guard.locks.is_empty());
+    guards.sort_by_key(|guard| (!guard.unguarded || proved, guard.locks.is_empty()));
     guards.truncate(MOST_GUARDS);
     guards
 }
@@ -39,6 +39,12 @@ pub fn guards(source: &Source, recording: &Recording, proved: bool) -> Vec<Guard
 fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
     let locks = names(run, &protected.locks);
     let protection = match &protected.protection {
+        Protection::LosesUpdate { write } if !proved => {
+            format!(
+                "has no one lock, and loses an update{}",
+                words::on_line(run.line(*write))
+            )
+        }
         Protection::LosesUpdate { write } => format!(
             "loses an update{}, though nothing that the script checks or prints differs \
              between runs: assert its final value to see how",
@@ -67,6 +73,10 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
     Guard {
         variable: protected.place.to_string(),
         locks,
+        unguarded: matches!(
+            protected.protection,
+            Protection::LosesUpdate { .. } | Protection::Unknown
+        ),
         protection,
         lines: lines.into_iter().filter(|&line| line > 0).collect(),
     }

@@ -22,6 +22,7 @@ pub fn note(run: &Named<'_>, note: &Note) -> String {
         Note::NewHalf => "new, from".into(),
         Note::StillRunning => "it is still running for".into(),
         Note::TooLateForSignal => "too late for".into(),
+        Note::RoundAgain => "and round again from".into(),
         Note::CouldPrecede => "could as well have come before".into(),
         Note::OldHalf { writer, line } => {
             format!("old: {} changes it{}", run.name(writer), on_line(line))

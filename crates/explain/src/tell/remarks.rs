@@ -34,6 +34,9 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
              which."
                 .into()
         }
+        Remark::StoppedAtLoss => {
+            "A whole run is too long to finish, so this one was stopped soon after the loss.".into()
+        }
         Remark::LateLoop(ref delay) => late_loop(delay),
         Remark::HeldUp(ref delay, timer) => held_up(run, delay, timer),
         Remark::EverySchedule {

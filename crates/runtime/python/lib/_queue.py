@@ -38,8 +38,8 @@ class SimpleQueue:
                 f"SimpleQueue() takes no {'positional' if args else 'keyword'} arguments"
             )
         self = object.__new__(cls)
-        self.__items = deque()
-        self.__gates = Gates(self, "Queue")
+        items = self.__items = deque()
+        self.__gates = Gates(self, "Queue", 0, lambda: tuple(items))
         return self
 
     def __reduce__(self) -> NoReturn:

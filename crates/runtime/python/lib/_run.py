@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Literal
 
+    from _photofinish import Contents
+
 # Stands for the counters that name threads, pools and tasks, and for the list of exit handlers.
 counters: Gates
 # Stands for `pools` and `exiting`.
@@ -37,9 +39,18 @@ _interpreter = Interpreter()
 
 def begin() -> None:
     global counters, pool_registry
-    counters = Gates(_interpreter, "interpreter")
-    pool_registry = Gates(_interpreter, "interpreter")
+    counters = Gates(_interpreter, "interpreter", 0, _counted)
+    pool_registry = Gates(_interpreter, "interpreter", 0, _registered)
     _photofinish.after_run(_forget)
+
+
+def _counted() -> Contents:
+    """The script's end runs its exit handlers, and takes no step to look for them."""
+    return None if exit_handlers else tuple(sorted(numbers.items()))
+
+
+def _registered() -> Contents:
+    return exiting, *pools
 
 
 def _forget() -> None:

@@ -41,3 +41,9 @@ def put(owner: object, name: str, value: object) -> None:
 
 def fire(timer: Any) -> None:
     timer.function(*timer.args, **timer.kwargs)
+
+
+def is_enabled_for(logger: Any, level: int) -> Any:
+    if logger.disabled or logger.manager.disable >= level:
+        return False
+    return level >= logger.getEffectiveLevel()

@@ -1,6 +1,6 @@
 """Timeouts as CPython's library takes them."""
 
-from _photofinish import current_edition, lateness, now
+from _photofinish import current_edition, follow_clock, lateness, now
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def time_left(deadline: Deadline | None) -> float | None:
     if deadline is None:
         return None
     end, is_long = deadline
+    follow_clock()
     if is_long and lateness() and current_edition():
         end += lateness()
     return max(round(end - now(), 9), 0)

@@ -27,6 +27,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from _photofinish import Contents
+
 __all__ = ["Empty", "Full", "LifoQueue", "PriorityQueue", "Queue", "ShutDown", "SimpleQueue"]
 
 _UNLOCKED, _CAN_GET, _CAN_PUT = 1, 2, 4
@@ -71,14 +73,20 @@ class _Model:
     """What a queue needs besides the attributes that CPython's has."""
 
     def __init__(self, queue: Queue, maxsize: int) -> None:
-        self.gates = Gates(queue, "Queue", _UNLOCKED | _CAN_PUT)
+        fields = vars(queue)
+        self.gates = Gates(queue, "Queue", _UNLOCKED | _CAN_PUT, lambda: self.items(fields))
         # Apart from the items, so that `task_done` and `get` do not conflict.
-        self.tasks = Gates(queue, "Queue", _ALL_DONE)
+        self.tasks = Gates(queue, "Queue", _ALL_DONE, lambda: (fields["unfinished_tasks"],))
         self.bounded = isinstance(maxsize, (int, float)) and maxsize > 0
         self.customised = type(queue) is not Queue and _is_customised(type(queue))
         self.revealed = self.opened_up = False
         # Whether `_put`, `_get` or `_qsize` is being called as a part of the queue's own step.
         self.busy = False
+
+    def items(self, fields: dict[str, Any]) -> Contents:
+        if self.revealed or self.opened_up or self.customised:
+            return None
+        return fields["is_shutdown"], *fields["queue"]
 
     def run(self, hook: Any, *args: object) -> Any:
         outer, self.busy = self.busy, True

@@ -24,7 +24,9 @@ def _elapsed_ns() -> int:
     if _photofinish.importing():
         return 0
     seconds = _photofinish.clock()
-    _run.clock_readings += 1
+    # In a survey, nothing may depend on what other threads have read.
+    if not _photofinish.is_surveyed():
+        _run.clock_readings += 1
     return round(seconds * _SECOND) + _run.clock_readings * _READING_NS
 
 

@@ -13,13 +13,22 @@ type Op = Literal[
 ]
 type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents"]
 
+type Role = Literal["enter", "leave", "submit", "take", "idle", "close"]
+# All that can change and is only read in steps on some gates. None if it cannot be listed.
+type Contents = tuple[object, ...] | None
+
 @final
 class Gates:
     """The part of a synchronisation object that the scheduler knows: eight conditions, as bits."""
 
     open: int
-    def __init__(self, owner: object, kind: str, open: int = 0, /) -> None:
-        """Stories name it after `owner`, and call it a `kind`, such as "Queue"."""
+    def __init__(
+        self, owner: object, kind: str, open: int = 0, contents: Callable[[], Contents] = ..., /
+    ) -> None:
+        """Stories name it after `owner`, and call it a `kind`, such as "Queue".
+
+        With no `contents`, a script that uses it cannot be proved by its states.
+        """
     def look(self) -> None:
         """Take a step that only reads the object."""
     def step(self) -> None:
@@ -32,6 +41,12 @@ class Gates:
         """Change the object, within the current step. A loop turn that does so is no spin."""
     def set_quietly(self, open: int, /) -> None:
         """As `set`, for what a turn undoes again, such as enrolling in a wait that times out."""
+    def role(self, name: Role, task: Gates = ..., /) -> None:
+        """Say what the current step, which is on these gates, is for. A task is its future's."""
+    def borrow(self) -> None:
+        """Have these new gates count as the same ones each time that this thread borrows some."""
+    def give_back(self) -> None:
+        """Nothing will use them again."""
     def cover(self, inside: object, /) -> None:
         """Count the script's reads of a container as reads of this. Its writes forbid `safe`."""
     def note(self, op: Op, call: str, value: object = ..., result: object = ..., /) -> None:
@@ -204,3 +219,9 @@ def source() -> str:
 
 def steps_taken() -> int:
     """A count that grows with each step of the running thread."""
+
+def follow_clock() -> None:
+    """What the script does next depends on how much time has passed."""
+
+def is_surveyed() -> bool:
+    """Whether this run is one of those that describe the script's states."""

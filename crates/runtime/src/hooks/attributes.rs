@@ -13,7 +13,7 @@ use super::variables::{check_shadowing, differs, op_of, touch_namespace};
 use super::{Action, Name, Telling, calls, items, operation, pause};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
 use crate::record::{self, Label, Note};
-use crate::{frames, mode, run, switching};
+use crate::{frames, mode, run, survey, switching};
 
 /// The interpreter reads these without a hook.
 const IMPLICIT: [&str; 6] = [
@@ -87,6 +87,9 @@ pub(super) fn around(
     };
     if name.as_str() == "modules" && owner.is(&vm.sys_module) && frames::is_for_script(&[]) {
         run::with(|run| run.facts.saw_modules = true);
+    }
+    if let Action::Store(value) = action {
+        survey::stored(value);
     }
     run::with(|run| run.thread().expected = owner.get_id());
     let result = work();

@@ -1,5 +1,6 @@
 //! Calls of built-in code. Python code needs nothing here, as it has hooks of its own.
 
+use photofinish_program::Role;
 use rustpython_vm::builtins::descriptor::PyMethodDescriptor;
 use rustpython_vm::builtins::{
     PyBoundMethod, PyBytes, PyFunction, PyStr, PyStrRef, PyTuple, PyType,
@@ -16,11 +17,12 @@ use super::manners::Manner;
 use super::rules::{self, Calls, Effects, Fresh, Rule, Verb};
 use super::usage::Use;
 use super::{
-    Action, Name, Place, Telling, attributes, manners, midway, operation, pause, quirks, walk,
+    Action, Name, Place, Telling, attributes, collecting, manners, midway, operation, pause,
+    quirks, walk,
 };
 use crate::module::{Stream, send_output};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
-use crate::{frames, mode, run, switching};
+use crate::{frames, mode, run, survey, switching};
 
 const CALLBACK_KEYWORDS: [&str; 4] = ["key", "func", "repl", "fget"];
 
@@ -67,11 +69,21 @@ impl Callable for NativeCall {
         if !mode::observed() {
             return zelf.callee.call(arguments, vm);
         }
-        let result = if zelf.is_python {
+        let result = if zelf.is_python && is_function(&zelf.callee, vm) {
             zelf.callee.call(arguments, vm)
         } else {
-            zelf.place.reach();
-            call(&zelf.callee, Some(zelf), arguments, vm)
+            let operands = survey::operands_of_call(&zelf.callee, &arguments, vm);
+            survey::in_call(
+                0,
+                || operands,
+                || {
+                    if zelf.is_python {
+                        return zelf.callee.call(arguments, vm);
+                    }
+                    zelf.place.reach();
+                    call(&zelf.callee, Some(zelf), arguments, vm)
+                },
+            )
         };
         run::with(|run| {
             run.thread().grain = zelf.place.grain;
@@ -93,7 +105,11 @@ pub(super) fn prepare(
         return callee.to_owned();
     }
     let is_python = !is_native(callee, vm);
-    if is_python && (run::with(|run| run.alone()) || !lacks_gil_check(callee, vm)) {
+    // A survey must know that the interpreter keeps something of its own while it makes an instance.
+    let hides_state =
+        || run::with(|run| run.is_surveyed()) && !is_function(callee, vm) && callee.is_callable();
+    if is_python && (run::with(|run| run.alone()) || !lacks_gil_check(callee, vm)) && !hides_state()
+    {
         return callee.to_owned();
     }
     let callee = callee.to_owned();
@@ -104,6 +120,12 @@ pub(super) fn prepare(
         is_python,
     }
     .into_pyobject(vm)
+}
+
+/// Whether a call of it goes straight to a frame.
+fn is_function(callee: &PyObject, vm: &VirtualMachine) -> bool {
+    callee.downcastable::<PyFunction>()
+        || (callee.downcastable::<PyBoundMethod>() && !is_native(callee, vm))
 }
 
 /// Whether calling it might enter no function whose first hook stands for a check of the GIL.
@@ -261,6 +283,7 @@ pub(super) fn call(
     {
         run::with(|run| run.untracked("makes a memoryview of something that can change"));
     }
+    let is_plain_call = site.is_some() && arguments.kwargs.is_empty();
     let file = arguments.kwargs.get("file").cloned();
     let given: SmallVec<[&PyObject; 4]> = positional[receivers..].iter().map(|it| &**it).collect();
     let walked =
@@ -280,11 +303,16 @@ pub(super) fn call(
         walked: walked.map(|index| index + receivers),
     };
     if let Rule::General(effects) = rule {
-        return general(effects, given, telling, vm, call_with);
+        let role = || match telling.call.filter(|_| is_plain_call) {
+            Some(name) => collecting::role_of_call(name, receivers > 0, &positional, vm),
+            None => Role::Plain,
+        };
+        return collecting::in_role(role, || general(effects, given, telling, vm, call_with));
     }
     let work = || call_with(None);
     match (rule, &positional[..]) {
         (Rule::Locals, _) => {
+            run::with(|run| run.trail.is_obscure |= run.concurrent());
             let has_cells = frames::find(|frame| {
                 let code = &frame.code().code;
                 let mut cells = code.cellvars.iter().chain(&code.freevars);

@@ -71,6 +71,7 @@ pub(super) fn loop_back(vm: &VirtualMachine) -> PyResult<()> {
 fn keep_pace(pace: Pace, vm: &VirtualMachine) -> PyResult<()> {
     match pace {
         _ if mode::get() != Mode::Stepping => Ok(()),
+        Pace::Nap(_) | Pace::Spin if !run::with(|run| run.paces_loops()) => Ok(()),
         Pace::GoOn => {
             objects::sweep();
             Ok(())
@@ -84,7 +85,7 @@ fn keep_pace(pace: Pace, vm: &VirtualMachine) -> PyResult<()> {
 
 pub(super) fn while_head(
     site: &Py<Site>,
-    suspends: bool,
+    (suspends, endless): (bool, bool),
     entering: bool,
     vm: &VirtualMachine,
 ) -> PyResult<()> {
@@ -102,7 +103,8 @@ pub(super) fn while_head(
     }
     let (mut left, look) = run::with(|run| run.close_turn(place));
     let (names, first) = (site.name.as_str(), run::with(|run| run.turn_is_first()));
-    let now = (look || names.is_empty())
+    // A look at the locals leaves a copy of them in the frame, where a survey would find it.
+    let now = (names.is_empty() || (look && run::with(|run| run.paces_loops())))
         .then(|| snapshot(names, vm))
         .transpose()?;
     let same_locals = left
@@ -121,6 +123,9 @@ pub(super) fn while_head(
             thread.pass_gil_check();
         }
         let line = thread.position.line;
+        if endless {
+            run.turn_for_ever();
+        }
         (run.advance(), run.judge_turn(same_locals, line))
     });
     switching::go_on_if(going, vm)?;

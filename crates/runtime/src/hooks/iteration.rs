@@ -42,7 +42,11 @@ pub struct SteppedIterator {
 }
 
 #[pyclass(with(IterNext, Iterable, GetAttr), flags(DISALLOW_INSTANTIATION))]
-impl SteppedIterator {}
+impl SteppedIterator {
+    pub fn has_begun(&self) -> bool {
+        self.begun.load(Relaxed)
+    }
+}
 
 impl SelfIter for SteppedIterator {}
 

@@ -2,41 +2,52 @@
 
 use std::sync::Mutex;
 
+use photofinish_program::Role;
 use photofinish_report::recording::Op;
-use rustpython_vm::builtins::{PyType, PyUtf8StrRef};
+use rustpython_vm::builtins::{PyType, PyTypeRef, PyUtf8StrRef};
 use rustpython_vm::function::{FuncArgs, OptionalArg};
 use rustpython_vm::types::Constructor;
-use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
+use rustpython_vm::{
+    AsObject, Py, PyObjectRef, PyPayload, PyRef, PyResult, VirtualMachine, pyclass,
+};
 
 use super::{Timeout, duration};
 use crate::hooks::Telling;
 use crate::mode::{self, Mode};
 use crate::run::{self, GateIndex, GateSlot};
-use crate::{objects, record, switching};
+use crate::{objects, record, survey, switching};
 
 #[pyclass(module = "_photofinish", name = "Gates")]
 #[derive(Debug, PyPayload)]
 pub struct Gates {
-    slot: GateSlot,
+    pub(super) slot: GateSlot,
 }
 
 impl Constructor for Gates {
-    type Args = (PyObjectRef, PyUtf8StrRef, OptionalArg<u8>);
+    type Args = ();
 
-    fn py_new(
-        _class: &Py<PyType>,
-        (owner, kind, open): Self::Args,
-        _vm: &VirtualMachine,
-    ) -> PyResult<Self> {
+    fn slot_new(class: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        let (owner, kind, open, contents): (
+            PyObjectRef,
+            PyUtf8StrRef,
+            OptionalArg<u8>,
+            OptionalArg,
+        ) = arguments.bind(vm)?;
         let (owner, slot) = (objects::identify(&owner).id, GateSlot::default());
-        let gate = run::with(|run| {
+        let (id, gate) = run::with(|run| {
             let id = run.thread().next_id();
             let gate = slot.fill(run, id, true, open.unwrap_or(0));
             run.gate(gate).owner = owner;
-            gate
+            (id, gate)
         });
         record::gate_made(gate, kind.as_str());
-        Ok(Self { slot })
+        let gates: PyObjectRef = Self { slot }.into_ref_with_type(vm, class)?.into();
+        survey::gates_made(id, &gates, contents.into_option());
+        Ok(gates)
+    }
+
+    fn py_new(_class: &Py<PyType>, (): (), vm: &VirtualMachine) -> PyResult<Self> {
+        Err(vm.new_type_error("gates need an owner"))
     }
 }
 
@@ -47,41 +58,50 @@ impl Gates {
         run::with(|run| self.slot.get(run)).ok_or_else(|| switching::run_over(vm))
     }
 
-    fn access(&self, write: bool, vm: &VirtualMachine) -> PyResult<()> {
-        let gate = self.index(vm)?;
-        switching::library_step(vm)?;
+    fn access(zelf: &Py<Self>, write: bool, vm: &VirtualMachine) -> PyResult<()> {
+        let gate = zelf.index(vm)?;
+        let operands = || vec![zelf.to_owned().into()];
+        survey::in_method(("access", write), operands, || switching::library_step(vm))?;
         finish_library_step(gate, write);
         Ok(())
     }
 
     fn wait(
-        &self,
+        zelf: &Py<Self>,
         bit: u8,
         call: &str,
         timeout: Timeout,
         write: bool,
         vm: &VirtualMachine,
     ) -> PyResult<bool> {
-        let gate = self.index(vm)?;
-        let open = switching::library_wait(call, gate, bit, duration(timeout), vm)?;
+        let (gate, timeout) = (zelf.index(vm)?, duration(timeout));
+        let operands = || vec![zelf.to_owned().into()];
+        let open = survey::in_method((bit, timeout, write), operands, || {
+            switching::library_wait(call, gate, bit, timeout, vm)
+        })?;
         finish_library_step(gate, write);
         Ok(open)
     }
 
     #[pygetset]
     fn open(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<u8> {
-        zelf.index(vm)
-            .map(|gate| run::with(|run| run.gate(gate).open))
+        let gate = zelf.index(vm)?;
+        Ok(run::with(|run| {
+            if run.is_surveyed() && mode::observed() {
+                run.touch_gate(gate, false);
+            }
+            run.gate(gate).open
+        }))
     }
 
     #[pymethod]
     fn look(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
-        zelf.access(false, vm)
+        Self::access(zelf, false, vm)
     }
 
     #[pymethod]
     fn step(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
-        zelf.access(true, vm)
+        Self::access(zelf, true, vm)
     }
 
     #[pymethod]
@@ -92,7 +112,7 @@ impl Gates {
         timeout: Timeout,
         vm: &VirtualMachine,
     ) -> PyResult<bool> {
-        zelf.wait(gate, call.as_str(), timeout, true, vm)
+        Self::wait(zelf, gate, call.as_str(), timeout, true, vm)
     }
 
     #[pymethod]
@@ -103,7 +123,7 @@ impl Gates {
         timeout: Timeout,
         vm: &VirtualMachine,
     ) -> PyResult<bool> {
-        zelf.wait(gate, call.as_str(), timeout, false, vm)
+        Self::wait(zelf, gate, call.as_str(), timeout, false, vm)
     }
 
     #[pymethod]
@@ -122,6 +142,47 @@ impl Gates {
     fn set_quietly(zelf: &Py<Self>, open: u8, vm: &VirtualMachine) -> PyResult<()> {
         zelf.index(vm)
             .map(|gate| run::with(|run| run.set_gates_in_passing(gate, open)))
+    }
+
+    #[pymethod]
+    fn role(
+        zelf: &Py<Self>,
+        name: PyUtf8StrRef,
+        task: OptionalArg<PyRef<Self>>,
+        vm: &VirtualMachine,
+    ) -> PyResult<()> {
+        let gate = zelf.index(vm)?;
+        let task = task.into_option().map(|task| task.index(vm)).transpose()?;
+        if mode::get() == Mode::Stepping {
+            run::with(|run| {
+                let role = match (name.as_str(), task) {
+                    ("enter", _) => Role::Enter {
+                        last: run.gate(gate).open == 0,
+                    },
+                    ("leave", _) => Role::Leave,
+                    ("submit", Some(task)) => Role::Submit(task.0),
+                    ("take", Some(task)) => Role::Take(task.0),
+                    ("idle", _) => Role::Idle,
+                    ("close", _) => Role::Close,
+                    _ => Role::Plain,
+                };
+                if matches!(role, Role::Take(_) | Role::Idle) {
+                    run.thread().is_in_task = role != Role::Idle;
+                }
+                run.step.role = role;
+            });
+        }
+        Ok(())
+    }
+
+    #[pymethod]
+    fn borrow(zelf: &Py<Self>, vm: &VirtualMachine) {
+        survey::borrow(zelf.as_object(), vm);
+    }
+
+    #[pymethod]
+    fn give_back(zelf: &Py<Self>) {
+        survey::give_back(zelf.as_object());
     }
 
     #[pymethod]

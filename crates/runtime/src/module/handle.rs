@@ -1,24 +1,33 @@
 //! Starting and joining threads.
 
-use rustpython_vm::builtins::PyType;
+use rustpython_vm::builtins::{PyType, PyTypeRef};
+use rustpython_vm::function::FuncArgs;
 use rustpython_vm::types::Constructor;
 use rustpython_vm::{AsObject, Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
 use super::gates::finish_access;
 use super::{Timeout, duration};
 use crate::run::{self, GateIndex, GateSlot, MAIN, NOT_RUNNING, STARTED};
-use crate::{objects, record, switching};
+use crate::{objects, record, survey, switching};
 
 #[pyclass(module = "_photofinish", name = "Handle")]
 #[derive(Debug, PyPayload)]
 pub struct Handle {
     /// The address of the `Thread` that holds it. A reference would make each one a cycle.
     owner: usize,
-    slot: GateSlot,
+    pub(super) slot: GateSlot,
 }
 
 impl Constructor for Handle {
     type Args = PyObjectRef;
+
+    fn slot_new(class: PyTypeRef, arguments: FuncArgs, vm: &VirtualMachine) -> PyResult {
+        let handle = Self::py_new(&class, arguments.bind(vm)?, vm)?;
+        let gate = handle.index(vm)?;
+        let handle: PyObjectRef = handle.into_ref_with_type(vm, class)?.into();
+        survey::numbered(run::with(|run| run.gate(gate).object), &handle);
+        Ok(handle)
+    }
 
     fn py_new(_class: &Py<PyType>, owner: PyObjectRef, _vm: &VirtualMachine) -> PyResult<Self> {
         let (named_after, slot) = (objects::identify(&owner).id, GateSlot::default());
@@ -111,7 +120,10 @@ impl Handle {
     #[pymethod]
     fn join(zelf: &Py<Self>, timeout: Timeout, vm: &VirtualMachine) -> PyResult<Option<bool>> {
         let gate = zelf.index(vm)?;
-        let ended = switching::library_wait("join", gate, NOT_RUNNING, duration(timeout), vm)?;
+        let (timeout, operands) = (duration(timeout), || vec![zelf.to_owned().into()]);
+        let ended = survey::in_method(("join", timeout), operands, || {
+            switching::library_wait("join", gate, NOT_RUNNING, timeout, vm)
+        })?;
         finish_access(gate, false);
         let started = run::with(|run| run.is_open(gate, STARTED));
         if started && ended {

@@ -1,5 +1,6 @@
 //! `Lock` and `RLock`.
 
+use photofinish_program::Role;
 use photofinish_report::recording::Op;
 use rustpython_vm::builtins::PyTypeRef;
 use rustpython_vm::function::{ArgIntoBool, ArgIntoFloat, FuncArgs, OptionalArg};
@@ -10,8 +11,9 @@ use rustpython_vm::{
 
 use super::gates::finish_access;
 use crate::hooks::Telling;
+use crate::mode::{self, Mode};
 use crate::run::{self, FREE, GateIndex, GateSlot, Time};
-use crate::{objects, record, switching};
+use crate::{objects, record, survey, switching};
 
 /// `threading.TIMEOUT_MAX`.
 const LONGEST_TIMEOUT: f64 = 9_223_372_036.0;
@@ -52,21 +54,26 @@ impl Patience {
 
 /// A lock as it stands in this run.
 #[derive(Clone, Copy)]
-struct State {
+struct State<'a> {
+    lock: &'a PyObject,
     gate: GateIndex,
     reentrant: bool,
 }
 
-impl State {
+impl<'a> State<'a> {
     #[inline]
-    fn of(lock: &PyObject, slot: &GateSlot, reentrant: bool) -> Self {
+    fn of(lock: &'a PyObject, slot: &GateSlot, reentrant: bool) -> Self {
         let gate = run::with(|run| slot.get(run)).unwrap_or_else(|| {
             let known = objects::identify(lock);
             let gate = run::with(|run| slot.fill(run, known.id, known.born, FREE));
             record::gate_made(gate, if reentrant { "RLock" } else { "Lock" });
             gate
         });
-        Self { gate, reentrant }
+        Self {
+            lock,
+            gate,
+            reentrant,
+        }
     }
 
     fn tell(self, op: Op, call: &str, vm: &VirtualMachine) -> Option<record::Note> {
@@ -95,11 +102,16 @@ impl State {
             return Ok(true);
         }
         record::about_to_wait("acquire");
-        let free = switching::wait_for(self.gate, FREE, timeout, vm)?;
+        let operands = || vec![self.lock.to_owned()];
+        let free = survey::in_method(("acquire", timeout, depth), operands, || {
+            switching::wait_for(self.gate, FREE, timeout, vm)
+        })?;
         finish_access(self.gate, true);
         run::with(|run| {
             if timeout.is_some() {
                 run.tried_lock();
+            } else if mode::get() == Mode::Stepping {
+                run.step.role = Role::Enter { last: true };
             }
             if free {
                 run.take_lock(self.gate, depth);
@@ -119,10 +131,19 @@ impl State {
                 return Ok(());
             }
         }
-        switching::step(vm)?;
+        survey::in_method(
+            "release",
+            || vec![self.lock.to_owned()],
+            || switching::step(vm),
+        )?;
         finish_access(self.gate, true);
         let result = if self.is_held() {
-            run::with(|run| run.free_lock(self.gate));
+            run::with(|run| {
+                run.free_lock(self.gate);
+                if mode::get() == Mode::Stepping {
+                    run.step.role = Role::Leave;
+                }
+            });
             Ok(vm.ctx.none())
         } else {
             Err(vm.new_runtime_error("release unlocked lock"))
@@ -143,13 +164,17 @@ impl State {
     }
 
     fn is_owned(self) -> bool {
-        if self.reentrant || self.is_mine() {
+        if self.reentrant {
             return self.is_mine();
+        }
+        if self.is_mine() && !run::with(|run| run.is_surveyed()) {
+            return true;
         }
         // It is for whoever holds it to say, so this is a read like any other.
         run::with(|run| {
             run.touch_gate(self.gate, false);
-            run.step.coarse = true;
+            let holder = run.gate(self.gate).holder;
+            run.step.coarse |= !run.is_surveyed() || holder != Some(run.current);
         });
         self.is_held()
     }
@@ -193,7 +218,7 @@ macro_rules! lock_class {
         #[pyclass(module = "_photofinish", name = $name)]
         #[derive(Debug, Default, PyPayload)]
         pub struct $class {
-            slot: GateSlot,
+            pub(super) slot: GateSlot,
         }
 
         impl Constructor for $class {
@@ -226,7 +251,7 @@ macro_rules! lock_class {
         #[pyclass(with(Constructor, Representable), flags($($flags),*))]
         impl $class {
             #[inline]
-            fn state(zelf: &Py<Self>) -> State {
+            fn state(zelf: &Py<Self>) -> State<'_> {
                 State::of(zelf.as_object(), &zelf.slot, $reentrant)
             }
 

@@ -2,10 +2,21 @@
 
 pub(super) use _mersenne::module_def;
 
+/// All that its later values follow from, if it is one of these generators.
+pub fn state_of(object: &rustpython_vm::PyObject) -> Option<impl std::hash::Hash> {
+    Some(
+        object
+            .downcast_ref::<_mersenne::Twister>()?
+            .0
+            .lock()
+            .clone(),
+    )
+}
+
 const WORDS: usize = 624;
 const OFFSET: usize = 397;
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Hash)]
 struct State {
     words: [u32; WORDS],
     next: usize,
@@ -69,7 +80,7 @@ mod _mersenne {
     #[pyattr]
     #[pyclass(name = "Twister")]
     #[derive(Debug, PyPayload)]
-    struct Twister(PyMutex<State>);
+    pub(super) struct Twister(pub(super) PyMutex<State>);
 
     #[pyclass]
     impl Twister {

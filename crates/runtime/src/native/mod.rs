@@ -3,7 +3,7 @@
 mod blanks;
 mod digests;
 mod math;
-mod mersenne;
+pub mod mersenne;
 
 use rustpython_vm::Context;
 use rustpython_vm::builtins::PyModuleDef;

@@ -82,6 +82,15 @@ pub fn keep_attribute(
     });
 }
 
+/// Each that has been changed and may outlive the run, as often as it was kept.
+pub fn changed_objects() -> Vec<PyObjectRef> {
+    let changed = |undo: &Undo| match undo {
+        Undo::Contents(object, _) | Undo::Attribute(object, ..) => object.clone(),
+        Undo::Entries(dict, _) | Undo::Item(dict, ..) => dict.clone().into(),
+    };
+    journal(|journal| journal.undos.iter().map(changed).collect())
+}
+
 pub fn restore(vm: &VirtualMachine) {
     for undo in journal(std::mem::take).undos.into_iter().rev() {
         // A write that failed has nothing to undo, and undoing it fails too.

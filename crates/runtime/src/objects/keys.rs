@@ -5,7 +5,7 @@ use rustpython_vm::builtins::{PyBytes, PyFloat, PyInt, PyStr, PyTuple};
 use rustpython_vm::{AsObject, PyObject, VirtualMachine};
 
 use super::is_heap;
-use crate::digest;
+use crate::{digest, run};
 
 const TUPLE_DEPTH: u32 = 8;
 
@@ -71,10 +71,16 @@ fn digest_of(key: &PyObject, depth: u32, vm: &VirtualMachine) -> Option<u64> {
         })
     } else if vm.is_none(key) || has_default_hash(key, vm) {
         // One that was not seen being made has no name that holds in every run.
-        Some(match super::lookup(key).and_then(super::Known::birth) {
-            Some(ObjectId::Made { thread, serial }) => digest::mix(thread.into(), serial.into()),
-            _ => u64::MAX,
-        })
+        // Nor has any in a survey, where runs that made more or fewer objects come to one state.
+        let birth = super::lookup(key).and_then(super::Known::birth);
+        Some(
+            match birth.filter(|_| !run::with(|run| run.is_surveyed())) {
+                Some(ObjectId::Made { thread, serial }) => {
+                    digest::mix(thread.into(), serial.into())
+                }
+                _ => u64::MAX,
+            },
+        )
     } else {
         None
     }

@@ -1,10 +1,10 @@
 //! From one step to the next.
 
-use photofinish_program::{Choice, Ending, Held, Limit, Part, Pending, Point, Step};
+use photofinish_program::{Choice, Ending, Held, Limit, Part, Pending, Point, Role, Step};
 
 use super::gil::GilWindow;
 use super::holds::Hold;
-use super::{END, RunState, Wait};
+use super::{END, RunState, Time, Wait};
 
 /// Operations between two chances to stop.
 const PULSE: u32 = 4096;
@@ -106,6 +106,14 @@ impl RunState {
                 follows_values: step.follows_values,
                 coarse: step.coarse,
                 timed: step.timed,
+                role: match (step.role, step.role_covers) {
+                    (Role::Collect | Role::OrderBlind, Some(made))
+                        if made != step.accesses.len() =>
+                    {
+                        Role::Plain
+                    }
+                    (role, _) => role,
+                },
             });
         }
     }
@@ -119,13 +127,19 @@ impl RunState {
                 gate,
                 bit,
                 deadline,
-            } => self.is_open(gate, bit) || deadline.is_some_and(|time| time <= self.clock),
-            Wait::Until(time) => time <= self.clock,
+            } => self.is_open(gate, bit) || deadline.is_some_and(|time| self.has_come(time)),
+            Wait::Until(time) => self.has_come(time),
             Wait::Spin | Wait::Ended => false,
         }
     }
 
+    #[inline]
+    fn has_come(&self, time: Time) -> bool {
+        time <= self.clock || self.is_surveyed()
+    }
+
     fn choose(&mut self) -> Result<usize, Ending> {
+        self.follow_cycle()?;
         let mut stalled = false;
         loop {
             self.ready.clear();
@@ -185,9 +199,10 @@ impl RunState {
         let wait = std::mem::take(&mut thread.wait);
         thread.gil = GilWindow::after(wait);
         (thread.is_at_added_step, thread.is_in_pattern) = (false, false);
-        let daemon = thread.daemon;
+        let (daemon, role) = (thread.daemon, thread.role);
         self.step.point = thread.point;
         self.step.accesses.clear();
+        self.step.role_covers = None;
         (self.step.follows_values, self.step.coarse) = (false, false);
         (self.step.joinable, self.step.indexed) = (false, 0);
         self.step.timed = matches!(
@@ -198,7 +213,7 @@ impl RunState {
                     ..
                 }
         );
-        self.step.needs = None;
+        (self.step.needs, self.step.role) = (None, role);
         if let Wait::Gate {
             gate,
             bit,

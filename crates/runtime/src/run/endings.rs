@@ -12,6 +12,7 @@ impl RunState {
             return;
         }
         self.report_step();
+        self.facts.endless_loop = self.endless_loop();
         if let (Some(scheduler), true) = (&self.scheduler, self.concurrent()) {
             scheduler.borrow_mut().ended(&self.pending(true));
         }
@@ -72,7 +73,7 @@ impl RunState {
     }
 }
 
-fn fingerprint_of_lines(mut lines: Vec<u32>) -> Fingerprint {
+pub(super) fn fingerprint_of_lines(mut lines: Vec<u32>) -> Fingerprint {
     lines.sort_unstable();
     lines.dedup();
     Fingerprint(lines.into_iter().map(u64::from).fold(0, digest::mix) as u32)

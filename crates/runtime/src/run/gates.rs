@@ -13,7 +13,7 @@ pub const NOT_RUNNING: u8 = 1;
 pub const STARTED: u8 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct GateIndex(pub(super) u32);
+pub struct GateIndex(pub u32);
 
 pub struct GateState {
     pub object: ObjectId,
@@ -67,6 +67,15 @@ impl RunState {
     #[inline]
     pub fn gate(&mut self, gate: GateIndex) -> &mut GateState {
         &mut self.gates[gate.0 as usize]
+    }
+
+    /// The locks that the running thread holds, each with how many times.
+    pub fn held_locks(&self) -> impl Iterator<Item = (ObjectId, u32)> {
+        let held = self
+            .gates
+            .iter()
+            .filter(|gate| gate.holder == Some(self.current));
+        held.map(|gate| (gate.object, gate.depth))
     }
 
     #[inline]

@@ -64,6 +64,9 @@ struct Settled {
 
 pub(super) struct Turn {
     place: (FrameKey, usize),
+    line: u32,
+    /// It has no way out, and has begun a second turn.
+    is_endless: bool,
     start: Option<Start>,
     changed: bool,
     locals: Option<Snapshot>,
@@ -123,10 +126,12 @@ impl RunState {
             visible &= turn.changed;
         }
         self.world.changes += u64::from(visible);
+        self.trail.works |= visible;
     }
 
     /// Notes a change that no other thread could wait for.
     pub fn changed_privately(&mut self) {
+        self.trail.works = true;
         self.thread()
             .habits
             .turns
@@ -165,6 +170,11 @@ impl RunState {
         self.facts.read_clock = true;
         if for_script {
             self.step.timed = true;
+            if self.alone() {
+                self.facts.times_itself = true;
+            } else {
+                self.facts.follows_clock = true;
+            }
             let earlier = self.facts.clock_reader.replace(self.current);
             if earlier.is_some_and(|reader| reader != self.current) && !self.alone() {
                 self.facts.assumes.add(Assumption::ClockOrder);
@@ -181,8 +191,11 @@ impl RunState {
     /// The result is what an earlier visit left, to be dropped outside the run's state.
     pub fn enter_loop(&mut self, place: (FrameKey, usize)) -> Vec<Option<Snapshot>> {
         let left = self.leave_loops(|turn| turn == place);
+        let line = self.thread().position.line;
         self.thread().habits.turns.push(Turn {
             place,
+            line,
+            is_endless: false,
             start: None,
             changed: false,
             locals: None,
@@ -230,6 +243,39 @@ impl RunState {
         self.thread().habits.turn_began().is_none()
     }
 
+    /// The innermost loop, which has no way out, begins a turn.
+    pub fn turn_for_ever(&mut self) {
+        self.trail.turns_for_ever = true;
+        if let Some(turn) = self.thread().habits.turns.last_mut() {
+            turn.is_endless = turn.start.is_some();
+        }
+    }
+
+    pub(super) fn endless_loop(&self) -> Option<u32> {
+        let kept = self.threads.iter().filter(|thread| !thread.daemon);
+        let mut turns = kept.flat_map(|thread| &thread.habits.turns);
+        turns.find(|turn| turn.is_endless).map(|turn| turn.line)
+    }
+
+    /// Takes a thread to be stuck in the outermost loop that has turned since one of its steps.
+    /// Gives that loop's line.
+    pub(super) fn settle_since(&mut self, index: usize, step: u64) -> u32 {
+        let thread = &mut self.threads[index];
+        let turns = thread.habits.turns.iter();
+        let mut turned = turns.filter_map(|turn| Some((turn.line, turn.start?)));
+        let found = turned.find(|(_, start)| start.step >= step);
+        let (line, mark) = found.map_or((thread.position.line, 0), |(line, start)| {
+            (line, start.mark)
+        });
+        thread.habits.settled = Some(Settled {
+            world: self.world,
+            tries_locks: false,
+            line,
+            mark,
+        });
+        line
+    }
+
     /// Judges the innermost loop's turn, which has just ended.
     pub fn judge_turn(&mut self, same_locals: bool, line: u32) -> Pace {
         let (world, clock) = (self.world, self.clock);
@@ -261,6 +307,7 @@ impl RunState {
             return self.pace();
         }
         let tries_locks = start.lock_tries != habits.lock_tries;
+        self.facts.backs_off |= tries_locks && start.lock_moves != habits.lock_moves;
         let moved_by_others =
             world.lock_moves - start.world.lock_moves > habits.lock_moves - start.lock_moves;
         let disturbed = start.world.changes != world.changes || (tries_locks && moved_by_others);

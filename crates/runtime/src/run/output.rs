@@ -11,6 +11,7 @@
 use photofinish_program::Part;
 
 use super::{RunState, STREAMS};
+use crate::digest;
 
 #[derive(Default)]
 pub(super) struct Stream {
@@ -43,6 +44,7 @@ impl RunState {
 
     /// `finished` hears of each line that this completes, and its stream.
     pub fn send_output(&mut self, mut finished: impl FnMut(bool, &str)) {
+        let is_surveyed = self.is_surveyed();
         for (index, object) in STREAMS.into_iter().enumerate() {
             let mut text = std::mem::take(&mut self.thread().held_output[index]);
             if text.is_empty() {
@@ -61,6 +63,9 @@ impl RunState {
             let (lines, rest) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
             for line in lines.split_terminator('\n') {
                 finished(index == 1, line);
+                if is_surveyed {
+                    self.trail.output = self.trail.output.wrapping_add(digest_of(index, line));
+                }
                 stream
                     .lines
                     .extend((is_current || index == 0).then(|| line.to_owned()));
@@ -71,6 +76,12 @@ impl RunState {
                 self.thread().held_output[index] = rest.to_owned();
             }
         }
+    }
+
+    /// The digest of a stream's unfinished line, if it has one.
+    pub fn unfinished_line(&self, index: usize) -> Option<u64> {
+        let text = &self.streams[index].unfinished.0;
+        (!text.is_empty()).then(|| digest_of(index, text))
     }
 
     /// Ends the lines that have no line break. `finished` hears whose each is, and its stream.
@@ -88,4 +99,8 @@ impl RunState {
             }
         }
     }
+}
+
+fn digest_of(stream: usize, line: &str) -> u64 {
+    digest::mix(stream as u64, digest::of_bytes(line.as_bytes()))
 }

@@ -1,6 +1,6 @@
 //! Threads: what each waits for, and how one starts and ends.
 
-use photofinish_program::{Ending, Limit, ObjectId, Part, Point, Position, ThreadId};
+use photofinish_program::{Ending, Limit, ObjectId, Part, Point, Position, Role, ThreadId};
 use photofinish_syntax::site::Grain;
 use rustc_hash::FxHashMap;
 use rustpython_vm::PyObjectRef;
@@ -13,6 +13,7 @@ use crate::digest;
 use crate::fibers::Fiber;
 use crate::frames::FrameKey;
 use crate::hooks::Operation;
+use crate::survey::Native;
 
 pub const MAIN: usize = 0;
 
@@ -75,13 +76,24 @@ pub struct Thread {
     pub expected_container: usize,
     pub stash: Option<PyObjectRef>,
     /// What it has written to standard output and standard error, and has yet to send.
-    pub(super) held_output: [String; 2],
+    pub held_output: [String; 2],
     /// How many calls of `print` it is in.
     pub printing: u32,
     /// It waits with a timeout that no hold-up may make fire.
     pub patient: bool,
     /// By the main thread.
-    joined: bool,
+    pub joined: bool,
+    /// It has read an integer for a sum, and nothing has seen that but the addition.
+    pub is_adding: bool,
+    /// That of the call which it is in.
+    pub role: Role,
+    /// It is a pool's worker, and is running a task.
+    pub is_in_task: bool,
+    pub(super) steps_before_cycle: u64,
+    /// In a surveyed run, the calls of native code that it is inside, and how often it has read the
+    /// clock for the script.
+    pub natives: Vec<Native>,
+    pub readings: u32,
     pub timers: u32,
     pub state: Option<PyDictRef>,
 }
@@ -126,6 +138,12 @@ impl Thread {
             printing: 0,
             patient: false,
             joined: false,
+            is_adding: false,
+            role: Role::Plain,
+            is_in_task: false,
+            steps_before_cycle: 0,
+            natives: Vec::new(),
+            readings: 0,
             timers: 0,
             state: None,
         }
@@ -184,6 +202,11 @@ impl RunState {
         daemon: bool,
     ) -> usize {
         let index = self.threads.len();
+        if index == 1 {
+            self.facts.prologue = self.length;
+        }
+        // The script's end looks for these with no access.
+        self.trail.is_obscure |= self.threads[self.current].daemon;
         let parent = &mut self.threads[self.current];
         parent.children.push(index);
         let nth = parent.children.len() as u32;

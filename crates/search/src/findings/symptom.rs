@@ -11,6 +11,8 @@ pub enum Symptom {
     Endless,
     /// It finished, with another outcome than the first run that did.
     Differs,
+    /// It was cut short, and had lost an update that would show in its output.
+    Lost(u32),
 }
 
 impl Symptom {
@@ -22,7 +24,13 @@ impl Symptom {
             Self::Hang(_) => 2,
             Self::Endless => 3,
             Self::Differs => 4,
+            Self::Lost(_) => 5,
         }
+    }
+
+    /// Whether it is worse than a difference in output.
+    pub fn breaks(self) -> bool {
+        !matches!(self, Self::Differs | Self::Lost(_))
     }
 
     /// `None` for a run that finished, or was no run at all.
@@ -32,6 +40,7 @@ impl Symptom {
             Ending::Deadlock(fingerprint) => Some(Self::Deadlock(fingerprint)),
             Ending::Hang(fingerprint) => Some(Self::Hang(fingerprint)),
             Ending::Limit(_) => Some(Self::Endless),
+            Ending::Lost(line) => Some(Self::Lost(line)),
             _ => None,
         }
     }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use photofinish_program::{
     Access, AccessKind, Choice, Ending, Gate, HoldUp, Limit, ObjectId, Part, Pending, Point,
-    Program, Run, Scheduler, Setup, SharedScheduler, Step, ThreadId, Threads,
+    Program, Role, Run, Scheduler, Setup, SharedScheduler, Step, ThreadId, Threads,
 };
 
 use crate::findings::goal::Goal;
@@ -153,6 +153,7 @@ impl Blocks {
             follows_values: true,
             coarse: block.coarse,
             timed: block.timed,
+            role: Role::Plain,
         });
         self.accesses.clear();
     }

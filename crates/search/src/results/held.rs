@@ -10,13 +10,14 @@
 //! and its write, the worker loses the other's update, which counts. Held before its read, it only
 //! makes the main thread print an earlier total, which does not.
 
-use photofinish_program::{Held, ObjectId, Part, Point, Program, ThreadId};
+use photofinish_program::{Held, Point, Program, ThreadId};
 use rustc_hash::FxHashMap;
 
 use crate::causality::history::History;
 use crate::results::clock::{Lookalikes, matching};
 use crate::results::masks::Masks;
 use crate::results::tally::Results;
+use crate::running::lost::lost_lines;
 use crate::running::runner::Runner;
 use crate::running::trace::Trace;
 use crate::running::witness::Witness;
@@ -31,7 +32,7 @@ pub(crate) fn is_dismissed(
     program: &mut dyn Program,
 ) -> bool {
     let outcome = &held.run.outcome;
-    if held.run.held_long && !loses_update(trace) {
+    if held.run.held_long && lost_lines(trace).next().is_none() {
         return true;
     }
     let in_numbers = || matching(results, &Masks::of_every_number(outcome), outcome).is_some();
@@ -39,31 +40,6 @@ pub(crate) fn is_dismissed(
         && in_numbers()
         && (!reverses(trace, runner, program, held)
             || lookalikes.find(results, runner, program, held).is_some())
-}
-
-/// Whether a thread reads a place and next writes it, with another's write in between. Taking a
-/// lock is a write with no read before it, and looking at a queue does not name a part of it.
-fn loses_update(trace: &Trace) -> bool {
-    // For each place, who has read it and not touched it since, and whether that is out of date.
-    let mut readers = FxHashMap::<(ObjectId, Part), Vec<(ThreadId, bool)>>::default();
-    (0..trace.len()).any(|step| {
-        let thread = trace.step(step).thread;
-        let is_data = trace.accesses(step).len() == 1 && !trace.step(step).follows_values;
-        let mut places = trace.accesses(step).iter().filter(|access| {
-            access.open_gates == 0 && (is_data || matches!(access.part, Part::Key(_)))
-        });
-        places.any(|access| {
-            let readers = readers.entry((access.object, access.part)).or_default();
-            let was_stale = readers.contains(&(thread, true));
-            readers.retain(|reader| reader.0 != thread);
-            if access.kind.changes() {
-                readers.iter_mut().for_each(|reader| reader.1 = true);
-            } else {
-                readers.push((thread, false));
-            }
-            was_stale && access.kind.changes()
-        })
-    })
 }
 
 /// Whether a held run has two conflicting steps the other way round from the same

@@ -68,6 +68,10 @@ pub struct Results {
     pub concurrent: bool,
     /// The first thing that any run could not track.
     pub untracked: Option<String>,
+    /// The start of a run in which every thread gets its turn, if whole runs are long.
+    pub glimpse: Option<Witness>,
+    /// The line of a loop with no way out, if no run has ended.
+    pub endless_loop: Option<u32>,
     /// The length of the longest run that finished with no hold-up.
     pub(crate) longest: Option<u64>,
     /// Runs that passed a limit before any had finished. They are a bug only once one does.

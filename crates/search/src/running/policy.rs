@@ -1,6 +1,6 @@
 //! What every way of choosing threads has in common.
 
-use photofinish_program::{Choice, ThreadId};
+use photofinish_program::{Choice, Effect, Obstacle, ThreadId};
 
 use crate::running::trace::Trace;
 
@@ -16,6 +16,8 @@ pub(crate) struct Offer<'a> {
 pub(crate) trait Policy: 'static {
     /// Picks a ready thread, given the steps so far. `None` stops the run.
     fn pick(&mut self, offer: &Offer<'_>, trace: &Trace) -> Option<ThreadId>;
+
+    fn surveyed(&mut self, _effect: Result<&Effect, Obstacle>) {}
 
     /// Called once the step is the last in `trace`.
     fn stepped(&mut self, _trace: &Trace) {}

@@ -5,10 +5,12 @@ use std::mem;
 use std::rc::Rc;
 
 use photofinish_program::{
-    Choice, Ending, Held, HoldUp, Pending, Program, Run, Scheduler, Setup, Step, ThreadId,
+    Choice, Effect, Ending, Held, HoldUp, Limit, Manner, Obstacle, Pending, Program, Run,
+    Scheduler, Setup, Step, ThreadId,
 };
 
 use crate::running::default_policy::{DefaultPolicy, Slice, USUAL_SLICE};
+use crate::running::lost::lost_lines;
 use crate::running::policy::{Guide, Offer, Policy};
 use crate::running::replay::Replay;
 use crate::running::trace::{Stint, Switch, Trace};
@@ -56,6 +58,11 @@ impl Runner {
         }
     }
 
+    /// Gives back the memory that the last run's trace takes.
+    pub fn forget_run(&mut self) {
+        self.trace = Trace::default();
+    }
+
     pub fn replay(
         &mut self,
         program: &mut dyn Program,
@@ -90,11 +97,16 @@ impl Runner {
             deadline: self.deadline,
             hold_up: setup.hold_up,
         }));
-        let run = program.run(setup, driver.clone());
+        let mut run = program.run(setup, driver.clone());
         let mut driver = driver.borrow_mut();
         self.trace = mem::take(&mut driver.trace);
         self.work += work(&run, &self.trace.stints);
-        if run.ending == Ending::Finished {
+        if let (Manner::Watching(line), Ending::Limit(Limit::Steps)) = (setup.manner, &run.ending)
+            && lost_lines(&self.trace).any(|lost| lost == line)
+        {
+            run.ending = Ending::Lost(line);
+        }
+        if run.ending == Ending::Finished && setup.manner != Manner::Surveyed {
             self.shortest = self.shortest.min(run.length);
         }
         (run, driver.policy.take().expect("it is taken only here"))
@@ -195,6 +207,12 @@ impl<P: Policy> Scheduler for Driver<P> {
             && !self.trace.truncated
         {
             policy.stepped(&self.trace);
+        }
+    }
+
+    fn surveyed(&mut self, effect: Result<&Effect, Obstacle>) {
+        if let Some(policy) = &mut self.policy {
+            policy.surveyed(effect);
         }
     }
 

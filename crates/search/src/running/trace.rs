@@ -1,6 +1,6 @@
 //! What one run did, on flat arrays that the next run reuses.
 
-use photofinish_program::{Access, ObjectId, Pending, Point, Step, ThreadId};
+use photofinish_program::{Access, ObjectId, Pending, Point, Role, Step, ThreadId};
 
 /// Past this many steps, or twice as many accesses, a trace keeps only its stints and switches.
 const MAX_STEPS: usize = 2_000_000;
@@ -14,6 +14,7 @@ pub(crate) struct Taken {
     pub follows_values: bool,
     pub coarse: bool,
     pub timed: bool,
+    pub role: Role,
     /// Found objects with a lower serial had been numbered before this step.
     pub numbered: u32,
     first_access: u32,
@@ -113,6 +114,7 @@ impl Trace {
             follows_values: step.follows_values,
             coarse: step.coarse,
             timed: step.timed,
+            role: step.role,
             numbered: self.numbered,
             first_access: first_access as u32,
         });

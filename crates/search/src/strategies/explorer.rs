@@ -23,6 +23,8 @@ pub enum Strategy {
     Dpor,
     Pct,
     Random,
+    /// The reductions alone, however small the program is. It is for testing them.
+    Reductions,
 }
 
 #[derive(Debug)]
@@ -93,6 +95,13 @@ impl Explorer {
         run
     }
 
+    /// Starts DPOR again if a deadline cut one of its runs short.
+    pub fn resume(&mut self) {
+        if self.dpor.unproved == Some(Unproved::Unfinished) {
+            (self.dpor, self.sampling_ends) = (Dpor::default(), None);
+        }
+    }
+
     /// A sample that takes no part in the coverage, for a setup other than the usual one.
     pub fn sample(&mut self, runner: &mut Runner, program: &mut dyn Program, setup: &Setup) -> Run {
         let method = match self.strategy {
@@ -112,7 +121,7 @@ impl Explorer {
         };
         let share = eager + (self.dpor_work - eager) * eighths / 8;
         match self.strategy {
-            Strategy::Dpor => None,
+            Strategy::Dpor | Strategy::Reductions => None,
             Strategy::Pct => Some(Method::Pct),
             Strategy::Random => Some(Method::Walk),
             // The first reversal shows most lost updates, however long the loops around them.
@@ -131,6 +140,7 @@ impl Explorer {
         let forced = self.dpor_runs + self.samples > 0 && !self.had_choice;
         match self.strategy {
             Strategy::Dpor => self.dpor.done,
+            Strategy::Reductions => self.dpor_runs > 0,
             Strategy::Pct | Strategy::Random => forced,
             Strategy::Auto => {
                 let sampled = self
@@ -147,7 +157,8 @@ impl Explorer {
             return Some(Unproved::Sampled);
         }
         let untracked = || self.untracked.clone().map(Unproved::Untracked);
-        let unfinished = (!self.dpor.done).then_some(Unproved::Unfinished);
+        let is_done = self.dpor.done && (self.strategy != Strategy::Reductions || !self.had_choice);
+        let unfinished = (!is_done).then_some(Unproved::Unfinished);
         self.dpor.unproved.clone().or_else(untracked).or(unfinished)
     }
 }

@@ -129,6 +129,14 @@ impl HoldUps {
         Some(among[(self.sampled / 2).checked_rem(among.len())?])
     }
 
+    /// Starts again if a deadline cut a run short.
+    pub fn resume(&mut self) {
+        if self.unproved == Some(Unproved::Unfinished) {
+            (self.glanced, self.searched, self.unproved) = (0, 0, None);
+            (self.unfinished, self.dpor) = (Vec::new(), Dpor::default());
+        }
+    }
+
     pub fn is_done(&self) -> bool {
         self.glanced == self.candidates.len() && self.searched == self.unfinished.len()
     }

@@ -29,7 +29,7 @@ pub(crate) struct SelfCheck {
     work: u64,
 }
 
-enum Order {
+pub(crate) enum Order {
     /// The opposite of the serial run.
     LatestFirst,
     InTurn,

@@ -21,4 +21,8 @@ pub enum Unproved {
     Limit(Limit),
     /// A run that switched where the order should not matter showed something new.
     Contradicted,
+    /// Threads back off and try again, and the search of the states could not rule out a livelock.
+    BacksOff,
+    /// No run ends, and not every state was covered.
+    NeverEnds,
 }

@@ -5,9 +5,11 @@ use ruff_python_ast::{self as ast, BoolOp, Expr, ExprContext, Stmt, Suite};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::effects::Effects;
+use super::endless::{catches_errors, has_no_way_out};
 use super::operators::operator;
 use super::unpacking::{nested_shape, unpacks};
 use super::{Rewriter, nodes};
+use crate::Origin;
 use crate::site::{Grain, Hook, Taker, When};
 
 impl Rewriter<'_> {
@@ -25,6 +27,7 @@ impl Rewriter<'_> {
                 suite.push(self.while_loop(repeat));
             } else {
                 self.statement(&mut statement);
+                self.mark_addition(&mut statement);
             }
             if self.has_hook(&bound) {
                 self.pause_after_definition(&mut statement);
@@ -250,6 +253,8 @@ impl Rewriter<'_> {
         });
         // The library's quiet loops wait for nothing.
         let suspends = suspends || self.grain != Grain::Usual;
+        let endless =
+            self.origin == Origin::Script && !suspends && !self.caught && has_no_way_out(repeat);
         let unhooked = bound
             .iter()
             .filter(|name| self.variable_hook(name, ExprContext::Store).is_none());
@@ -258,13 +263,18 @@ impl Rewriter<'_> {
             .collect::<Vec<_>>()
             .join(" ");
         let head = TextRange::new(repeat.range.start(), repeat.test.end());
-        let turn = self.hook(Hook::Loop { suspends }, &locals, nodes::none(head), head);
+        let turn = self.hook(
+            Hook::Loop { suspends, endless },
+            &locals,
+            nodes::none(head),
+            head,
+        );
         self.condition(&mut repeat.test);
         *repeat.test = nodes::either(BoolOp::And, vec![turn, nodes::take(&mut repeat.test)], head);
         self.suite(&mut repeat.body);
         self.suite(&mut repeat.orelse);
         nodes::evaluate(self.hook(
-            Hook::Loop { suspends },
+            Hook::Loop { suspends, endless },
             &locals,
             nodes::boolean(true, head),
             head,
@@ -272,7 +282,10 @@ impl Rewriter<'_> {
     }
 
     fn try_statement(&mut self, attempt: &mut ast::StmtTry) {
+        let outer = self.caught;
+        self.caught |= catches_errors(attempt);
         self.suite(&mut attempt.body);
+        self.caught = outer;
         for ast::ExceptHandler::ExceptHandler(handler) in &mut attempt.handlers {
             self.optional(&mut handler.type_);
             self.suite(&mut handler.body);

@@ -116,6 +116,14 @@ pub fn lost_updates(run: &Timeline<'_>) -> Vec<usize> {
         .collect()
 }
 
+/// The first update that the run loses on a line.
+pub fn lost_update_on(run: &Timeline<'_>, line: u32) -> Option<Diagnosis> {
+    let found = shapes::returning(run, &Chain::whole(run)).into_iter();
+    let lost =
+        found.filter(|it| it.kind == Kind::LostUpdate && run.line(it.then) == run.first_line(line));
+    Some(interrupted::describe(run, lost.min_by_key(|it| it.then)?))
+}
+
 fn pauses_within(run: &Timeline<'_>, found: &Interruption) -> bool {
     let own = run.between(run.events[found.read].thread, found.read, found.then);
     own.iter()

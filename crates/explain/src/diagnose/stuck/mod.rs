@@ -1,5 +1,6 @@
 //! Threads that cannot go on: who holds what, who waits for whom, and why nobody will help.
 
+mod livelock;
 mod locked;
 mod signals;
 mod spinning;
@@ -8,6 +9,7 @@ mod unanswered;
 mod waiter;
 mod waiting;
 
+pub use livelock::livelock;
 pub use standstill::Standstill;
 pub use waiting::{Reason, Stuck, waiting};
 

@@ -40,6 +40,12 @@ pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
     } else if report.error.is_none() {
         page.prose(verdict(report), 0);
         assumptions(&mut page, report);
+        if let Some(smaller) = &report.smaller {
+            page.prose(
+                Line::of(Ink::Strong, "Try it smaller: ").with(Ink::Plain, &smaller.advice),
+                2,
+            );
+        }
         if let Some(driver) = report.sequential.as_ref().and_then(|it| it.driver.as_ref()) {
             page.gap();
             page.prose(Line::of(Ink::Plain, Sequential::INVITATION), 0);

@@ -18,6 +18,10 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
         Cause::Crash(ref crash) => crash::summary(run, crash),
         Cause::Stall(ref stall) => stall::summary(run, stall),
         Cause::Spin { thread, line, why } => stall::spin(run, thread, line, why),
+        Cause::Livelock {
+            ref loops,
+            backs_off,
+        } => stall::livelock(run, loops, backs_off),
         Cause::Output(ref contrast) => remarks::contrast(contrast),
         Cause::DaemonCutOff { daemon, line } => format!(
             "{} is a daemon thread, so it is dropped when the script ends, whether or not it \

@@ -205,3 +205,26 @@ pub fn spin(run: &Named<'_>, thread: ThreadIndex, line: u32, why: Spin) -> Strin
         ),
     }
 }
+
+pub fn livelock(run: &Named<'_>, loops: &[(ThreadIndex, u32)], backs_off: bool) -> String {
+    let lines = words::lines(loops.iter().map(|&(_, line)| line));
+    let who = match loops {
+        &[(thread, _)] => {
+            return format!(
+                "{} goes round the loop on {lines} for ever, and keeps coming back to where it was.",
+                run.name(thread)
+            );
+        }
+        [_, _] | [_, _, _] => words::list(loops.iter().map(|&(thread, _)| run.name(thread))),
+        _ => words::count(loops.len(), "thread"),
+    };
+    let how = if backs_off {
+        "backing off and trying again"
+    } else {
+        "going round"
+    };
+    format!(
+        "{who} can keep {how} on {lines} for ever. All of them run, but they come back to where they \
+         were, and none gets through."
+    )
+}

@@ -16,6 +16,7 @@ from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Generator
     from types import CodeType, ModuleType
 
 refusals.install()
@@ -24,6 +25,14 @@ _execute = exec
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.
 _last_imports: tuple[list[str], set[str]] = ([], {"__main__", *sys.modules})
+
+
+def _never_run() -> Generator[None]:
+    yield
+
+
+# Its frame is how a survey looks into others.
+spare_generator = _never_run()
 
 
 def begin_script(imports: list[str]) -> bool:
@@ -71,9 +80,10 @@ def run_main(code: CodeType, module: ModuleType) -> None:
 def _shut_down_pools() -> None:
     _run.pool_registry.step()
     _run.exiting = True
-    for pool in _run.pools:
+    pools = tuple(_run.pools)
+    for pool in pools:
         pool._stop_at_exit()
-    for pool in _run.pools:
+    for pool in pools:
         pool._join_workers()
 
 

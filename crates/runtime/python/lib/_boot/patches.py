@@ -5,6 +5,8 @@ import sys
 import _photofinish
 from _photofinish import unobserved
 
+import _steps
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -180,6 +182,24 @@ def _linecache(linecache: Any) -> None:
 def _logging(logging: Any) -> None:
     # Looking for a task takes steps, and stored schedules count those of each record.
     logging.logAsyncioTasks = _uses_asyncio
+    cached = logging.Logger.isEnabledFor
+
+    def isEnabledFor(self: Any, level: int) -> Any:  # noqa: N802
+        """Which thread fills a logger's cache makes no difference, but a search would try each."""
+        if _photofinish.importing() or not _photofinish.current_edition():
+            return cached(self, level)
+        return _steps.is_enabled_for(self, level)
+
+    find_caller = logging.Logger.findCaller
+
+    def findCaller(self: Any, stack_info: bool = False, stacklevel: int = 1) -> Any:  # noqa: N802
+        """It looks only at its own thread's frames, but through them seems to read every global."""
+        if _photofinish.current_edition():
+            return unobserved(find_caller, self, stack_info, stacklevel + 1)
+        return find_caller(self, stack_info, stacklevel + 1)
+
+    logging.Logger.isEnabledFor = isEnabledFor
+    logging.Logger.findCaller = findCaller
 
 
 def _random(random: Any) -> None:

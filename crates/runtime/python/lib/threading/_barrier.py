@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from _photofinish import Contents
+
 
 class BrokenBarrierError(RuntimeError):
     pass
@@ -23,9 +25,12 @@ class _Round:
     """The threads that will pass together."""
 
     def __init__(self, barrier: Barrier) -> None:
-        self.gates = Gates(barrier, "Barrier")
+        self.gates = Gates(barrier, "Barrier", 0, self.contents)
         self.waiting = 0
         self.broken = False
+
+    def contents(self) -> Contents:
+        return (self.broken,)
 
     def end(self, broken: bool) -> None:
         self.broken = broken
@@ -43,10 +48,13 @@ class Barrier:
         self.__timeout = timeout
         self.__broken = False
         # Shut while the action runs, when CPython holds the barrier's lock.
-        self.__gates = Gates(self, "Barrier", OPEN)
+        self.__gates = Gates(self, "Barrier", OPEN, self.__contents)
         self.__filling = _Round(self)
         # Released, but its threads may not have woken yet, and `abort` still reaches them.
         self.__draining: _Round | None = None
+
+    def __contents(self) -> Contents:
+        return self.__broken, self.__filling, self.__filling.waiting, self.__draining
 
     def __repr__(self) -> str:
         state = "broken" if self.broken else f"waiters={self.n_waiting}/{self.parties}"

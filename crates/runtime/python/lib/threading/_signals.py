@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from _photofinish import Contents
+
 OPEN = 1
 
 
@@ -54,8 +56,11 @@ class Condition:
         self.acquire = lock.acquire
         self.release = lock.release
         self.locked = lock.locked
-        self.__gates = Gates(self, "Condition")
+        self.__gates = Gates(self, "Condition", 0, self.__contents)
         self.__waiters: list[Gates] = []
+
+    def __contents(self) -> Contents:
+        return tuple(self.__waiters)
 
     def __enter__(self) -> Any:
         return self._lock.__enter__()
@@ -88,7 +93,8 @@ class Condition:
         if not lock._is_owned():
             raise RuntimeError("cannot wait on un-acquired lock")
         check_length(timeout)
-        waiter = Gates(self, "Condition")
+        waiter = Gates(self, "Condition", 0, tuple)
+        waiter.borrow()
         self.__waiters.append(waiter)
         gates.set_quietly(0)
         gates.note("wait", "wait")
@@ -97,9 +103,10 @@ class Condition:
         gates.note("wake" if woken else "give-up", "wait")
         lock._acquire_restore(saved)
         # Until it has the lock back, a waiter that gave up can still use up a `notify`.
-        if not woken and waiter in self.__waiters:
+        if not woken and not waiter.open:
             self.__waiters.remove(waiter)
             gates.set_quietly(0)
+        waiter.give_back()
         return woken
 
     def wait_for(self, predicate: Callable[[], Any], timeout: float | None = None) -> Any:
@@ -153,7 +160,10 @@ class Semaphore:
         if value < 0:
             raise ValueError("semaphore initial value must be >= 0")
         self.__value = value
-        self.__gates = Gates(self, "Semaphore", OPEN if value else 0)
+        self.__gates = Gates(self, "Semaphore", OPEN if value else 0, self.__contents)
+
+    def __contents(self) -> Contents:
+        return self.__value, vars(self).get("_initial_value")
 
     def __repr__(self) -> str:
         return describe(self, f"value={self._value}")
@@ -188,6 +198,8 @@ class Semaphore:
         if acquired:
             self.__value -= 1
             gates.set(OPEN if self.__value else 0)
+            if blocking and timeout is None:
+                gates.role("enter")
         gates.note("acquire" if acquired else "give-up", "acquire", self.__value)
         return acquired
 
@@ -207,6 +219,8 @@ class Semaphore:
             raise ValueError("Semaphore released too many times")
         self.__value += n
         self.__gates.set(OPEN)
+        if n == 1:
+            self.__gates.role("leave")
         self.__gates.note("release", "release", self.__value)
 
 
@@ -230,9 +244,12 @@ class BoundedSemaphore(Semaphore):
 class Event:
     def __init__(self) -> None:
         self.__flag = False
-        self.__gates = Gates(self, "Event")
+        self.__gates = Gates(self, "Event", 0, self.__contents)
         # Opened by the next `set` and never shut, so a `clear` cannot take the signal back.
-        self.__signal = Gates(self, "Event")
+        self.__signal = Gates(self, "Event", 0, tuple)
+
+    def __contents(self) -> Contents:
+        return self.__flag, self.__signal
 
     def __repr__(self) -> str:
         return describe(self, "set" if Event.is_set(self) else "unset")
@@ -261,7 +278,7 @@ class Event:
         if self.__flag:
             self.__flag = False
             self.__gates.set(0)
-            self.__signal = Gates(self, "Event")
+            self.__signal = Gates(self, "Event", 0, tuple)
         self.__gates.note("write", "clear", False)
 
     def wait(self, timeout: float | None = None) -> bool:

@@ -5,7 +5,7 @@ import threading
 from _collections import deque
 from _queue import Empty
 
-from _photofinish import Gates, assume, current_edition
+from _photofinish import Gates, assume, current_edition, is_surveyed
 
 import _run
 from _calls import call
@@ -17,7 +17,9 @@ from ._progress import progress_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
-    from typing import Any
+    from typing import Any, Literal
+
+    from _photofinish import Contents
 
     type Task = tuple[Callable[..., object], tuple[object, ...], dict[str, object]]
 
@@ -57,7 +59,7 @@ class Crew:
     ) -> None:
         self.initializer = initializer
         self.initargs = initargs
-        self.gates = Gates(pool, "ThreadPoolExecutor", _UNLOCKED)
+        self.gates = Gates(pool, "ThreadPoolExecutor", _UNLOCKED, self.contents)
         self.jobs: deque[Job] = deque()
         # A queue that the script put in place of `jobs`. None in it asks a worker to end.
         self.own_queue: Any = None
@@ -73,6 +75,19 @@ class Crew:
         self.exiting = _run.exiting
         if not _run.exiting:
             _run.pools.append(self)
+
+    def contents(self) -> Contents:
+        if self.own_queue is not None:
+            return None
+        flags = self.broken, self.shut_down, self.closing, self.locked, self.exiting
+        return tuple(self.jobs), tuple(self.workers), self.idle, self.most_workers, self.name, flags
+
+    def _role(
+        self, name: Literal["submit", "take", "idle", "close"], job: Job | None = None
+    ) -> None:
+        """Workers are only alike if they do nothing but run tasks."""
+        if self.initializer is None and self.own_queue is None:
+            self.gates.role(name, self.gates if job is None else progress_of(job.future).gates)
 
     def update_gates(self) -> None:
         news = _NEWS if self.jobs or self.closing else 0
@@ -105,6 +120,7 @@ class Crew:
         if self.own_queue is None:
             self.jobs.append(job)
             self.update_gates()
+            self._role("submit", job)
         else:
             self._holding_lock(self._put, job)
         self.gates.note("signal", "submit", task[0])
@@ -139,6 +155,7 @@ class Crew:
         while True:
             if not full:
                 gates.look()
+                self._role("idle")
                 full = len(self.workers) >= self.most_workers
                 if not gates.open & _NEWS:
                     if not full:
@@ -148,7 +165,9 @@ class Crew:
             else:
                 gates.watch(_NEWS, "get")
             if not jobs:
+                self._role("idle")
                 return
+            self._role("take", jobs[0])
             self._take().run(gates)
 
     def _take(self) -> Job:
@@ -229,6 +248,8 @@ class Crew:
         self.gates.note("signal", "shutdown")
         if cancel_futures:
             self._holding_lock(self._abandon_jobs, self._cancel)
+        else:
+            self._role("close")
         if self.own_queue is not None:
             self._holding_lock(self._put, None)
 
@@ -247,11 +268,14 @@ class Crew:
         self.gates.step()
         self.exiting = self.closing = True
         self.update_gates()
+        self._role("close")
         if self.own_queue is not None and not self.dropped:
             # As in CPython, this waits for good if the queue is too short.
             for _ in self.workers:
                 self.own_queue.put(None)
 
     def _join_workers(self) -> None:
-        for worker in self.workers:
+        if is_surveyed():
+            glance(self.gates)
+        for worker in tuple(self.workers):
             worker.join()

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
+    from _photofinish import Contents
+
 PENDING = "PENDING"
 RUNNING = "RUNNING"
 CANCELLED = "CANCELLED"
@@ -46,7 +48,7 @@ class Progress:
     """Methods that are given the `future` work within the current step."""
 
     def __init__(self, future: object) -> None:
-        self.gates = Gates(future, "Future")
+        self.gates = Gates(future, "Future", 0, self.contents)
         self.state = PENDING
         self.result: object = None
         self.exception: BaseException | None = None
@@ -54,6 +56,12 @@ class Progress:
         # Each is told of the future when it is announced.
         self.listeners: list[Callable[[Any], None]] = []
         self.callbacks: list[Callable[[Any], object]] = []
+
+    def contents(self) -> Contents:
+        """The script's end looks for exceptions that were never read, with no step for that."""
+        if self.exception is not None:
+            return None
+        return self.state, self.result, tuple(self.listeners), tuple(self.callbacks)
 
     def answer(self, method: str, *states: str) -> bool:
         self.gates.look()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
+    from _photofinish import Contents
+
 FIRST_COMPLETED = "FIRST_COMPLETED"
 FIRST_EXCEPTION = "FIRST_EXCEPTION"
 ALL_COMPLETED = "ALL_COMPLETED"
@@ -30,7 +32,7 @@ class _Waiter:
     def __init__(self, futures: list[Any], enough: Callable[[list[Any]], bool]) -> None:
         self.enough = enough
         self.finished: list[Any] = []
-        self.gates = Gates(futures[0], "Future")
+        self.gates = Gates(futures[0], "Future", 0, self.contents)
         for future in futures:
             progress = progress_of(future)
             progress.gates.look()
@@ -38,6 +40,9 @@ class _Waiter:
                 self.add(future)
             else:
                 progress.listeners.append(self.add)
+
+    def contents(self) -> Contents:
+        return tuple(self.finished)
 
     def add(self, future: Any) -> None:
         self.finished.append(future)

@@ -1,3 +1,4 @@
+mod reductions;
 mod toy;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -68,6 +69,7 @@ fn search(toy: &mut Toy, strategy: Strategy, all: bool, most_runs: u64) -> Searc
         sampler: SEED,
         values: SETUP.values,
         all,
+        ..Config::new(Strategy::Auto, 0)
     });
     let mut runner = Runner::default();
     while !search.is_over() && search.results().executions < most_runs {
@@ -82,6 +84,7 @@ fn ordinary_classes(toy: &mut Toy) -> (Vec<(u64, Values)>, u64) {
         sampler: SEED,
         values: SETUP.values,
         all: true,
+        ..Config::new(Strategy::Auto, 0)
     });
     let mut runner = Runner::default();
     while !search.covered_ordinary() {
@@ -332,6 +335,7 @@ fn sample(toy: &mut Toy, sampler: u64, runs: u64) -> Search {
         sampler: SamplerSeed(sampler),
         values: ValuesSeed(7),
         all: true,
+        ..Config::new(Strategy::Auto, 0)
     });
     let mut runner = Runner::default();
     (0..runs).for_each(|_| search.advance(&mut runner, toy));
@@ -486,6 +490,7 @@ fn under_every_set(toy: &mut Toy) -> ValueSets {
         sampler: SEED,
         values: SETUP.values,
         all: false,
+        ..Config::new(Strategy::Auto, 0)
     });
     let mut runner = Runner::default();
     while !sets.is_over() {

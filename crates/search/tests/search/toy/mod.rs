@@ -1,13 +1,15 @@
 //! Small threaded programs that run without Python, and every class of their schedules.
 
+mod survey;
+
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use photofinish_search::{
     Access, AccessKind, Assumption, Assumptions, Choice, Ending, Fingerprint, Gate, Held, HoldUp,
-    Limit, ObjectId, Outcome, Part, Pending, Point, Position, Program, Run, Setup, SharedScheduler,
-    Step, ThreadId, Threads,
+    Limit, Manner, ObjectId, Outcome, Part, Pending, Point, Position, Program, Role, Run, Setup,
+    SharedScheduler, Step, ThreadId, Threads,
 };
 
 /// Each thread has one register. A number names a variable, a semaphore or a thread.
@@ -17,6 +19,9 @@ pub enum Op {
     Read(u32),
     /// Writes the register plus one.
     Write(u32),
+    /// The two steps of adding one, which leave nothing in the register.
+    Addend(u32),
+    Sum(u32),
     /// Reads, and skips so many operations unless the value is 0.
     SkipIfSet(u32, usize),
     /// Writes the variable that the register picks.
@@ -55,6 +60,8 @@ pub struct Toy {
     pub hidden: Option<u32>,
     /// Every step says that it could be paused between its accesses.
     pub coarse: bool,
+    /// A survey knows a thread that stands on one of these lines only by its history.
+    pub opaque_lines: Vec<u32>,
     /// The lines that are yield points. `None` means all of them.
     pub yield_lines: Option<Vec<u32>>,
     /// The class and the values of each whole run so far.
@@ -203,7 +210,11 @@ impl Toy {
         let mut skip = 0;
         let mut accesses = match op {
             Op::Begin => vec![handle(thread as u32, false)],
-            Op::Read(n) | Op::SkipIfSet(n, _) | Op::AssertAtLeast(n, _) | Op::Print(n) => {
+            Op::Read(n)
+            | Op::Addend(n)
+            | Op::SkipIfSet(n, _)
+            | Op::AssertAtLeast(n, _)
+            | Op::Print(n) => {
                 *register = state.variables[n as usize];
                 match op {
                     Op::SkipIfSet(_, count) if *register != 0 => skip = count,
@@ -220,6 +231,10 @@ impl Toy {
                     *register % VARIABLES
                 };
                 state.variables[n as usize] = *register + 1;
+                vec![variable(n, true)]
+            }
+            Op::Sum(n) => {
+                state.variables[n as usize] = std::mem::take(register) + 1;
                 vec![variable(n, true)]
             }
             Op::Follow(n) => {
@@ -328,13 +343,30 @@ impl Toy {
 
     /// Tries every step from every state, and gives the class and the values of each whole run.
     pub fn every_end(&self, hold_up: Option<HoldUp>) -> BTreeSet<(u64, Values)> {
+        self.every(hold_up, State::end)
+    }
+
+    /// The same for each run's output, or that it fails or is stuck.
+    pub fn every_result(&self) -> BTreeSet<String> {
+        self.every(None, |state| match state {
+            State { failed: true, .. } => "fails".into(),
+            State { over: false, .. } => "stuck".into(),
+            _ => {
+                let mut lines = state.output.clone();
+                lines.sort();
+                lines.join("\n")
+            }
+        })
+    }
+
+    fn every<T: Ord>(&self, hold_up: Option<HoldUp>, end: impl Fn(&State) -> T) -> BTreeSet<T> {
         let (mut ends, mut seen) = (BTreeSet::new(), HashSet::new());
         let mut left = vec![self.start(hold_up)];
         while let Some(mut state) = left.pop() {
             let Some(ready) = self.settle(&mut state, |_| {}) else {
                 continue;
             };
-            ends.extend(ready.is_empty().then(|| state.end()));
+            ends.extend(ready.is_empty().then(|| end(&state)));
             for thread in ready {
                 let mut next = state.clone();
                 self.step(&mut next, thread);
@@ -372,12 +404,28 @@ impl Toy {
     }
 }
 
+fn role(op: Op, state: &State) -> Role {
+    match op {
+        Op::Addend(_) => Role::Addend,
+        Op::Sum(_) => Role::Sum,
+        Op::Acquire(n) => Role::Enter {
+            last: state.units[n as usize] == 1,
+        },
+        Op::Release(_) => Role::Leave,
+        _ => Role::Plain,
+    }
+}
+
 impl Program for Toy {
     fn run(&mut self, setup: &Setup, scheduler: SharedScheduler) -> Run {
         let mut scheduler = scheduler.borrow_mut();
         let mut state = self.start(setup.hold_up);
         state.value_set = setup.value_set;
         let mut last = 0;
+        let is_surveyed = setup.manner == Manner::Surveyed;
+        if is_surveyed {
+            scheduler.surveyed(Ok(&self.first_effect(&state)));
+        }
         let ending = loop {
             if state.over || (state.failed && setup.stop_at_failure) {
                 break Ending::Finished;
@@ -413,14 +461,20 @@ impl Program for Toy {
             last = thread.index();
             let (op, point) = (self.op(&state, last).unwrap(), self.point(&state, last));
             let needs = self.gate(&state, last).map(|(gate, _)| gate);
+            let (role, before) = (role(op, &state), is_surveyed.then(|| state.clone()));
             let mut accesses = self.step(&mut state, last);
             accesses.retain(|access| Some(access.object) != self.hidden.map(made));
+            if let Some(before) = before {
+                scheduler.surveyed(Ok(&self.effect(&before, &state, last, &accesses)));
+                state.wakes.fill(0);
+            }
             self.rename(&mut state, &mut accesses);
             scheduler.stepped(&Step {
                 thread,
                 point,
                 accesses: &accesses,
                 needs,
+                role,
                 follows_values: matches!(op, Op::Follow(_)),
                 coarse: self.coarse,
                 timed: matches!(op, Op::Sleep(_)),
@@ -448,6 +502,7 @@ impl Program for Toy {
             timed: state.wakes.iter().any(|&wake| wake > 0),
             deadlines: state.held_among,
             assumes,
+            prologue: 1,
             ..Run::default()
         }
     }

@@ -1,0 +1,97 @@
+//! A search and what has been spent on it. One that was stopped is kept, so that it can go on.
+
+use std::cell::RefCell;
+
+use photofinish_report::options::{self, Options, Progress};
+use photofinish_runtime::Suspended;
+use photofinish_search::{Config, Runner, Search, Strategy, ValueSets};
+use photofinish_syntax::shown_updates;
+
+use crate::loaded::Loaded;
+
+pub struct Effort {
+    pub search: ValueSets,
+    pub runner: Runner,
+    /// The seconds that it has had before now.
+    pub earlier: f64,
+}
+
+struct Paused {
+    subject: Subject,
+    effort: Effort,
+    script: Suspended,
+}
+
+/// All that decides which runs a search makes.
+type Subject = (String, options::Strategy, u64, bool);
+
+thread_local! {
+    /// Like the interpreter, it lasts from one request to the next.
+    static PAUSED: RefCell<Option<Paused>> = const { RefCell::new(None) };
+}
+
+fn subject(loaded: &Loaded<'_, '_>) -> Subject {
+    let &Options {
+        strategy,
+        seed,
+        all,
+        ..
+    } = loaded.options;
+    (loaded.source.into(), strategy, seed, all)
+}
+
+impl Effort {
+    pub fn new(loaded: &Loaded<'_, '_>) -> Self {
+        let options = loaded.options;
+        Self {
+            search: ValueSets::new(Config {
+                all: options.all,
+                watched: shown_updates(&loaded.source_facts).into(),
+                ..Config::new(strategy(options.strategy), options.seed)
+            }),
+            runner: Runner::default(),
+            earlier: 0.0,
+        }
+    }
+
+    /// The one that was paused, if it is asked for and fits. It is forgotten either way.
+    pub fn resumed(loaded: &mut Loaded<'_, '_>) -> Option<Self> {
+        let fits = |paused: &Paused| loaded.options.resume && paused.subject == subject(loaded);
+        let Paused {
+            mut effort, script, ..
+        } = PAUSED.take().filter(fits)?;
+        loaded.script.resume(script);
+        effort.search.resume();
+        Some(effort)
+    }
+
+    pub fn pause(self, loaded: &mut Loaded<'_, '_>, seconds: f64) {
+        PAUSED.set(Some(Paused {
+            subject: subject(loaded),
+            effort: Self {
+                earlier: seconds,
+                ..self
+            },
+            script: loaded.script.suspend(),
+        }));
+    }
+
+    pub fn progress(&self, seconds: f64) -> Progress {
+        Progress {
+            executions: self.search.total(|it| it.results().executions),
+            abandoned: self.search.total(|it| it.results().abandoned),
+            states: self.search.total(Search::states),
+            seconds,
+        }
+    }
+}
+
+fn strategy(strategy: options::Strategy) -> Strategy {
+    match strategy {
+        options::Strategy::Auto => Strategy::Auto,
+        options::Strategy::Dpor => Strategy::Dpor,
+        options::Strategy::Pct => Strategy::Pct,
+        options::Strategy::Random => Strategy::Random,
+        options::Strategy::Reductions => Strategy::Reductions,
+    }
+}
