@@ -16,5 +16,5 @@ pub use photofinish_report::secrets::{has_secret, is_secret_name, mask_secrets, 
 pub use render::{export, view};
 pub use tell::{
     conclude, explain, guards, known, moment, observe, outcome_story, sequential, smaller,
-    unexplained,
+    unexplained, unguarded,
 };

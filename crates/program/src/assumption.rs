@@ -20,13 +20,15 @@ pub enum Assumption {
     IdleWorkers,
     /// It does not matter how long the threads are measured to take.
     Durations,
+    /// A server answers as its stand-in does.
+    Replies,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Assumptions(u16);
 
 impl Assumption {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::RandomValues,
         Self::LongTimeouts,
         Self::OneHoldUp,
@@ -36,6 +38,7 @@ impl Assumption {
         Self::Idents,
         Self::IdleWorkers,
         Self::Durations,
+Self::Replies,
     ];
 }
 

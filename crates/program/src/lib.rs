@@ -8,6 +8,7 @@
 mod access;
 mod assumption;
 mod effect;
+mod outcome;
 mod run;
 mod step;
 mod threads;
@@ -15,8 +16,9 @@ mod threads;
 pub use access::{Access, AccessKind, Gate, ObjectId, Part};
 pub use assumption::{Assumption, Assumptions};
 pub use effect::{Effect, Obstacle, Place, Standing, Wait};
+pub use outcome::{Gist, Incidental, Outcome};
 pub use run::{
-    Cycle, Edition, Ending, Fingerprint, Held, HoldUp, Limit, Manner, Outcome, Run, Setup, Skew,
+    Cycle, Edition, Ending, Fingerprint, Held, HoldUp, Limit, Manner, Run, Setup, Skew,
     ValuesSeed,
 };
 pub use step::{Choice, Pending, Point, Position, Role, Scheduler, SharedScheduler, Step};

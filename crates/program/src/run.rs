@@ -1,6 +1,7 @@
 //! What a run is asked to be, and what it came to.
 
 use crate::assumption::Assumptions;
+use crate::outcome::Outcome;
 use crate::step::Point;
 use crate::threads::ThreadId;
 
@@ -108,19 +109,6 @@ pub enum Held {
     Inner(u32),
 }
 
-/// What a run wrote. Each stream's lines are sorted, and joined by newlines.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Outcome {
-    pub output: String,
-    pub standard_error: String,
-}
-
-impl Outcome {
-    pub fn bytes(&self) -> usize {
-        self.output.len() + self.standard_error.len()
-    }
-}
-
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
     pub ending: Ending,
@@ -145,6 +133,8 @@ pub struct Run {
     /// The real program could not make this run. If it goes wrong, this is a reason for doubt.
     pub supposed: Option<String>,
     pub assumes: Assumptions,
+    /// What the program has to tell the reader, whatever the verdict.
+    pub remarks: Vec<String>,
     pub read_clock: bool,
     /// It read the clock while no other thread could be running.
     pub times_itself: bool,

@@ -31,8 +31,11 @@ pub struct Frame {
     /// Qualified: `Account.deposit`, `<module>`.
     pub function: String,
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub arguments: Vec<Value>,
-    /// The frame is outside the script.
+    /// The frame is outside the script and its modules.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub library: bool,
     /// The library module's name.

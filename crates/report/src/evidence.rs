@@ -13,6 +13,7 @@
 
 use std::fmt;
 
+use crate::lines::Said;
 use crate::report::{Error, Report};
 use crate::verdict::Verdict;
 
@@ -128,7 +129,8 @@ impl fmt::Display for Doubt {
             Self::Coarse(line) => {
                 return write!(
                     formatter,
-                    "line {line} races, and Python can pause it in places where Photofinish cannot"
+                    "line {} races, and Python can pause it in places where Photofinish cannot",
+                    Said(*line)
                 );
             }
             Self::Untracked(clause) => return write!(formatter, "the script {clause}"),

@@ -1,5 +1,7 @@
 //! One bug: what went wrong, how it happened, and what to do.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::backtrace::{Backtrace, Frame, Value};
@@ -17,6 +19,8 @@ pub struct Finding {
     /// The exception's message.
     pub message: Option<String>,
     pub pattern: Option<Pattern>,
+    /// The output only differs by the order of operations that are properly synchronised.
+    pub orderly: bool,
     /// As the user would write it: `alice.balance`.
     pub variable: Option<String>,
     /// Two or three words to put before the summary: "Lost update", "Deadlock".
@@ -54,6 +58,9 @@ pub struct Finding {
     pub diff: Option<Diff>,
     /// The script's lines that take part in the conflict or the wait, for gutter marks.
     pub lines: Vec<u32>,
+    /// The same, in modules.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elsewhere: Vec<ModuleLine>,
     /// Of the failing thread, or the first stuck one. Innermost first, and unfolded.
     pub backtrace: Vec<Frame>,
     /// How many outer frames `--max-frames` cut from `backtrace`.
@@ -65,6 +72,15 @@ pub struct Finding {
     pub cycle: Vec<usize>,
     /// What this run printed, in order.
     pub output: Vec<Printed>,
+    /// The files that it made or changed, as it left them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModuleLine {
+    pub file: String,
+    pub line: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -173,6 +189,9 @@ pub struct Hold {
     pub lock: String,
     /// Where it was taken.
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

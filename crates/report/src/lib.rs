@@ -1,5 +1,6 @@
 //! Reports, schedules and links as plain data, with their encodings.
 
+pub mod lines;
 pub mod link;
 pub mod moment;
 pub mod options;
@@ -7,6 +8,7 @@ pub mod recording;
 pub mod schedule;
 pub mod secrets;
 pub mod source;
+pub mod world;
 pub mod xref;
 
 mod backtrace;

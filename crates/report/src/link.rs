@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `code=…` | The script, percent-encoded |
 //! | `v1=…z` | A [`Link`] as JSON, compressed with zlib, in URL-safe base64 without padding |
+//! | `v2=…z` | The same, with a world. An earlier release would run the script without that |
 //!
 //! The closing `z` keeps a link from ending in `-` or `_`, which chat programs take for punctuation.
 
@@ -14,12 +15,18 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
+use crate::world::World;
+
 /// The longest fragment that is read, and the most that one may expand to.
 pub const MAX_BYTES: usize = 2_000_000;
+/// The most that one with a world may expand to.
+const MAX_WITH_WORLD: usize = 10_000_000;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub source: String,
+    #[serde(default, skip_serializing_if = "World::is_empty")]
+    pub world: World,
     /// The run to replay. Without one, the script is checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schedule: Option<String>,
@@ -64,11 +71,15 @@ impl Link {
     /// Without the `#`. Refuses to make what [`Link::from_fragment`] would refuse to read.
     pub fn fragment(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).expect("a link is strings and numbers");
-        if json.len() > MAX_BYTES {
+        let (version, most) = match self.world.is_empty() {
+            true => (1, MAX_BYTES),
+            false => (2, MAX_WITH_WORLD),
+        };
+        if json.len() > most {
             return Err(LinkError::TooLarge);
         }
         let fragment = format!(
-            "v1={}z",
+            "v{version}={}z",
             URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9))
         );
         if fragment.len() > MAX_BYTES {
@@ -86,21 +97,22 @@ impl Link {
         };
         let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
         match key {
-            "code" | "v1" if fragment.len() > MAX_BYTES => Err(LinkError::TooLarge),
+            "code" | "v1" | "v2" if fragment.len() > MAX_BYTES => Err(LinkError::TooLarge),
             "code" => {
                 let source = percent_decode_str(body).decode_utf8();
                 Ok(Some(Self::of_source(
                     source.map_err(|_| LinkError::Damaged)?,
                 )))
             }
-            "v1" => from_version_1(body).map(Some),
+            "v1" => unpack(body, MAX_BYTES).map(Some),
+"v2" => unpack(body, MAX_WITH_WORLD).map(Some),
             _ if key.strip_prefix('v').is_some_and(is_number) => Err(LinkError::Newer),
             _ => Ok(None),
         }
     }
 }
 
-fn from_version_1(body: &str) -> Result<Link, LinkError> {
+fn unpack(body: &str, most: usize) -> Result<Link, LinkError> {
     // The sentence around a link often lends it a full stop or a bracket.
     let body = body.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']']);
     let body = body.strip_suffix('z').ok_or(LinkError::Damaged)?;
@@ -108,7 +120,7 @@ fn from_version_1(body: &str) -> Result<Link, LinkError> {
         .decode(body)
         .map_err(|_| LinkError::Damaged)?;
     let json =
-        decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
+        decompress_to_vec_zlib_with_limit(&packed, most).map_err(|error| {
             match error.status {
                 TINFLStatus::HasMoreOutput => LinkError::TooLarge,
                 _ => LinkError::Damaged,

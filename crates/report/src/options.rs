@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::world::World;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
@@ -24,6 +26,7 @@ pub struct Options {
     /// Go on from where the engine's last search stopped, if that was of the same script. The limits
     /// then count from the start of that search.
     pub resume: bool,
+    pub world: World,
 }
 
 impl Options {
@@ -41,6 +44,7 @@ impl Default for Options {
             max_frames: None,
             show_secrets: false,
             resume: false,
+world: World::default(),
         }
     }
 }

@@ -8,7 +8,7 @@ mod place;
 mod stack;
 mod value;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,9 @@ pub struct Recording {
     pub hold_up: Option<Delay>,
     /// Standard output and standard error, line by line, in the order the lines were finished.
     pub output: Vec<OutputLine>,
+    /// The files that the run made or changed, as it left them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// The line of the name of each function that began to run.
     #[serde(skip)]
     pub entered: BTreeSet<u32>,

@@ -4,10 +4,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::finding::{Finding, Pattern};
+use crate::finding::{Finding, ModuleLine, Pattern};
 use crate::smaller::Smaller;
 use crate::story::Story;
 use crate::verdict::Verdict;
+use crate::world::Comparison;
 use crate::xref::Observed;
 
 /// The value of [`Report::format`].
@@ -33,6 +34,10 @@ pub struct Report {
     pub known: Vec<String>,
     /// For a script that is too large to prove.
     pub smaller: Option<Smaller>,
+    /// Which differences in output were counted.
+    pub comparison: Comparison,
+    /// Runs printed different things, in ways that do not count. An outcome then stands for them all.
+    pub harmless_differences: bool,
     pub search: Search,
     /// Each distinct outcome of the runs that finished.
     pub outcomes: Vec<Outcome>,
@@ -43,7 +48,7 @@ pub struct Report {
     pub notes: Vec<String>,
     /// With `--all`, how many runs showed each pattern, most first.
     pub tallies: Vec<Tally>,
-    /// When nothing was found, what protects each shared variable.
+    /// What protects each shared variable. Beside a finding, only those that nothing does.
     pub guards: Vec<Guard>,
     /// Which threads reached each expression, for cross-references.
     pub observed: Observed,
@@ -111,9 +116,16 @@ impl Sequential {
 }
 
 impl Outcome {
-    /// Its lines on both streams.
+    /// Whether it is that of the finding's run.
+    pub fn is_of(&self, finding: &Finding) -> bool {
+        // A schedule begins with its format and a digest of how its run ends.
+        let ending = |schedule: &str| schedule.split('_').nth(1).map(str::to_owned);
+        ending(&self.schedule) == ending(&finding.schedule)
+    }
+
+    /// Its lines on both streams, and then in files.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        self.output.lines().chain(self.standard_error.lines())
+        [&self.output, &self.standard_error, &self.files].into_iter().flat_map(|text| text.lines())
     }
 }
 
@@ -121,10 +133,13 @@ impl Outcome {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Outcome {
-    /// The run's lines on standard output, sorted and joined by newlines.
+    /// The run's lines on standard output, joined by newlines. They are sorted, unless order counts.
     pub output: String,
     /// The same for standard error, where `logging` writes unless it is told otherwise.
     pub standard_error: String,
+    /// The same for the files that it made or changed. Each line begins with its file's name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub files: String,
     /// A run that gives it.
     pub schedule: String,
     /// How many of the search's runs gave it.
@@ -139,6 +154,9 @@ pub struct Outcome {
 pub struct Error {
     pub message: String,
     pub line: Option<u32>,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// In characters, from 0.
     pub column: Option<u32>,
     /// The fault is Photofinish's, and not the script's.
@@ -166,4 +184,7 @@ pub struct Guard {
     pub protection: String,
     /// Where it is read or written.
     pub lines: Vec<u32>,
+    /// The same, in modules.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub elsewhere: Vec<ModuleLine>,
 }

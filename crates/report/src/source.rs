@@ -14,15 +14,20 @@
 //!
 //! Statements are in order and do not overlap. A block comes after the block that holds it.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lines;
 use crate::recording::{Path, Span};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     pub lines: Vec<Line>,
+    /// The lines of modules, by the numbers of their sources.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub modules: BTreeMap<u32, Vec<Line>>,
     pub statements: Vec<Statement>,
     pub blocks: Vec<Block>,
 }
@@ -107,7 +112,33 @@ pub struct Uncalled {
 impl Source {
     /// Lines count from 1.
     pub fn line(&self, line: u32) -> Option<&Line> {
-        self.lines.get(line.checked_sub(1)? as usize)
+        let all = match lines::source_of(line) {
+            0 => &self.lines,
+            source => self.modules.get(&source)?,
+        };
+        all.get(lines::own(line).checked_sub(1)? as usize)
+    }
+
+    /// Takes in the facts of a module, which were worked out as if it were the script.
+    pub fn add_module(&mut self, source: u32, mut module: Self) {
+        let shift = |span: &mut Span| *span = span.in_source(source);
+        for statement in &mut module.statements {
+            shift(&mut statement.span);
+            for Expression { span, form } in &mut statement.expressions {
+                shift(span);
+                if let Form::Call { receiver, .. } = form {
+                    receiver.iter_mut().for_each(shift);
+                }
+            }
+        }
+        for block in &mut module.blocks {
+            block.scope += self.blocks.len() as u32;
+            block.statements.iter_mut().for_each(shift);
+        }
+        self.blocks.extend(module.blocks);
+        self.statements.extend(module.statements);
+        self.statements.sort_by_key(|statement| statement.span.line);
+        self.modules.insert(source, module.lines);
     }
 
     /// The statement that the line is part of.

@@ -38,6 +38,9 @@ pub struct Step {
     pub column: usize,
     /// 0 if the step has no place in the script.
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// `op`, `target`, `value` and `span` are those of the access that matters most.
     pub op: Op,
     pub target: Option<String>,
@@ -197,6 +200,9 @@ pub struct DiffCell {
     /// The thread's short name.
     pub thread: String,
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub span: Span,
     pub op: Op,
     /// As [`Access::text`].

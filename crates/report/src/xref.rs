@@ -1,5 +1,7 @@
 //! Cross-references: who calls each function, and who reads or writes each variable.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::recording::Span;
@@ -26,6 +28,9 @@ pub struct Call {
     /// Qualified; a library's function by its module, as `time.sleep`.
     pub callee: String,
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The name in the source.
     pub span: Span,
     /// It is handed to a thread, a timer or a pool, which calls it.
@@ -41,6 +46,9 @@ pub struct Reference {
     pub variable: String,
     pub access: Use,
     pub line: u32,
+    /// The module that `line` is in, unless that is the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// The name in the source.
     pub span: Span,
     /// It reads the variable in order to change the container in it, as `items.append(1)` does.
@@ -121,12 +129,42 @@ impl Reference {
 }
 
 impl Xref {
+    /// Takes in those of a module, which were worked out as if it were the script.
+    pub fn add_module(&mut self, mut own: Self, source: u32, file: &str, module: &str) {
+        let defined: HashSet<String> = own.definitions.iter().map(|it| it.name.clone()).collect();
+        let qualify = |name: &mut String| *name = format!("{module}.{name}");
+        for call in own.calls.iter_mut().chain(&mut own.unresolved) {
+            (call.span, call.file) = (call.span.in_source(source), Some(file.into()));
+            qualify(&mut call.caller);
+            if defined.contains(&call.callee) {
+                qualify(&mut call.callee);
+            }
+        }
+        for it in &mut own.references {
+            (it.span, it.file) = (it.span.in_source(source), Some(file.into()));
+            qualify(&mut it.function);
+            if it.attribute.is_none() || it.class.is_some() {
+                qualify(&mut it.variable);
+            }
+        }
+        for definition in &mut own.definitions {
+            definition.span = definition.span.in_source(source);
+            qualify(&mut definition.name);
+        }
+        self.calls.extend(own.calls);
+        self.unresolved.extend(own.unresolved);
+        self.references.extend(own.references);
+        self.definitions.extend(own.definitions);
+    }
+
     /// Adds the threads, locks and calls that runs of the same source saw.
     pub fn add(&mut self, observed: &Observed) {
         let is_listed = |seen: &Call| {
             let listed = |call: &Call| {
-                (&call.caller, &call.callee) == (&seen.caller, &seen.callee)
-                    && (seen.span.line..=seen.span.end_line).contains(&call.line)
+                // A run does not say which module a function is of.
+                let is_same = |full: &str, own: &str| full.strip_suffix(own).is_some_and(|it| it.is_empty() || it.ends_with('.'));
+                is_same(&call.caller, &seen.caller) && is_same(&call.callee, &seen.callee)
+                    && (seen.span.line..=seen.span.end_line).contains(&call.span.line)
             };
             self.calls.iter().any(listed)
         };

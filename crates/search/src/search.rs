@@ -274,8 +274,8 @@ impl Search {
 
     fn orders_are_over(&self) -> bool {
         let mut bugs = self.results().bugs.iter().filter(|_| !self.config.all);
-        // Hold-ups can only add findings that are less serious than these.
-        let is_outdone = bugs.any(|bug: &Bug| bug.symptom.breaks() || !bug.is_timing());
+        // A difference in output may be harmless, and something worse may lie behind it.
+        let is_outdone = bugs.any(|bug: &Bug| bug.symptom.breaks());
         let skips_hold_ups = is_outdone
             || self.results().overlong.is_some()
             || self.config.strategy == Strategy::Reductions;
@@ -406,7 +406,7 @@ impl Search {
             && self.work > wait
             && runs % one_in == one_in - 1
             && self.results().longest.is_some()
-            && (self.config.all || self.results().bugs.is_empty())
+            && (self.config.all || self.results().bugs.iter().all(|bug| !bug.symptom.breaks()))
     }
 
     fn note(&mut self, runner: &Runner, run: &Run) {

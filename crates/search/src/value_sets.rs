@@ -174,7 +174,7 @@ impl ValueSets {
             return None;
         }
         // Another set's hold-ups could only add a finding that is no more serious.
-        let is_settled = bugs().any(|bug| bug.symptom.breaks() || !bug.is_timing());
+        let is_settled = bugs().any(|bug| bug.symptom.breaks());
         let open = self.sets.iter().enumerate().filter(|(_, set)| {
             !set.search.is_over() && (!is_settled || set.search.has_ordinary_runs_left())
         });

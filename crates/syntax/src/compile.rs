@@ -1,7 +1,6 @@
 //! From source to bytecode.
 
-use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Stmt};
+use photofinish_report::world::SCRIPT;
 use ruff_python_parser::ParseOptions;
 use ruff_source_file::SourceFileBuilder;
 use rustpython_codegen::compile::{CompileOpts, compile_top};
@@ -15,6 +14,8 @@ use crate::site::Site;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Script,
+    /// One of the script's own modules, with the number of its source.
+    Module(u32),
     /// A module of the standard library.
     Library,
     /// One whose own state seldom matters, which takes as few steps as will do.
@@ -27,11 +28,20 @@ pub enum Origin {
     Plain,
 }
 
+impl Origin {
+    /// The number of its source, if the user wrote it.
+    pub fn source(self) -> Option<u32> {
+        match self {
+            Self::Script => Some(0),
+            Self::Module(source) => Some(source),
+            _ => None,
+        }
+    }
+}
+
 pub struct Compiled {
     pub code: CodeObject,
     pub sites: Vec<Site>,
-    /// The modules that it imports, anywhere.
-    pub imports: Vec<String>,
 }
 
 /// Instrumenting can hide a mistake such as `nonlocal` with no such variable, so compile text that
@@ -57,10 +67,6 @@ pub fn compile(
             }
         })?;
     let mut module = parsed.into_syntax();
-    let mut imports = Imports::default();
-    if let ast::Mod::Module(module) = &module {
-        imports.visit_body(&module.body);
-    }
     let sites = match origin {
         Origin::Plain => Vec::new(),
         _ => instrument(&mut module, &file.to_source_code(), origin),
@@ -68,6 +74,7 @@ pub fn compile(
     // Each hook is a level or two more for the compiler.
     let options = CompileOpts {
         recursion_limit: 4_000,
+        allow_top_level_await: path == SCRIPT,
         ..CompileOpts::default()
     };
     let mut code = compile_top(module, file, mode, options).map_err(|error| SourceError {
@@ -83,28 +90,6 @@ pub fn compile(
     Ok(Compiled {
         code,
         sites,
-        imports: imports.0,
     })
 }
 
-#[derive(Default)]
-struct Imports(Vec<String>);
-
-impl<'a> Visitor<'a> for Imports {
-    fn visit_stmt(&mut self, statement: &'a Stmt) {
-        match statement {
-            Stmt::Import(import) => {
-                self.0
-                    .extend(import.names.iter().map(|alias| alias.name.to_string()));
-            }
-            Stmt::ImportFrom(ast::StmtImportFrom {
-                module: Some(module),
-                level: 0,
-                ..
-            }) => {
-                self.0.push(module.to_string());
-            }
-            _ => visitor::walk_stmt(self, statement),
-        }
-    }
-}

@@ -12,6 +12,7 @@ mod statements;
 mod unpacking;
 mod variables;
 
+use photofinish_report::lines;
 use ruff_python_ast::{self as ast, Expr, ExprContext};
 use ruff_source_file::SourceCode;
 use ruff_text_size::{Ranged, TextRange};
@@ -73,10 +74,10 @@ impl Rewriter<'_> {
         ctx: ExprContext,
         range: TextRange,
     ) -> Expr {
-        let (line, column) = if self.origin == Origin::Script {
+        let (line, column) = if let Some(source) = self.origin.source() {
             let place = self.source.line_column(range.start());
             (
-                place.line.get() as u32,
+                lines::in_source(source, place.line.get() as u32),
                 place.column.to_zero_indexed() as u32,
             )
         } else if matches!(hook, Hook::Loop { .. }) {

@@ -1,11 +1,13 @@
 //! From pasted text to bytecode that reports its steps. Nothing here runs Python.
 
 mod compile;
+pub mod imports;
 mod instrument;
 pub mod markers;
 mod nesting;
 pub mod paste;
 mod positions;
+mod refrains;
 pub mod scopes;
 pub mod site;
 mod sizes;
@@ -16,6 +18,7 @@ pub mod xref;
 
 pub use compile::{Compiled, Origin, compile};
 pub use nesting::check_nesting;
+pub use refrains::{Refrain, refrains};
 pub use sizes::smaller_sizes;
 pub use source::source_facts;
 pub use uncalled::uncalled;

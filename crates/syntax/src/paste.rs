@@ -72,7 +72,7 @@ pub fn tidy(text: &str) -> Result<Tidied, SourceError> {
     let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
     refuse_notebook(unmarked)?;
     check_size(text)?;
-    let source = unmarked.replace("\r\n", "\n").replace('\r', "\n");
+    let source = as_module(text);
     if let Some((before, _)) = source.split_once('\0') {
         let message = "This is not text, or is UTF-16 with no byte-order mark: it has a null \
                        character. Save the script as UTF-8.";
@@ -113,6 +113,12 @@ fn refuse_notebook(text: &str) -> Result<(), SourceError> {
         return Err(error_on(start.unwrap_or(0), message));
     }
     Ok(())
+}
+
+/// A module's text as it is compiled. Nothing is repaired, as nobody pasted it.
+pub fn as_module(text: &str) -> String {
+    let unmarked = text.strip_prefix('\u{feff}').unwrap_or(text);
+    unmarked.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub fn check_size(text: &str) -> Result<(), SourceError> {

@@ -4,6 +4,7 @@ mod infer;
 mod symbols;
 
 use photofinish_report::recording::Span;
+use photofinish_report::world::World;
 use photofinish_report::xref::{Call, Definition, Reference, Use, Xref};
 use ruff_python_ast::{self as ast, Expr};
 use ruff_python_parser::{Mode, ParseOptions};
@@ -18,12 +19,28 @@ use symbols::{Mention, Symbols};
 
 /// The cross-references of a script, as it was pasted.
 pub fn xref(text: &str) -> Result<Xref, SourceError> {
-    let source = paste::tidy(text)?.source;
+    of_tidy(&paste::tidy(text)?.source)
+}
 
-    let index = LineIndex::from_source_text(&source);
-    let code = SourceCode::new(&source, &index);
+/// For a script and its modules. A name that a module defines begins with that module's.
+pub fn xref_with(text: &str, world: &World) -> Result<Xref, SourceError> {
+    let mut whole = xref(text)?;
+    for ((file, text), source) in world.modules().zip(1..) {
+        let text = paste::as_module(text);
+        // One that cannot be read is only an error if it is imported, and a run says so.
+        if let Ok(own) = crate::check_nesting(&text).and_then(|()| of_tidy(&text)) {
+            let module = file.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
+            whole.add_module(own, source, file, &module);
+        }
+    }
+    Ok(whole)
+}
+
+fn of_tidy(source: &str) -> Result<Xref, SourceError> {
+    let index = LineIndex::from_source_text(source);
+    let code = SourceCode::new(source, &index);
     let parsed =
-        ruff_python_parser::parse(&source, ParseOptions::from(Mode::Module)).map_err(|error| {
+        ruff_python_parser::parse(source, ParseOptions::from(Mode::Module)).map_err(|error| {
             let Span { line, column, .. } = span(&code, error.location);
             SourceError {
                 message: error.error.to_string(),
@@ -262,6 +279,7 @@ impl<'a> Listing<'a> {
             caller: self.symbols.name_of(scope).into(),
             callee,
             line: span.line,
+            file: None,
             span,
             in_thread,
         }
@@ -273,6 +291,7 @@ impl<'a> Listing<'a> {
         self.xref.references.push(Reference {
             function,
             line: span.line,
+            file: None,
             span,
             ..reference
         });

@@ -24,6 +24,12 @@ pub enum Cause {
     },
     /// The output differs, for no known reason.
     Output(Contrast),
+    /// The output differs, and all that the threads share is properly guarded.
+    Order {
+        contrast: Contrast,
+        /// What they take turns at.
+        meeting: Option<PlaceIndex>,
+    },
     /// The script may end before or after a daemon prints on this line.
     DaemonCutOff {
         daemon: Party,
@@ -282,4 +288,15 @@ pub enum Spin {
 pub struct Contrast {
     pub extra: Option<String>,
     pub lacking: Option<String>,
+    pub kind: Difference,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Difference {
+    #[default]
+    Lines,
+    /// Both runs print both lines. This one has `extra` first.
+    OrderOfLines,
+    /// They are the contents of the file with this name.
+    File(String),
 }

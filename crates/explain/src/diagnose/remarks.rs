@@ -4,6 +4,7 @@ use photofinish_report::recording::{Op, Span, ThreadIndex};
 use photofinish_report::{Pattern, Verdict};
 
 use super::case::Case;
+use super::cause::Cause;
 use super::diagnosis::{Diagnosis, Remark};
 use super::remedy::{Remedy, Timer};
 use super::site::Site;
@@ -42,6 +43,7 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     }
     diagnosis.gil_matters = threads.iter().filter(|thread| !thread.is_task).count() > 1
         && !case.facts.every_schedule
+        && !matches!(diagnosis.cause, Cause::Order { .. })
         && (case.passing.is_some() || pattern.is_some());
 }
 

@@ -192,6 +192,7 @@ fn frame(listing: Listing<'_>, stack: &[recording::Frame], index: usize) -> Fram
         number: index as u32,
         function: recorded.function.clone(),
         line: recorded.span.line,
+        file: None,
         arguments: values(&recorded.arguments),
         library: !in_script,
         module: recorded

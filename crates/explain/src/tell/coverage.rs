@@ -1,5 +1,7 @@
 //! What a report's verdict is worth.
 
+use photofinish_report::lines::Said;
+use photofinish_report::world::Comparison;
 use photofinish_report::{Reduction, Report, Tally, Verdict};
 
 use super::words::{count, list, number};
@@ -37,6 +39,10 @@ fn coverage(report: &Report) -> String {
     let search = &report.search;
     let runs = count(search.executions, "run");
     let states = count(search.states, "state");
+    let wrong = match report.comparison {
+        Comparison::Ignored => "fails or gets stuck",
+        _ => "fails, gets stuck or changes the output",
+    };
     let because = search
         .stopped
         .as_ref()
@@ -62,12 +68,12 @@ fn coverage(report: &Report) -> String {
             )
         }
         (Verdict::Safe, _) if let Some(line) = report.endless_loop => format!(
-            "Every schedule was covered. The loop on line {line} runs until the script is stopped, and \
-             nothing fails or gets stuck in any of the {states} at which the order matters."
+            "Every schedule was covered. The loop on line {} runs until the script is stopped, and \
+             nothing fails or gets stuck in any of the {states} at which the order matters.",
+ Said(line)
         ),
         (Verdict::Safe, _) if search.reduction == Some(Reduction::States) => format!(
-            "Every schedule was covered, by visiting all {states} at which the order matters. None \
-             fails, gets stuck or changes the output."
+            "Every schedule was covered, by visiting all {states} at which the order matters. None {wrong}."
         ),
         (Verdict::Safe, _) if search.reduction == Some(Reduction::Commuting) => {
             "Every schedule was covered. No thread can tell which went first, so they all end as the \
@@ -80,8 +86,7 @@ fn coverage(report: &Report) -> String {
         }
         (Verdict::Safe, _) => {
             format!(
-                "Every schedule was covered, in {runs}, and none fails, gets stuck or changes \
-                 the output."
+                "Every schedule was covered, in {runs}, and none {wrong}."
             )
         }
         (_, Some(finding)) => match finding.found_on {

@@ -11,10 +11,13 @@ use super::story::{self, Teller};
 use super::summary::{summary, title};
 use super::waits::waits;
 use super::{backtrace, failure, words};
+use crate::diagnose::cause::Cause;
 use crate::diagnose::{self, Case, Input, Timeline, surplus};
 
 /// The most lines of output that a finding keeps, and the most characters of each.
 const MOST_PRINTED: (usize, usize) = (500, 2000);
+
+const MOST_FILES: usize = 20;
 
 pub fn explain(input: &Input<'_>) -> Finding {
     let Input {
@@ -78,6 +81,9 @@ pub fn explain(input: &Input<'_>) -> Finding {
             .and_then(|passing| diff(&case, run, &story, passing.schedule)),
         story,
         lines,
+elsewhere: Vec::new(),
+files: (recording.files.iter().take(MOST_FILES)).map(|(name, text)| (name.clone(), text.chars().take(MOST_PRINTED.1).collect())).collect(),
+orderly: matches!(diagnosis.cause, Cause::Order { .. }),
         frames_omitted: (stack.len() - backtrace.len()) as u32,
         backtrace,
         failure: failed.map(|failed| failure::describe(run, failed, max_frames)),
@@ -110,6 +116,8 @@ fn diff(case: &Case<'_>, run: &Named<'_>, story: &Story, schedule: &str) -> Opti
     let passing = run.passing.as_deref()?;
     let prints = |run: &Named<'_>, other: &Named<'_>| match surplus(run, other).first() {
         Some(line) => format!("prints {}", words::clip(&line.text, 60)),
+        None if run.recording.files != other.recording.files => "leaves other files".into(),
+        None if surplus(other, run).is_empty() => "prints in this order".into(),
         None => "prints less".into(),
     };
     let (passing_end, failing_end) = match &run.recording.failure {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use photofinish_report::Guard;
+use photofinish_report::{Finding, Guard};
 use photofinish_report::recording::{PlaceIndex, Recording};
 use photofinish_report::source::Source;
 
@@ -10,13 +10,16 @@ use super::words;
 use crate::diagnose::{Protected, Protection, Timeline, protections};
 
 const MOST_GUARDS: usize = 12;
+const MOST_BESIDE_FINDING: usize = 3;
 
 /// What protects each shared variable in a passing run, for [`photofinish_report::Report::guards`].
 /// `proved` says that the script is safe.
 pub fn guards(source: &Source, recording: &Recording, proved: bool) -> Vec<Guard> {
     let run = &Timeline::new(source, recording);
     let mut guards: Vec<Guard> = Vec::new();
-    for protected in protections(run).take(10 * MOST_GUARDS) {
+    let mut all: Vec<_> = protections(run).take(10 * MOST_GUARDS).collect();
+    all.sort_by_key(|it| !matches!(it.protection, Protection::LosesUpdate { .. }));
+    for protected in all {
         let new = guard(run, &protected, proved);
         // A variable and the container that it holds go by one name.
         let reads_alike = |known: &&mut Guard| {
@@ -31,9 +34,23 @@ pub fn guards(source: &Source, recording: &Recording, proved: bool) -> Vec<Guard
             None => guards.push(new),
         }
     }
-    guards.sort_by_key(|guard| (!guard.unguarded || proved, guard.locks.is_empty()));
+    guards.sort_by_key(|guard| (!guard.unguarded, guard.locks.is_empty()));
     guards.truncate(MOST_GUARDS);
     guards
+}
+
+/// The variables that nothing guards in a run that went wrong, but for those that `told` are about.
+pub fn unguarded(source: &Source, recording: &Recording, told: &[Finding]) -> Vec<Guard> {
+    let is_told = |guard: &Guard| {
+        told.iter().any(|found| {
+            found.variable.as_ref().is_some_and(|name| name.starts_with(&guard.variable))
+                || guard.lines.iter().any(|line| found.lines.contains(line))
+        })
+    };
+    let mut all = guards(source, recording, false);
+    all.retain(|guard| guard.unguarded && !is_told(guard));
+    all.truncate(MOST_BESIDE_FINDING);
+    all
 }
 
 fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
@@ -67,7 +84,7 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
         Protection::Unknown if proved => {
             "has no one lock, but no order of its uses changes the result".into()
         }
-        Protection::Unknown => "has no one lock, and not every order of its uses was tried".into(),
+        Protection::Unknown => "is read and changed by several threads, with no one lock".into(),
     };
     let lines: BTreeSet<u32> = protected.events.iter().map(|&at| run.line(at)).collect();
     Guard {
@@ -79,6 +96,7 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
         ),
         protection,
         lines: lines.into_iter().filter(|&line| line > 0).collect(),
+elsewhere: Vec::new(),
     }
 }
 

@@ -2,6 +2,8 @@
 
 use photofinish_report::recording::Flavour;
 
+use photofinish_report::lines::Said;
+
 use super::named::Named;
 use super::words::{self, on_line};
 use crate::diagnose::remedy::{Alternative, Exclusion, Extent, Lapse, Lock, Region, Shortfall};
@@ -73,7 +75,7 @@ fn new_lock(run: &Named<'_>, exclusion: &Exclusion, why: &Shortfall) -> String {
                 "{lock} lets in more than one thread at a time. Hold one {class} {cover}."
             );
         }
-        Shortfall::MadeEachTime(site) => format!("Line {} makes a new lock each time", site.line),
+        Shortfall::MadeEachTime(site) => format!("Line {} makes a new lock each time", Said(site.line)),
         Shortfall::Namesakes(lock) => format!("Each thread holds a different object called {lock}"),
         Shortfall::DifferentLocks([(victim, own), (rival, theirs)]) => {
             format!(
@@ -97,8 +99,8 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
             return format!("Hold {lock} around {lines} too. {ONLY_THOSE_WHO_ASK}");
         }
         Lapse::VictimSkipsIt => return format!("Hold {lock} {cover} too. {ONLY_THOSE_WHO_ASK}"),
-        Lapse::TakenAfter(site) => format!("Line {} runs before {lock} is taken", site.line),
-        Lapse::ReleasedBefore(site) => format!("Line {} runs after {lock} is released", site.line),
+        Lapse::TakenAfter(site) => format!("Line {} runs before {lock} is taken", Said(site.line)),
+        Lapse::ReleasedBefore(site) => format!("Line {} runs after {lock} is released", Said(site.line)),
         Lapse::ReleasedBetween => {
             format!("Each step holds {lock}, but it is released between them")
         }

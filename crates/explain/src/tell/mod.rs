@@ -27,7 +27,7 @@ mod waits;
 
 pub use coverage::conclude;
 pub use finding::{explain, outcome_story, unexplained};
-pub use guards::guards;
+pub use guards::{guards, unguarded};
 pub use known::{known, smaller};
 pub use listing::{margin, unindented};
 pub use moment::moment;

@@ -5,7 +5,7 @@ use photofinish_report::recording::Delay;
 
 use super::named::Named;
 use super::words::{self, on_line};
-use crate::diagnose::cause::Contrast;
+use crate::diagnose::cause::{Contrast, Difference};
 use crate::diagnose::remedy::Timer;
 use crate::diagnose::{Facts, Remark};
 
@@ -58,10 +58,20 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
 
 pub fn contrast(contrast: &Contrast) -> String {
     let quote = |line: &String| format!("\"{}\"", words::clip(line, 60));
+    if let Difference::File(name) = &contrast.kind {
+        let left = |text: &Option<String>| match text {
+            Some(text) => format!("holding {}", quote(&text.trim_end().replace('\n', " ⏎ "))),
+            None => "as it was at the start".into(),
+        };
+        return format!("This run leaves {name} {}, and another leaves it {}.", left(&contrast.extra), left(&contrast.lacking));
+    }
     match (
         contrast.extra.as_ref().map(quote),
         contrast.lacking.as_ref().map(quote),
     ) {
+        (Some(first), Some(later)) if contrast.kind == Difference::OrderOfLines => {
+            format!("This run prints {first} where another prints {later} first.")
+        }
         (Some(extra), Some(lacking)) => {
             format!("This run prints {extra} where another prints {lacking}.")
         }

@@ -1,6 +1,9 @@
 //! Numbers, lists and lines as a sentence has them.
 
+use photofinish_report::lines::{self, Said};
 use photofinish_report::recording::Flavour;
+use photofinish_report::world::Comparison;
+use photofinish_report::{Guard, Report};
 
 /// `99,998`
 pub fn number(value: impl TryInto<u64>) -> String {
@@ -43,15 +46,25 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     }
 }
 
-/// `line 3`, `lines 3 and 7`
+/// `line 3`, `lines 3 and 7`, `line 3 and line 7 of cache.py`
 pub fn lines(numbers: impl IntoIterator<Item = u32>) -> String {
     let mut numbers: Vec<u32> = numbers.into_iter().filter(|&line| line > 0).collect();
     numbers.sort_unstable();
-    numbers.dedup();
-    match numbers.as_slice() {
+    lines_in(numbers.into_iter().map(|line| (lines::file_of(line), lines::own(line))))
+}
+
+/// The same, for lines that are in order, each with its module.
+pub fn lines_in(all: impl IntoIterator<Item = (Option<String>, u32)>) -> String {
+    let mut all = Vec::from_iter(all);
+    all.dedup();
+    let of_one_file = |own: &[(Option<String>, u32)]| {
+        let noun = if own.len() == 1 { "line" } else { "lines" };
+        let file = own[0].0.as_ref().map_or(String::new(), |file| format!(" of {file}"));
+        format!("{noun} {}{file}", list(own.iter().map(|(_, line)| line.to_string())))
+    };
+    match all[..] {
         [] => "a line of the library".into(),
-        [line] => format!("line {line}"),
-        _ => format!("lines {}", list(numbers.iter().map(u32::to_string))),
+        _ => list(all.chunk_by(|one, next| one.0 == next.0).map(of_one_file)),
     }
 }
 
@@ -60,7 +73,7 @@ pub fn on_line(line: u32) -> String {
     if line == 0 {
         String::new()
     } else {
-        format!(" on line {line}")
+        format!(" on line {}", Said(line))
     }
 }
 
@@ -123,4 +136,20 @@ pub fn abridge(text: &str, most: usize) -> Option<String> {
 pub fn mid_sentence(sentence: &str) -> String {
     let (first, rest) = sentence.split_at(sentence.ceil_char_boundary(1));
     first.to_lowercase() + rest
+}
+
+pub fn lines_of(guard: &Guard) -> String {
+    let own = guard.lines.iter().map(|&line| (None, line));
+    lines_in(own.chain(guard.elsewhere.iter().map(|it| (Some(it.file.clone()), it.line))))
+}
+
+/// What goes before the lines of a report's one outcome.
+pub fn only_outcome(report: &Report, lines: usize) -> &'static str {
+    let is_sorted = lines > 1 && report.comparison != Comparison::Ordered;
+    match (report.harmless_differences || report.comparison == Comparison::Ignored, is_sorted) {
+        (true, true) => "One run printed these lines, in some order:",
+        (true, false) => "One run printed:",
+        (false, true) => "Each run printed these lines, in some order:",
+        (false, false) => "Each run printed:",
+    }
 }

@@ -29,6 +29,8 @@ pub enum PlaceKind {
     Item,
     /// All of a container, iterator or generator. It overlaps the object's items.
     Whole,
+    /// A file or a folder: whether it is there, and what it holds.
+    File,
     /// The results that `lru_cache` keeps for a function.
     Cache,
     Sync(SyncKind, Flavour),

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::value::Value;
+use crate::lines;
 
-/// Lines count from 1, and columns, in characters, from 0. The end is exclusive.
+/// [Lines](crate::lines) count from 1, and columns, in characters, from 0. The end is exclusive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "StoredSpan", into = "StoredSpan")]
 pub struct Span {
     pub line: u32,
     pub column: u32,
@@ -13,7 +15,44 @@ pub struct Span {
     pub end_column: u32,
 }
 
+#[derive(Serialize, Deserialize)]
+struct StoredSpan {
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source: Option<u32>,
+}
+
+impl From<Span> for StoredSpan {
+    fn from(span: Span) -> Self {
+        Self {
+            line: lines::own(span.line),
+            column: span.column,
+            end_line: lines::own(span.end_line),
+            end_column: span.end_column,
+            source: Some(lines::source_of(span.line)).filter(|&source| source != 0),
+        }
+    }
+}
+
+impl From<StoredSpan> for Span {
+    fn from(stored: StoredSpan) -> Self {
+        let StoredSpan { line, column, end_line, end_column, source } = stored;
+        Self { line, column, end_line, end_column }.in_source(source.unwrap_or(0))
+    }
+}
+
 impl Span {
+    pub fn in_source(self, source: u32) -> Self {
+        Self {
+            line: lines::in_source(source, self.line),
+            end_line: lines::in_source(source, self.end_line),
+            ..self
+        }
+    }
+
     pub fn start(self) -> (u32, u32) {
         (self.line, self.column)
     }

@@ -35,8 +35,8 @@ impl<'a> Goal<'a> {
             _ if run.supposed.is_some() => false,
             Self::Shows(symptom) => Symptom::of(&run.ending) == Some(symptom),
             Self::Finishes => finished,
-            Self::Prints(outcome) => finished && run.outcome == *outcome,
-            Self::PrintsOtherThan(outcome) => finished && run.outcome != *outcome,
+            Self::Prints(outcome) => finished && run.outcome.is_like(outcome),
+            Self::PrintsOtherThan(outcome) => finished && !run.outcome.is_like(outcome),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Counts each run of a search towards its results.
 
-use photofinish_program::{Ending, HoldUp, Program, Run, Setup};
+use photofinish_program::{Ending, HoldUp, Incidental, Program, Run, Setup};
 
 use crate::findings::symptom::Symptom;
 use crate::results::clock::Lookalikes;
@@ -38,13 +38,14 @@ impl Ledger {
     ) -> bool {
         run.ending == Ending::Finished
             && run.untracked.is_none()
-            && (self.results.has_outcome(&run.outcome)
+            && (self.results.recognise(&run.outcome).is_some()
                 || self.lookalike(runner, program, setup, run).is_some())
     }
 
     /// Takes in what any run shows of the program, however it ended.
     pub fn note(&mut self, run: &Run) {
         self.results.assumes.add_all(run.assumes);
+        self.results.remarks.extend(run.remarks.iter().cloned());
         self.results.concurrent |= run.concurrent;
         if self.results.untracked.is_none() {
             self.results.untracked.clone_from(&run.untracked);
@@ -62,10 +63,12 @@ impl Ledger {
         if !run.read_clock || self.results.has_outcome(&run.outcome) {
             return None;
         }
-        self.lookalikes.known(&run.outcome).or_else(|| {
+        let index = self.lookalikes.known(&run.outcome).or_else(|| {
             let seen = runner.witness(setup, run.clone());
             (self.lookalikes).find(&self.results, &mut self.judge, program, &seen)
-        })
+        })?;
+        self.results.incidentals.insert(Incidental::Clock);
+        Some(index)
     }
 
     /// Counts the runner's last run.
@@ -119,7 +122,7 @@ impl Ledger {
         setup: &Setup,
         run: Run,
     ) {
-        if self.results.has_outcome(&run.outcome) || self.lookalikes.known(&run.outcome).is_some() {
+        if self.results.recognise(&run.outcome).is_some() || self.lookalikes.known(&run.outcome).is_some() {
             return;
         }
         let held = runner.witness(setup, run);
@@ -136,6 +139,8 @@ impl Ledger {
                 None => (self.results).add_bug(Symptom::Differs, runner, setup, held.run),
                 reason => self.doubt(reason),
             }
+        } else if !held.run.held_long {
+            self.results.incidentals.insert(Incidental::Clock);
         }
     }
 

@@ -38,15 +38,17 @@ impl Masks {
                 }
             }
         }
-        lines.sort_unstable();
+        if !outcome.is_ordered {
+            lines.sort_unstable();
+        }
         lines
     }
 }
 
 /// Each line's shape begins with a mark of its stream.
 fn lines(outcome: &Outcome) -> impl Iterator<Item = (String, Vec<&str>)> {
-    let streams = [('1', &outcome.output), ('2', &outcome.standard_error)];
-    (streams.into_iter()).flat_map(|(mark, text)| text.lines().map(move |line| split(mark, line)))
+    let streams = ['1', '2', '3'].into_iter().zip(outcome.gist_texts());
+    streams.flat_map(|(mark, text)| text.lines().map(move |line| split(mark, line)))
 }
 
 /// The sorted values of each number of each shape of line.

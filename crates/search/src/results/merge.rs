@@ -46,6 +46,8 @@ impl Results {
         self.abandoned += later.abandoned;
         self.more_outcomes |= later.more_outcomes;
         self.assumes.add_all(later.assumes);
+        self.incidentals.extend(later.incidentals);
+        self.remarks.extend(later.remarks);
         self.concurrent |= later.concurrent;
         self.error = self.error.take().or(later.error);
         self.untracked = self.untracked.take().or(later.untracked);

@@ -1,13 +1,17 @@
 //! What the runs of a search have shown.
 
-use photofinish_program::{Assumptions, Ending, Limit, Outcome, Run, Setup};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+use photofinish_program::{Assumptions, Ending, Incidental, Limit, Outcome, Run, Setup};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::findings::symptom::Symptom;
 use crate::running::runner::Runner;
 use crate::running::witness::Witness;
 
 const MAX_OUTCOMES: usize = 1_000;
+/// Past that, so many more are kept if they are not just the same words in other places.
+const MORE_WORDINGS: usize = 100;
 const MAX_OUTCOME_BYTES: usize = 16 << 20;
 const MAX_BUGS: usize = 50;
 
@@ -64,6 +68,9 @@ pub struct Results {
     /// Why the script cannot be run, and on which line.
     pub error: Option<(String, Option<u32>)>,
     pub assumes: Assumptions,
+    /// The ways in which runs have differed without that counting.
+    pub incidentals: BTreeSet<Incidental>,
+    pub remarks: BTreeSet<String>,
     /// Some run started a thread or a task.
     pub concurrent: bool,
     /// The first thing that any run could not track.
@@ -76,13 +83,30 @@ pub struct Results {
     pub(crate) longest: Option<u64>,
     /// Runs that passed a limit before any had finished. They are a bug only once one does.
     pub(crate) overlong: Option<Group>,
-    index: FxHashMap<Outcome, usize>,
+    /// By [`Outcome::keys`].
+    index: FxHashMap<u64, usize>,
+    wordings: FxHashSet<u64>,
     outcome_bytes: usize,
 }
 
 impl Results {
     pub fn has_outcome(&self, outcome: &Outcome) -> bool {
-        self.index.contains_key(outcome)
+        self.like(outcome).is_some()
+    }
+
+    /// The index of a known outcome that it is like.
+    fn like(&self, outcome: &Outcome) -> Option<usize> {
+        let is_like = |&index: &usize| self.outcomes[index].simplest.run.outcome.is_like(outcome);
+        let mut indexes = outcome.keys().filter_map(|key| self.index.get(&key).copied());
+        Some(0).filter(|_| !self.outcomes.is_empty()).filter(is_like).or_else(|| indexes.find(is_like))
+    }
+
+    /// Says whether a known outcome is like this one, and notes how they differ.
+    pub(crate) fn recognise(&mut self, outcome: &Outcome) -> Option<usize> {
+        let index = self.like(outcome)?;
+        let known = &self.outcomes[index].simplest.run.outcome;
+        self.incidentals.extend(known.incidentals(outcome));
+        Some(index)
     }
 
     /// The limit that runs have passed, if none has finished.
@@ -95,7 +119,7 @@ impl Results {
 
     /// Whether an outcome is another than the first.
     pub(crate) fn differs(&self, outcome: &Outcome) -> bool {
-        (self.outcomes.first()).is_some_and(|usual| usual.simplest.run.outcome != *outcome)
+        (self.outcomes.first()).is_some_and(|usual| !usual.simplest.run.outcome.is_like(outcome))
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -111,8 +135,11 @@ impl Results {
     /// Counts the runner's last run, which finished with no hold-up.
     pub(crate) fn add_outcome(&mut self, runner: &Runner, setup: &Setup, run: Run) {
         self.longest = self.longest.max(Some(run.length));
-        match self.index.get(&run.outcome) {
-            Some(&index) => self.outcomes[index].add(runner, setup, run),
+        match self.recognise(&run.outcome) {
+            Some(index) if self.outcomes[index].simplest.run.outcome == run.outcome => {
+                self.outcomes[index].add(runner, setup, run)
+            }
+            Some(index) => self.outcomes[index].runs += 1,
             None => self.join_outcome(self.group(runner.witness(setup, run))),
         }
         self.blame_overlong();
@@ -126,11 +153,15 @@ impl Results {
 
     pub(crate) fn join_outcome(&mut self, group: Group) {
         let outcome = &group.simplest.run.outcome;
-        if let Some(&index) = self.index.get(outcome) {
-            self.outcomes[index].join(group);
-        } else if self.outcomes.len() < MAX_OUTCOMES && self.outcome_bytes < MAX_OUTCOME_BYTES {
+        if let Some(index) = self.recognise(outcome) {
+            return self.outcomes[index].join(group);
+        }
+        let (kept, wording) = (self.outcomes.len(), outcome.wording());
+        let room = MAX_OUTCOMES + MORE_WORDINGS * usize::from(!self.wordings.contains(&wording));
+        if kept < room && self.outcome_bytes < MAX_OUTCOME_BYTES {
             self.outcome_bytes += outcome.bytes();
-            self.index.insert(outcome.clone(), self.outcomes.len());
+            self.wordings.insert(wording);
+            self.index.extend(outcome.keys().map(|key| (key, kept)));
             self.outcomes.push(group);
         } else {
             self.more_outcomes = true;

@@ -76,7 +76,8 @@ impl Search {
             // Any finding but a difference in output says that the walk has missed something.
             let is_expected = |bug: &Bug| bug.symptom == Symptom::Differs && outcomes > 1;
             let results = self.results();
-            let agrees = results.outcomes.len() == outcomes
+            // Each has had a run, and some may have turned out to be alike.
+let agrees = (outcomes.min(1)..=outcomes).contains(&results.outcomes.len())
                 && results.bugs.iter().all(is_expected)
                 && (outcomes > 0 || self.is_endless());
             self.reduce(agrees.then_some(Reduction::States));

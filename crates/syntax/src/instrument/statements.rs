@@ -254,7 +254,7 @@ impl Rewriter<'_> {
         // The library's quiet loops wait for nothing.
         let suspends = suspends || self.grain != Grain::Usual;
         let endless =
-            self.origin == Origin::Script && !suspends && !self.caught && has_no_way_out(repeat);
+            self.origin.source().is_some() && !suspends && !self.caught && has_no_way_out(repeat);
         let unhooked = bound
             .iter()
             .filter(|name| self.variable_hook(name, ExprContext::Store).is_none());

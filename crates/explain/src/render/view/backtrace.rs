@@ -100,6 +100,7 @@ fn title(frame: &Frame, level: Level) -> Line {
     }
     match &frame.module {
         Some(module) => title.with(Ink::Dim, format!(" in {module}, line {}", frame.line)),
+        None if let Some(file) = &frame.file => title.with(Ink::Dim, format!(" in {file}")),
         None => title,
     }
 }

@@ -6,17 +6,19 @@ use super::page::{Ink, Line, Page};
 
 /// How many digits the step numbers and the line numbers need, and where the accesses line up.
 #[derive(Clone, Copy)]
-pub struct Digits {
+pub struct Digits<'a> {
+    steps: &'a [Step],
     step: usize,
     pub line: usize,
     code: usize,
 }
 
-impl Digits {
-    pub fn of(steps: &[Step]) -> Self {
+impl<'a> Digits<'a> {
+    pub fn of(steps: &'a [Step]) -> Self {
         let widest =
             |of: fn(&Step) -> u32| steps.iter().map(of).max().unwrap_or(0).to_string().len();
         Self {
+            steps,
             step: widest(|step| step.number),
             line: widest(|step| step.line),
             code: 0,
@@ -47,12 +49,19 @@ impl Digits {
         Line::of(ink, format!("{star} {:>1$}  ", step.number, self.step))
     }
 
+    /// The step's file, in a story that has several, unless its thread's last step was there too.
+    fn new_file(self, step: &'a Step) -> Option<&'a str> {
+        let is_before = |it: &&Step| it.number < step.number && it.column == step.column && it.line > 0 && it.op != Op::Fold;
+        let last = self.steps.iter().rfind(is_before).and_then(|it| it.file.as_deref());
+        (step.file.as_deref() != last).then(|| step.file.as_deref().unwrap_or("the script"))
+    }
+
     pub fn margin_width(self) -> usize {
         self.step + 4
     }
 }
 
-pub fn labelled(page: &mut Page, label: Line, step: &Step, digits: Digits) {
+pub fn labelled(page: &mut Page, label: Line, step: &Step, digits: Digits<'_>) {
     let left = label.width();
     let mut label = Some(label);
     for row in cell(step, digits, page.width.saturating_sub(left).max(12)) {
@@ -61,7 +70,7 @@ pub fn labelled(page: &mut Page, label: Line, step: &Step, digits: Digits) {
 }
 
 /// The line of the script, what it did, and why it matters.
-pub fn cell(step: &Step, digits: Digits, width: usize) -> Vec<Line> {
+pub fn cell(step: &Step, digits: Digits<'_>, width: usize) -> Vec<Line> {
     let indent = digits.line + 1;
     let mut rows = Vec::new();
     let mut below = Vec::new();
@@ -70,6 +79,7 @@ pub fn cell(step: &Step, digits: Digits, width: usize) -> Vec<Line> {
     } else if step.line == 0 {
         below.push(accesses(step));
     } else {
+        rows.extend(digits.new_file(step).map(|file| Line::of(Ink::Dim, format!("in {file}:")).clipped(width)));
         let code = code(step, digits);
         let done = accesses(step);
         if code.width() + 3 + done.width() <= width {
@@ -98,7 +108,7 @@ pub fn cell(step: &Step, digits: Digits, width: usize) -> Vec<Line> {
     rows
 }
 
-pub fn code(step: &Step, digits: Digits) -> Line {
+pub fn code(step: &Step, digits: Digits<'_>) -> Line {
     let ink = if step.marked { Ink::Strong } else { Ink::Plain };
     Line::of(Ink::Dim, format!("{:>1$} ", step.line, digits.line)).with(ink, &step.code)
 }

@@ -1,5 +1,6 @@
 //! One finding as text: what went wrong, how it happened, and what to do.
 
+use photofinish_report::lines::said;
 use photofinish_report::{Failure, Finding, Op, Report, Step, Story, Verdict};
 
 use super::layout::{Layout, Level, View};
@@ -11,7 +12,8 @@ use crate::tell::words;
 const MOST_WAITS: usize = 8;
 
 pub fn headline(finding: &Finding) -> Line {
-    Line::of(Ink::Bad, format!("{}: ", finding.title)).with(Ink::Strong, &finding.summary)
+    let (title, summary) = if finding.orderly { (Ink::Strong, Ink::Plain) } else { (Ink::Bad, Ink::Strong) };
+    Line::of(title, format!("{}: ", finding.title)).with(summary, &finding.summary)
 }
 
 pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout<'_>) {
@@ -19,11 +21,13 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
     for remark in &finding.remarks {
         page.prose(Line::of(Ink::Plain, remark), 0);
     }
+    tables::guards(page, "Also unguarded:", &report.guards);
     what_happened(page, finding, layout);
     if finding.kind == Verdict::Varies && report.outcomes.len() > 1 {
         tables::outcomes(page, &report.outcomes, finding, layout.level);
     } else {
         tables::printed(page, &finding.output, layout.level);
+        tables::files(page, &finding.files, layout.level);
     }
     if layout.level == Level::Verbose {
         starts(page, &finding.story);
@@ -33,14 +37,18 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
     if let Some(advice) = &finding.advice {
         page.prose(labelled("Fix: ", advice), 2);
     }
+    if finding.orderly {
+        page.prose(labelled("If any order will do: ", "--output ignored looks only for failures and stuck threads."), 2);
+    }
     if !finding.gil_note.is_empty() {
         page.prose(labelled("GIL: ", &finding.gil_note), 2);
     }
     // Not wrapped, so that it can be copied.
     let (file, schedule) = (shell_word(layout.file), shell_word(&finding.schedule));
+    let options: String = layout.options.iter().map(|word| format!(" {}", shell_word(word))).collect();
     page.lines.push(labelled(
         "Reproduce: ",
-        &format!("photofinish replay {file} --schedule {schedule}"),
+        &format!("photofinish replay {file} --schedule {schedule}{options}"),
     ));
 }
 
@@ -116,7 +124,7 @@ fn waits(page: &mut Page, finding: &Finding, level: Level) {
     for wait in finding.waits.iter().take(most) {
         let holds = wait.holds.iter().map(|hold| match hold.line {
             0 => hold.lock.clone(),
-            line => format!("{} (line {line})", hold.lock),
+            line => format!("{} (line {})", hold.lock, said(line, hold.file.as_deref())),
         });
         let holds = if wait.holds.is_empty() {
             String::new()
@@ -133,7 +141,7 @@ fn waits(page: &mut Page, finding: &Finding, level: Level) {
             4,
         );
         let told = |step: &Step| {
-            step.thread == wait.thread && wait.span.is_some_and(|span| span.line == step.line)
+            step.thread == wait.thread && wait.span.is_some_and(|span| span.line == step.span.line)
         };
         match (level, wait.bystander) {
             (Level::Normal, true) => {}

@@ -50,4 +50,6 @@ pub struct Layout<'a> {
     pub source: &'a str,
     /// The script's name, for the command that replays a finding.
     pub file: &'a str,
+    /// The words that give that command the script's world.
+    pub options: &'a [String],
 }

@@ -1,11 +1,12 @@
 //! A whole report as text.
 
+use photofinish_report::lines::said;
 use photofinish_report::{Error, Report, Sequential, Verdict};
 
 use super::layout::{Layout, Level};
 use super::page::{Ink, Line, Page};
 use super::{backtrace, finding, tables};
-use crate::tell::{margin, unindented, words};
+use crate::tell::{margin, unindented};
 
 pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
     let mut page = Page::new(layout.width);
@@ -53,8 +54,8 @@ pub fn report(report: &Report, layout: &Layout<'_>) -> Page {
                 page.row(Line::of(Ink::Plain, line).indented(4));
             }
         }
-        tables::guards(&mut page, &report.guards);
-        tables::only_outcome(&mut page, &report.outcomes, layout.level);
+        tables::guards(&mut page, "", &report.guards);
+        tables::only_outcome(&mut page, report, layout.level);
     }
     page.gap();
     for note in &report.notes {
@@ -97,12 +98,13 @@ fn show_error(page: &mut Page, error: &Error, layout: &Layout<'_>) {
     } else {
         "Error"
     };
-    let label = format!("{label}{}: ", words::on_line(error.line.unwrap_or(0)));
+    let place = error.line.map(|line| format!(" on line {}", said(line, error.file.as_deref())));
+    let label = format!("{label}{}: ", place.unwrap_or_default());
     page.prose(
         Line::of(Ink::Bad, label).with(Ink::Plain, &error.message),
         0,
     );
-    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet) else {
+    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet && error.file.is_none()) else {
         return;
     };
     let mut lines = layout

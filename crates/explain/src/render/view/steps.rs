@@ -83,7 +83,7 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
     if let Some(step) = coda {
         let name = Line::of(
             Ink::Dim,
-            format!("{}, line ", story.threads[step.column].short_name),
+            format!("{}, {}", story.threads[step.column].short_name, if step.file.is_some() { "" } else { "line " }),
         );
         labelled(
             page,

@@ -1,11 +1,15 @@
 //! The short lists around a story: outcomes, output, guards and tallies.
 
-use photofinish_report::{Finding, Guard, Outcome, Printed, Tally};
+use std::collections::BTreeMap;
+
+use photofinish_report::{Finding, Guard, Outcome, Printed, Report, Tally};
 
 use super::layout::Level;
 use super::page::{Ink, Line, Page};
 use super::steps;
 use crate::tell::words;
+
+const MOST_SKIPPED: usize = 200;
 
 fn most_rows(level: Level) -> usize {
     if level == Level::Verbose { 1000 } else { 8 }
@@ -17,10 +21,17 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         Ink::Strong,
         format!("{}:", words::count(outcomes.len(), "different output")),
     ));
-    let mut own: Vec<_> = finding.output.iter().collect();
-    own.sort_unstable_by_key(|line| (line.standard_error, &line.text));
-    let is_own = |outcome: &Outcome| outcome.lines().eq(own.iter().map(|line| &*line.text));
-    let text = |outcome: &Outcome| Vec::from_iter(outcome.lines()).join(" ⏎ ");
+    let is_own = |outcome: &Outcome| outcome.is_of(finding);
+    // Lines that every outcome has would push those that differ out of sight.
+    let is_common = |line: &str| outcomes.iter().take(most_rows(level)).all(|it| it.lines().any(|own| own == line));
+    let text = |outcome: &Outcome| {
+        let mut lines = Vec::from_iter(outcome.lines());
+        let common = lines.iter().take(MOST_SKIPPED).take_while(|line| is_common(line)).count();
+        if common > 2 {
+            lines.splice(..common, ["…"]);
+        }
+        lines.join(" ⏎ ")
+    };
     let runs = |outcome: &Outcome| words::count(outcome.runs, "run");
     let widest = outcomes
         .iter()
@@ -35,7 +46,7 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         let text = Some(text(outcome)).filter(|text| !text.is_empty());
         let text = text.unwrap_or_else(|| "(nothing)".into());
         let row = Line::of(Ink::Dim, format!("  {:>widest$}  ", runs(outcome)));
-        let row = row.with(Ink::Plain, words::clip(&text, 3 * page.width));
+        let row = row.with(Ink::Plain, words::clip(&text, page.width));
         page.prose(
             row.with(
                 Ink::Dim,
@@ -55,15 +66,11 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
     more(page, outcomes.len(), level, "more output");
 }
 
-pub fn only_outcome(page: &mut Page, outcomes: &[Outcome], level: Level) {
-    if let [only] = outcomes {
-        let lines: Vec<&str> = only.lines().collect();
-        let title = if lines.len() > 1 {
-            "Each run printed these lines, in some order:"
-        } else {
-            "Each run printed:"
-        };
-        output(page, title, &lines, level);
+pub fn only_outcome(page: &mut Page, report: &Report, level: Level) {
+    if let [only] = &report.outcomes[..] {
+        let lines: Vec<&str> = only.output.lines().chain(only.standard_error.lines()).collect();
+        output(page, words::only_outcome(report, lines.len()), &lines, level);
+        output(page, "Files left behind:", &Vec::from_iter(only.files.lines()), level);
     }
 }
 
@@ -93,10 +100,22 @@ fn more(page: &mut Page, total: usize, level: Level, noun: &str) {
     }
 }
 
-pub fn guards(page: &mut Page, guards: &[Guard]) {
+pub fn files(page: &mut Page, files: &BTreeMap<String, String>, level: Level) {
+    for (name, text) in files.iter().take(most_rows(level)) {
+        output(page, &format!("It left {name} holding:"), &Vec::from_iter(text.lines()), level);
+    }
+}
+
+pub fn guards(page: &mut Page, title: &str, guards: &[Guard]) {
+    if guards.is_empty() {
+        return;
+    }
     page.gap();
+    if !title.is_empty() {
+        page.row(Line::of(Ink::Dim, title));
+    }
     for guard in guards {
-        let lines = format!(" ({})", words::lines(guard.lines.iter().copied()));
+        let lines = format!(" ({})", words::lines_of(guard));
         let row = Line::of(Ink::Strong, &guard.variable)
             .with(Ink::Plain, format!(" {}", guard.protection));
         page.prose(row.with(Ink::Dim, lines).indented(2), 4);

@@ -32,7 +32,7 @@ pub fn after(run: &Named<'_>, last: usize, next: usize) -> Option<Switch> {
         let line = run.first_line(span.line);
         let text = match writes {
             _ if span.line == 0 => "paused".into(),
-            _ if line != run.line(last) => format!("paused before line {line}"),
+            _ if line != run.line(last) => format!("paused before {}", words::lines([line])),
             None if run.events[last].op == Op::Iterate
                 || run.changes(last) && run.is_data(last) =>
             {

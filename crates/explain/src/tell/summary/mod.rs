@@ -23,6 +23,11 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
             backs_off,
         } => stall::livelock(run, loops, backs_off),
         Cause::Output(ref contrast) => remarks::contrast(contrast),
+        Cause::Order { ref contrast, meeting } => format!(
+            "The output depends on which thread gets to {} first, which a correct program may leave open. {}",
+            meeting.map_or("what they share", |place| &run.place(place).name),
+            remarks::contrast(contrast)
+        ),
         Cause::DaemonCutOff { daemon, line } => format!(
             "{} is a daemon thread, so it is dropped when the script ends, whether or not it \
              has printed{}.",

@@ -25,6 +25,7 @@ fn of_cause(cause: &Cause) -> Option<&'static str> {
     Some(match cause {
         Cause::Race(Race::Overwritten { .. }) => "Overwritten",
         Cause::Race(Race::SharedLoopVariable { .. }) => "Shared loop variable",
+        Cause::Order { .. } => "No race found",
         Cause::DaemonCutOff { .. } => "Daemon cut off",
         Cause::Crash(crash) => match crash.why {
             Fault::BusyGenerator { .. } => "Shared generator",
