@@ -18,6 +18,7 @@ mod step;
 
 pub use check::check;
 pub use host::{Host, Timeless};
+pub use photofinish_runtime::is_bundled;
 pub use replay::replay;
 pub use serve::serve;
 pub use step::{Stepped, choices, step};

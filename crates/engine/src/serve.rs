@@ -1,6 +1,7 @@
 //! The engine's side of the protocol.
 
 use photofinish_protocol::{Reply, Request};
+use photofinish_report::lines;
 use photofinish_report::moment::{MOST_STEPS, Moment, Status};
 use photofinish_syntax::{paste, xref};
 
@@ -23,7 +24,7 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
         Request::Replay {
             source, schedule, ..
         } => Reply::Report(replay(&source, &schedule, options, host).into()),
-        Request::Choices { source, schedule } => {
+        Request::Choices { source, schedule, .. } => {
             let choices = choices(&source, &schedule, options).map_err(|error| error.message)?;
             if choices.len() > MOST_STEPS {
                 return Err(
@@ -39,6 +40,7 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
             choices,
             since,
             by_line,
+            ..
         } => {
             let stepped = step(
                 &source,
@@ -50,8 +52,11 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
             );
             Reply::Moment(moment(stepped.map_err(|error| error.message)?).into())
         }
-        Request::Xref(source) => {
-            Reply::Xref(xref::xref(&source).map_err(|error| error.message)?.into())
+        Request::Xref { source, world } => {
+            Reply::Xref(xref::xref_with(&source, &world).map_err(|error| error.message)?.into())
+        }
+        Request::Unpack { name, contents } => {
+            Reply::Files(photofinish_world::files_in(&name, &contents).map_err(|error| error.to_string())?)
         }
         Request::Decode(bytes) => {
             Reply::Text(paste::decode(&bytes).map_err(|error| error.message)?)
@@ -73,5 +78,5 @@ fn moment(stepped: Stepped<Moment>) -> Moment {
             thread.status = Status::Waiting;
         }
     }
-    moment
+    lines::locate(moment)
 }

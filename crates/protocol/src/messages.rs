@@ -1,9 +1,12 @@
 //! What a supervisor and the engine say to each other. They are deployed together, so none of this is
 //! stored data.
 
+use std::collections::BTreeMap;
+
 use photofinish_report::Report;
 use photofinish_report::moment::Moment;
 use photofinish_report::options::{Options, Progress};
+use photofinish_report::world::{Contents, World};
 use photofinish_report::xref::Xref;
 use serde::{Deserialize, Serialize};
 
@@ -22,20 +25,30 @@ pub enum Request {
     /// The thread that the run of `schedule` chooses at each step.
     Choices {
         source: String,
+        world: World,
         schedule: String,
     },
     /// Makes `choices`, under the seed and the hold-up of `schedule`, and pauses. With `by_line`, the
     /// last thread first finishes its line. The latest move is the steps after the first `since`.
     Step {
         source: String,
+        world: World,
         schedule: Option<String>,
         choices: Vec<u32>,
         since: usize,
         by_line: bool,
     },
-    Xref(String),
+    Xref {
+        source: String,
+        world: World,
+    },
     /// The text of a file, in whatever encoding it has.
     Decode(Vec<u8>),
+    /// The files that one which was given comes to: those of a wheel or a zip file, or else itself.
+    Unpack {
+        name: String,
+        contents: Contents,
+    },
 }
 
 impl Request {
@@ -51,10 +64,11 @@ impl Request {
         }
     }
 
-    /// Those of a request for a report. Any other has the usual ones.
+    /// Those of a request for a report. Any other has the usual ones, with its world.
     pub fn options(&self) -> Options {
         match self {
             Self::Check { options, .. } | Self::Replay { options, .. } => options.clone(),
+            Self::Choices { world, .. } | Self::Step { world, .. } => Options { world: world.clone(), ..Options::default() },
             _ => Options::default(),
         }
     }
@@ -83,6 +97,7 @@ pub enum Reply {
     Moment(Box<Moment>),
     Xref(Box<Xref>),
     Text(String),
+    Files(BTreeMap<String, Contents>),
     /// The request cannot be met, for this reason.
     Refused(String),
     /// The engine is of no further use.

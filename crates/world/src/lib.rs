@@ -29,6 +29,15 @@ pub enum GatherError {
     World(#[from] WorldError),
 }
 
+/// Those of a wheel or a zip file, or else the one that was given.
+pub fn files_in(name: &str, given: &Contents) -> Result<Files, GatherError> {
+    let bytes = given.bytes().ok_or_else(|| WorldError::Damaged(name.into()))?;
+    if is_archive(name) {
+        return unpack(name, &bytes);
+    }
+    Ok([(name.into(), contents(name, bytes)?)].into())
+}
+
 /// A module may be in any encoding that Python reads. Any other file keeps its bytes.
 pub fn contents(name: &str, bytes: Vec<u8>) -> Result<Contents, GatherError> {
     if !name.ends_with(".py") || str::from_utf8(&bytes).is_ok() {
