@@ -51,6 +51,7 @@ fn sentence(assumption: Assumption, sets: usize, is_timed: bool) -> String {
         Assumption::Durations => {
             "It does not matter how long the threads are measured to take.".into()
         }
+        Assumption::Replies => "Servers answer as the stand-in did. No request was sent.".into(),
         Assumption::IdleWorkers => {
             "A pool knows which of its workers are idle, though CPython's count can lag.".into()
         }

@@ -3,7 +3,7 @@
 use photofinish_explain::{self as explain, Facts, Input};
 use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
-use photofinish_report::{Error, Finding, Gil, Report, Verdict};
+use photofinish_report::{Error, Finding, Gil, Guard, Report, Verdict};
 use photofinish_search::{
     Assumption, Goal, Manner, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness,
     closest_passing, happens_at_yield_points, shrink,
@@ -178,6 +178,11 @@ impl Case {
             .iter()
             .find(|frame| frame.library.is_none());
         Some(error(message, frame.map(|frame| frame.span.line)))
+    }
+
+    /// What else is unguarded in this run, that no finding tells of.
+    pub fn unguarded(&self, loaded: &Loaded<'_, '_>, told: &[Finding]) -> Vec<Guard> {
+        explain::unguarded(&loaded.source_facts, &self.recording, told)
     }
 
     pub fn add_to(&self, report: &mut Report, loaded: &Loaded<'_, '_>) {

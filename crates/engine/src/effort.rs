@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use photofinish_report::options::{self, Options, Progress};
+use photofinish_report::world::{Comparison, World};
 use photofinish_runtime::Suspended;
 use photofinish_search::{Config, Runner, Search, Strategy, ValueSets};
 use photofinish_syntax::shown_updates;
@@ -23,7 +24,7 @@ struct Paused {
 }
 
 /// All that decides which runs a search makes.
-type Subject = (String, options::Strategy, u64, bool);
+type Subject = (String, World, options::Strategy, u64, bool);
 
 thread_local! {
     /// Like the interpreter, it lasts from one request to the next.
@@ -37,7 +38,13 @@ fn subject(loaded: &Loaded<'_, '_>) -> Subject {
         all,
         ..
     } = loaded.options;
-    (loaded.source.into(), strategy, seed, all)
+    (
+        loaded.source.into(),
+        loaded.options.world.clone(),
+        strategy,
+        seed,
+        all,
+    )
 }
 
 impl Effort {
@@ -46,7 +53,10 @@ impl Effort {
         Self {
             search: ValueSets::new(Config {
                 all: options.all,
-                watched: shown_updates(&loaded.source_facts).into(),
+                watched: match options.world.output {
+                    Comparison::Ignored => Default::default(),
+                    _ => shown_updates(&loaded.source_facts).into(),
+                },
                 ..Config::new(strategy(options.strategy), options.seed)
             }),
             runner: Runner::default(),

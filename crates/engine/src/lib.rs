@@ -8,6 +8,7 @@ mod doubts;
 mod effort;
 mod host;
 mod loaded;
+mod notes;
 mod one_run;
 mod replay;
 mod reporter;

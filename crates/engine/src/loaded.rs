@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use photofinish_explain as explain;
+use photofinish_report::lines;
 use photofinish_report::options::Options;
 use photofinish_report::recording::Recording;
 use photofinish_report::source::Source;
@@ -12,6 +13,7 @@ use photofinish_runtime::{Detail, Script, with_interpreter};
 use photofinish_search::{Ending, Program, Replay, ThreadId, Witness};
 use photofinish_syntax::{SourceError, paste, source_facts};
 
+use crate::notes;
 use crate::schedules::stored::{self, Stored};
 
 /// A longer run is recorded with values only near its switches.
@@ -36,14 +38,22 @@ pub fn with_loaded<R: Send>(
     using: impl FnOnce(&mut Loaded<'_, '_>) -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
     let tidied = paste::tidy(pasted).map_err(source_error)?;
+    let world = &options.world;
+    world
+        .check()
+        .map_err(|fault| error(fault.to_string(), None))?;
     with_interpreter(|interpreter| {
+        lines::name_modules(world.modules().map(|(name, _)| name));
         using(&mut Loaded {
-            script: interpreter.load(&tidied.source).map_err(source_error)?,
+            script: interpreter
+                .load_in(&tidied.source, world)
+                .map_err(source_error)?,
             source: &tidied.source,
             source_facts: source_facts(&tidied.source),
             options,
             tidying: &tidied.notes,
         })
+        .map_err(lines::locate)
     })
 }
 
@@ -64,7 +74,7 @@ fn source_error(error: SourceError) -> Error {
         message: error.message,
         line: error.line,
         column: error.column,
-        internal: false,
+        ..Error::default()
     }
 }
 
@@ -94,6 +104,7 @@ impl Loaded<'_, '_> {
         Outcome {
             output: shown_output(&witness.run.outcome.output),
             standard_error: shown_output(&witness.run.outcome.standard_error),
+            files: shown_output(&witness.run.outcome.files),
             schedule: self.schedule(witness),
             runs,
             story: None,
@@ -146,6 +157,7 @@ impl Loaded<'_, '_> {
     fn record_in(&mut self, witness: &Witness, detail: Detail) -> Option<Recording> {
         let replay = Rc::new(RefCell::new(Replay::of(witness)));
         let (run, recording) = self.script.record(&witness.setup, replay, detail);
+        self.read_modules();
         // It takes a trace to tell a lost update, and a recorded run keeps none.
         let is_cut = matches!(
             (&witness.run.ending, &run.ending),
@@ -156,14 +168,38 @@ impl Loaded<'_, '_> {
         same.then_some(recording)
     }
 
+    /// Works out the facts of the modules that runs have imported. A package can have hundreds more.
+    fn read_modules(&mut self) {
+        let mut wanted = self.script.imported_sources();
+        wanted.retain(|source| !self.source_facts.modules.contains_key(source));
+        for ((_, text), source) in self.options.world.modules().zip(1..) {
+            if wanted.contains(&source) {
+                let facts = source_facts(&paste::as_module(text));
+                self.source_facts.add_module(source, facts);
+            }
+        }
+    }
+
     /// Every report passes through here last.
     pub fn finish(&self, mut report: Report, doubts: &[Doubt]) -> Report {
         report.judge(doubts);
         report.notes.splice(0..0, self.tidying.iter().cloned());
+        report
+            .notes
+            .extend(notes::on_hidden_modules(&self.options.world));
+        report.comparison = self.options.world.output;
         explain::conclude(&mut report);
         if !self.options.show_secrets {
-            explain::mask_secrets(&mut report, self.source);
+            let mut texts = vec![self.source];
+            texts.extend(
+                self.source_facts
+                    .modules
+                    .values()
+                    .flatten()
+                    .map(|line| line.text.as_str()),
+            );
+            explain::mask_secrets(&mut report, &texts.join("\n"));
         }
-        report
+        lines::locate(report)
     }
 }

@@ -39,7 +39,8 @@ pub fn report(
     let plain = witness.setup.without_hold_up();
     let serial = finished.then(|| runner.replay(&mut loaded.script, &plain, &[]));
     let usual = serial.filter(|serial| Goal::Finishes.is_met_by(&serial.run));
-    let differs = (usual.as_ref()).is_some_and(|usual| usual.run.outcome != witness.run.outcome);
+    let differs =
+        (usual.as_ref()).is_some_and(|usual| !usual.run.outcome.is_like(&witness.run.outcome));
     if finished {
         let recording = loaded.record(&witness);
         report.outcomes.push(Outcome {
@@ -83,5 +84,6 @@ pub fn unfinished(
 fn blank(witness: &Witness, notes: Vec<String>) -> Report {
     let mut report = Report::new(witness.setup.values.0);
     (report.search.executions, report.notes) = (1, notes);
+    report.notes.extend(witness.run.remarks.iter().cloned());
     report
 }

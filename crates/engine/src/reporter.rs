@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::case::{self, Case, Inquiry};
 use crate::loaded::{Loaded, error};
-use crate::{assumes, cut_short, doubts};
+use crate::{assumes, cut_short, doubts, notes};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -125,7 +125,7 @@ impl Reporter {
         } else if report.verdict_given(&doubts) == Verdict::Varies {
             add_stories(loaded, results, &mut report);
         }
-        add_notes(results, &mut report);
+        notes::add(search, results, &mut report);
         self.told.clone_from(&report.findings);
         loaded.finish(report, &doubts)
     }
@@ -166,11 +166,19 @@ impl Reporter {
             case.facts.outcomes = report.outcomes.len();
             case.facts.every_schedule &= results.outcomes.is_empty();
             case.add_to(report, loaded);
-            if !loaded.options.all {
+            report.guards = case.unguarded(loaded, &report.findings);
+            // Behind a difference that is only one of order, there may be a race.
+            if !loaded.options.all && report.findings.iter().any(|it| !it.orderly) {
+                report.findings.retain(|finding| !finding.orderly);
                 break;
             }
         }
-        report.findings.sort_by_key(|finding| finding.kind);
+        if !loaded.options.all {
+            report.findings.truncate(1);
+        }
+        report
+            .findings
+            .sort_by_key(|finding| (finding.orderly, finding.kind));
     }
 
     /// Made once for each bug, and again only if the search has since come on a simpler run.
@@ -244,7 +252,7 @@ fn reduction(reduction: Reduction) -> report::Reduction {
 
 fn error_of(results: &Results, bugs: &[Found<'_>]) -> Option<report::Error> {
     let too_many = results.limit() == Some(Limit::Threads) && bugs.is_empty();
-    let crowded = "The script passed the limit of 1,000 threads and tasks in one run.";
+    let crowded = "The script passed the limit of 1,000 threads and unfinished tasks in one run.";
     match &results.error {
         Some((message, line)) => Some(error(message, *line)),
         None => too_many.then(|| error(crowded, None)),
@@ -260,14 +268,5 @@ fn add_stories(loaded: &mut Loaded<'_, '_>, results: &Results, report: &mut Repo
         {
             outcome.story = Some(explain::outcome_story(&loaded.source_facts, &recording));
         }
-    }
-}
-
-fn add_notes(results: &Results, report: &mut Report) {
-    if results.more_outcomes {
-        let kept = results.outcomes.len();
-        report.notes.push(format!(
-            "There are more outcomes than the {kept} that are listed."
-        ));
     }
 }

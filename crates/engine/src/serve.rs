@@ -24,7 +24,9 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
         Request::Replay {
             source, schedule, ..
         } => Reply::Report(replay(&source, &schedule, options, host).into()),
-        Request::Choices { source, schedule, .. } => {
+        Request::Choices {
+            source, schedule, ..
+        } => {
             let choices = choices(&source, &schedule, options).map_err(|error| error.message)?;
             if choices.len() > MOST_STEPS {
                 return Err(
@@ -52,12 +54,14 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
             );
             Reply::Moment(moment(stepped.map_err(|error| error.message)?).into())
         }
-        Request::Xref { source, world } => {
-            Reply::Xref(xref::xref_with(&source, &world).map_err(|error| error.message)?.into())
-        }
-        Request::Unpack { name, contents } => {
-            Reply::Files(photofinish_world::files_in(&name, &contents).map_err(|error| error.to_string())?)
-        }
+        Request::Xref { source, world } => Reply::Xref(
+            xref::xref_with(&source, &world)
+                .map_err(|error| error.message)?
+                .into(),
+        ),
+        Request::Unpack { name, contents } => Reply::Files(
+            photofinish_world::files_in(&name, &contents).map_err(|error| error.to_string())?,
+        ),
         Request::Decode(bytes) => {
             Reply::Text(paste::decode(&bytes).map_err(|error| error.message)?)
         }

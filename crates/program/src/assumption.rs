@@ -38,7 +38,7 @@ impl Assumption {
         Self::Idents,
         Self::IdleWorkers,
         Self::Durations,
-Self::Replies,
+        Self::Replies,
     ];
 }
 

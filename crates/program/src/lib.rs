@@ -18,8 +18,7 @@ pub use assumption::{Assumption, Assumptions};
 pub use effect::{Effect, Obstacle, Place, Standing, Wait};
 pub use outcome::{Gist, Incidental, Outcome};
 pub use run::{
-    Cycle, Edition, Ending, Fingerprint, Held, HoldUp, Limit, Manner, Run, Setup, Skew,
-    ValuesSeed,
+    Cycle, Edition, Ending, Fingerprint, Held, HoldUp, Limit, Manner, Run, Setup, Skew, ValuesSeed,
 };
 pub use step::{Choice, Pending, Point, Position, Role, Scheduler, SharedScheduler, Step};
 pub use threads::{ThreadId, Threads};

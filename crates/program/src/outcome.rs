@@ -27,8 +27,6 @@ pub struct Gist {
     pub texts: [String; 3],
     /// A digest of what was left out, for each kind of incidental.
     pub left_out: [u64; Incidental::ALL.len()],
-    /// If lines were broken by other threads, a digest of the characters without the breaks.
-    pub unbroken: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +40,13 @@ pub enum Incidental {
 }
 
 impl Incidental {
-    pub const ALL: [Self; 5] = [Self::Names, Self::Addresses, Self::Turns, Self::LineBreaks, Self::Clock];
+    pub const ALL: [Self; 5] = [
+        Self::Names,
+        Self::Addresses,
+        Self::Turns,
+        Self::LineBreaks,
+        Self::Clock,
+    ];
 }
 
 impl Outcome {
@@ -51,7 +55,9 @@ impl Outcome {
     }
 
     pub fn gist_texts(&self) -> [&str; 3] {
-        (self.gist.as_ref()).map_or(self.texts(), |gist| gist.texts.each_ref().map(String::as_str))
+        (self.gist.as_ref()).map_or(self.texts(), |gist| {
+            gist.texts.each_ref().map(String::as_str)
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -59,33 +65,32 @@ impl Outcome {
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        self == other
-            || self.gist_texts() == other.gist_texts()
-            || self.unbroken().is_some_and(|own| other.unbroken() == Some(own))
+        self == other || self.gist_texts() == other.gist_texts()
     }
 
     /// Outcomes that are alike share one of these.
     pub fn keys(&self) -> impl Iterator<Item = u64> + use<> {
         let gist = self.gist.is_some().then(|| digest(self.gist_texts()));
-        [Some(digest(self.texts())), gist, self.unbroken()].into_iter().flatten()
+        [Some(digest(self.texts())), gist].into_iter().flatten()
     }
 
     /// Alike for outcomes whose gists have the same words, on whichever lines.
     pub fn wording(&self) -> u64 {
-        let words = self.gist_texts().into_iter().flat_map(|text| text.split([' ', '\n', ',', '[', ']']));
+        let words = self
+            .gist_texts()
+            .into_iter()
+            .flat_map(|text| text.split([' ', '\n', ',', '[', ']']));
         words.map(digest).fold(0, u64::wrapping_add)
     }
 
     /// What sets it apart from one that it is like.
     pub fn incidentals(&self, other: &Self) -> Vec<Incidental> {
-        let left_out = |of: &Self, kind: Incidental| of.gist.as_ref().map_or(0, |it| it.left_out[kind as usize]);
+        let left_out = |of: &Self, kind: Incidental| {
+            of.gist.as_ref().map_or(0, |it| it.left_out[kind as usize])
+        };
         let mut kinds = Vec::from(Incidental::ALL);
         kinds.retain(|&kind| self != other && left_out(self, kind) != left_out(other, kind));
         kinds
-    }
-
-    fn unbroken(&self) -> Option<u64> {
-        self.gist.as_ref()?.unbroken
     }
 }
 

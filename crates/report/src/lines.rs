@@ -95,7 +95,9 @@ fn take_apart(tree: &mut Value) {
                 let elsewhere = elsewhere.map(|(line, file)| json!({ "file": file, "line": line }));
                 let elsewhere: Vec<_> = elsewhere.collect();
                 lines.retain(|line| in_module(line).is_none());
-                fields.extend((!elsewhere.is_empty()).then(|| ("elsewhere".into(), elsewhere.into())));
+                fields.extend(
+                    (!elsewhere.is_empty()).then(|| ("elsewhere".into(), elsewhere.into())),
+                );
             }
         }
         _ => {}

@@ -105,7 +105,7 @@ impl Link {
                 )))
             }
             "v1" => unpack(body, MAX_BYTES).map(Some),
-"v2" => unpack(body, MAX_WITH_WORLD).map(Some),
+            "v2" => unpack(body, MAX_WITH_WORLD).map(Some),
             _ if key.strip_prefix('v').is_some_and(is_number) => Err(LinkError::Newer),
             _ => Ok(None),
         }
@@ -120,11 +120,9 @@ fn unpack(body: &str, most: usize) -> Result<Link, LinkError> {
         .decode(body)
         .map_err(|_| LinkError::Damaged)?;
     let json =
-        decompress_to_vec_zlib_with_limit(&packed, most).map_err(|error| {
-            match error.status {
-                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-                _ => LinkError::Damaged,
-            }
+        decompress_to_vec_zlib_with_limit(&packed, most).map_err(|error| match error.status {
+            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+            _ => LinkError::Damaged,
         })?;
     serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
 }

@@ -44,7 +44,7 @@ impl Default for Options {
             max_frames: None,
             show_secrets: false,
             resume: false,
-world: World::default(),
+            world: World::default(),
         }
     }
 }

@@ -125,7 +125,9 @@ impl Outcome {
 
     /// Its lines on both streams, and then in files.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
-        [&self.output, &self.standard_error, &self.files].into_iter().flat_map(|text| text.lines())
+        [&self.output, &self.standard_error, &self.files]
+            .into_iter()
+            .flat_map(|text| text.lines())
     }
 }
 

@@ -67,7 +67,9 @@ pub enum Comparison {
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum WorldError {
-    #[error("\"{0}\" cannot be a file's name. Give a path inside the script's folder, with / between its parts and no \"..\".")]
+    #[error(
+        "\"{0}\" cannot be a file's name. Give a path inside the script's folder, with / between its parts and no \"..\"."
+    )]
     Name(String),
     #[error("The name script.py is kept for the script itself. Give that file another name.")]
     Script,
@@ -81,7 +83,9 @@ pub enum WorldError {
     LongModule(String),
     #[error("The contents of {0} are damaged.")]
     Damaged(String),
-    #[error("The replies cannot be read: {0}. They are a JSON list such as [{{\"url\": \"*/users/*\", \"json\": {{\"name\": \"Ada\"}}}}].")]
+    #[error(
+        "The replies cannot be read: {0}. They are a JSON list such as [{{\"url\": \"*/users/*\", \"json\": {{\"name\": \"Ada\"}}}}]."
+    )]
     Replies(String),
 }
 
@@ -160,7 +164,15 @@ impl World {
         }
         let replies: Vec<Reply> = serde_json::from_str(&self.replies)
             .map_err(|error| WorldError::Replies(error.to_string()))?;
-        for Reply { url, status, text, json, seconds, .. } in &replies {
+        for Reply {
+            url,
+            status,
+            text,
+            json,
+            seconds,
+            ..
+        } in &replies
+        {
             let fault = if status.is_some_and(|status| !(100..600).contains(&status)) {
                 "a status that is not from 100 to 599"
             } else if seconds.is_some_and(|seconds| !(0.0..=86_400.0).contains(&seconds)) {
@@ -170,7 +182,9 @@ impl World {
             } else {
                 continue;
             };
-            return Err(WorldError::Replies(format!("the one for {url} has {fault}")));
+            return Err(WorldError::Replies(format!(
+                "the one for {url} has {fault}"
+            )));
         }
         Ok(replies)
     }
@@ -182,7 +196,10 @@ impl World {
     }
 
     pub fn check_files(&self) -> Result<(), WorldError> {
-        check_size(self.files.len(), self.files.values().map(Contents::size).sum())?;
+        check_size(
+            self.files.len(),
+            self.files.values().map(Contents::size).sum(),
+        )?;
         for (name, contents) in &self.files {
             check_name(name)?;
             let mut folders = name.match_indices('/').map(|(at, _)| &name[..at]);
@@ -209,8 +226,15 @@ pub fn check_size(files: usize, bytes: usize) -> Result<(), WorldError> {
 /// An export writes these files to a real folder, on any system.
 pub fn check_name(name: &str) -> Result<(), WorldError> {
     let is_odd = |letter: char| letter.is_control() || "\\:<>".contains(letter);
-    if name.len() > 1_000 || name.contains(is_odd) || name.split('/').any(|it| ["", ".", ".."].contains(&it)) {
+    if name.len() > 1_000
+        || name.contains(is_odd)
+        || name.split('/').any(|it| ["", ".", ".."].contains(&it))
+    {
         return Err(WorldError::Name(name.chars().take(200).collect()));
     }
-    if name == SCRIPT { Err(WorldError::Script) } else { Ok(()) }
+    if name == SCRIPT {
+        Err(WorldError::Script)
+    } else {
+        Ok(())
+    }
 }

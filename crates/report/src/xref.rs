@@ -162,8 +162,12 @@ impl Xref {
         let is_listed = |seen: &Call| {
             let listed = |call: &Call| {
                 // A run does not say which module a function is of.
-                let is_same = |full: &str, own: &str| full.strip_suffix(own).is_some_and(|it| it.is_empty() || it.ends_with('.'));
-                is_same(&call.caller, &seen.caller) && is_same(&call.callee, &seen.callee)
+                let is_same = |full: &str, own: &str| {
+                    full.strip_suffix(own)
+                        .is_some_and(|it| it.is_empty() || it.ends_with('.'))
+                };
+                is_same(&call.caller, &seen.caller)
+                    && is_same(&call.callee, &seen.callee)
                     && (seen.span.line..=seen.span.end_line).contains(&call.span.line)
             };
             self.calls.iter().any(listed)

@@ -1,85 +1,59 @@
-//! Code objects: the bundled library, and the hooks that replace placeholders in compiled code.
+//! Compiles code, and puts hooks in the place of its placeholders.
 
-use std::ops::Range;
-
-use miniz_oxide::inflate::decompress_to_vec;
+use photofinish_report::world::SCRIPT;
 use photofinish_syntax::site::{self, PLACEHOLDER};
-use photofinish_syntax::{Compiled, Origin, SourceError};
-use rustpython_compiler_core::bytecode::BasicBag;
-use rustpython_compiler_core::marshal;
+use photofinish_syntax::{Compiled, Origin, SourceError, check_nesting};
 use rustpython_vm::builtins::{PyCode, PyComplex};
-use rustpython_vm::compiler::Mode;
-use rustpython_vm::frozen::{FrozenCodeObject, FrozenModule};
+use rustpython_vm::compiler::{self, CompileOpts, Mode};
 use rustpython_vm::{PyObjectRef, PyPayload, PyRef, VirtualMachine};
 
 use crate::fibers;
 use crate::hooks::Site;
 
-struct Bundled {
-    name: &'static str,
-    package: bool,
-    /// In the interpreter's own format, which compresses badly. Empty for most modules.
-    frozen: Range<usize>,
-    /// Its sites, then its code.
-    deflated: Range<usize>,
-}
-
-static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.bin"));
-/// Sorted by name.
-static LIBRARY: &[Bundled] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-
-impl Bundled {
-    fn frozen(&self) -> FrozenCodeObject<&'static [u8]> {
-        FrozenCodeObject {
-            bytes: &BYTES[self.frozen.clone()],
-        }
-    }
-}
-
-pub fn frozen_modules() -> impl Iterator<Item = (&'static str, FrozenModule)> {
-    LIBRARY.iter().map(|module| {
-        (
-            module.name,
-            FrozenModule {
-                code: module.frozen(),
-                package: module.package,
-            },
-        )
-    })
-}
-
-/// The code of a bundled module, ready to run.
-pub fn bundled(name: &str, vm: &VirtualMachine) -> Option<PyRef<PyCode>> {
-    let module = &LIBRARY[LIBRARY
-        .binary_search_by_key(&name, |module| module.name)
-        .ok()?];
-    let whole = decompress_to_vec(&BYTES[module.deflated.clone()]).expect("a module as built");
-    let (sites, mut code): (Vec<site::Site>, _) =
-        postcard::take_from_bytes(&whole).expect("sites as built");
-    let code = marshal::deserialize_code(&mut code, BasicBag).expect("code as built");
-    Some(arm(&PyCode::new_ref_from_bytecode(vm, code), &sites, vm))
-}
-
-/// The code, ready to run, and the modules that it imports.
+/// The code, ready to run.
 pub fn compile(
     source: &str,
     path: &str,
     mode: Mode,
     origin: Origin,
     vm: &VirtualMachine,
-) -> Result<(PyRef<PyCode>, Vec<String>), SourceError> {
-    let Compiled {
-        code,
-        sites,
-        imports,
-    } = fibers::on_large_stack(|| photofinish_syntax::compile(source, path, mode, origin))?;
-    Ok((
-        arm(&PyCode::new_ref_from_bytecode(vm, code), &sites, vm),
-        imports,
-    ))
+) -> Result<PyRef<PyCode>, SourceError> {
+    let Compiled { code, sites } =
+        fibers::on_large_stack(|| photofinish_syntax::compile(source, path, mode, origin))?;
+    Ok(arm(&PyCode::new_ref_from_bytecode(vm, code), &sites, vm))
 }
 
-fn arm(code: &PyRef<PyCode>, sites: &[site::Site], vm: &VirtualMachine) -> PyRef<PyCode> {
+/// For a file that may not be valid Python.
+pub fn compile_checked(
+    source: &str,
+    path: &str,
+    origin: Origin,
+    vm: &VirtualMachine,
+) -> Result<PyRef<PyCode>, SourceError> {
+    check_nesting(source)?;
+    fibers::on_large_stack(|| check_syntax(source, path))?;
+    compile(source, path, Mode::Exec, origin, vm)
+}
+
+/// The interpreter's own compiler has CPython's messages.
+fn check_syntax(source: &str, path: &str) -> Result<(), SourceError> {
+    let options = CompileOpts {
+        allow_top_level_await: path == SCRIPT,
+        ..CompileOpts::default()
+    };
+    compiler::compile(source, Mode::Exec, path, options)
+        .map(drop)
+        .map_err(|error| {
+            let (line, column) = error.python_location();
+            SourceError {
+                message: format!("SyntaxError: {error}"),
+                line: (line > 0).then_some(line as u32),
+                column: (column > 0).then(|| column as u32 - 1),
+            }
+        })
+}
+
+pub fn arm(code: &PyRef<PyCode>, sites: &[site::Site], vm: &VirtualMachine) -> PyRef<PyCode> {
     let hooks: Vec<PyObjectRef> = sites
         .iter()
         .map(|site| Site::new(site, vm).into_pyobject(vm))

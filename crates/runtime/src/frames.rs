@@ -1,11 +1,12 @@
 //! The running thread's Python frames, read without making frame objects.
 #![allow(unsafe_code)]
 
+use photofinish_report::lines;
 use rustpython_vm::builtins::{PyCode, PyFunction};
 use rustpython_vm::frame::{FrameObject, InterpreterFrame, current_thread_iframe};
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, VirtualMachine};
 
-pub const SCRIPT: &str = "script.py";
+use crate::sources;
 
 /// Tells apart the frames that are running now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,8 +81,13 @@ pub fn in_runtime() -> bool {
     find(|frame| Some(path(frame.code()).starts_with("<runtime>"))).unwrap_or(true)
 }
 
+/// The number of its source, if it is in the script or in one of the script's own modules.
+pub fn source(code: &PyCode) -> Option<u32> {
+    sources::number(path(code))
+}
+
 pub fn in_script(code: &PyCode) -> bool {
-    path(code) == SCRIPT
+    source(code).is_some()
 }
 
 /// The instruction that a frame is carrying out.
@@ -90,10 +96,9 @@ pub fn instruction(frame: &InterpreterFrame) -> usize {
 }
 
 pub fn line(code: &PyCode, instruction: usize) -> u32 {
-    code.code
-        .locations
-        .get(instruction)
-        .map_or(0, |(start, _)| start.line.get() as u32)
+    let place = code.code.locations.get(instruction);
+    let own = place.map_or(0, |(start, _)| start.line.get() as u32);
+    lines::in_source(source(code).unwrap_or(0), own)
 }
 
 /// The line of the script that the running thread is on.

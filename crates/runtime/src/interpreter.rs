@@ -1,21 +1,22 @@
 //! Starts the interpreter, loads a script, and makes each run of it independent of the last.
 
+use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use photofinish_program::{Program, Run, Setup, SharedScheduler, Threads};
+use photofinish_program::{Program, Run, Setup, SharedScheduler, Threads, ValuesSeed};
 use photofinish_report::recording::Recording;
-use photofinish_syntax::{Origin, check_nesting};
+use photofinish_report::world::{SCRIPT, World};
+use photofinish_syntax::Origin;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyModule};
-use rustpython_vm::compiler::Mode;
 use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::vm::thread;
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, PyResult, Settings, VirtualMachine};
 
 use crate::record::{self, Detail};
 use crate::{
-    LoadError, code, fibers, frames, hooks, mode, module, native, objects, replacements, run,
-    state, survey, switching,
+    LoadError, ahead, code, hooks, library, mode, module, native, objects, replacements, run,
+    sources, state, survey, switching,
 };
 
 /// Objects left by runs that call for a collection. So few are still in the processor's cache.
@@ -66,10 +67,10 @@ fn start() -> rustpython_vm::Interpreter {
     settings.install_signal_handlers = false;
     let builder = rustpython_vm::Interpreter::builder(settings);
     let mut definitions = native::definitions(&builder.ctx);
-    definitions.push(module::definition(&builder.ctx));
+    definitions.extend(module::definitions(&builder.ctx));
     let builder = builder
         .add_native_modules(&definitions)
-        .add_frozen_modules(code::frozen_modules());
+        .add_frozen_modules(library::frozen_modules());
     // Collecting reads the host's clock, and would run finalisers at any moment.
     let interpreter = builder.init_hook(|vm| vm.state.gc.disable()).build();
     begin_run(None, Threads::default());
@@ -92,10 +93,6 @@ fn begin_run(plan: Option<(Setup, SharedScheduler)>, paths: Threads) -> run::Run
     run::with(|run| std::mem::replace(run, run::RunState::new(epoch, plan, paths)))
 }
 
-pub fn source() -> Rc<str> {
-    state::SCRIPT.with(|script| script.source.borrow().clone())
-}
-
 pub fn own_fault(error: &PyBaseExceptionRef, vm: &VirtualMachine) -> String {
     let mut text = String::new();
     let _ = mode::within(mode::Mode::Unobserved, || {
@@ -109,30 +106,47 @@ pub fn own_fault(error: &PyBaseExceptionRef, vm: &VirtualMachine) -> String {
 
 impl Interpreter<'_> {
     pub fn load(&mut self, source: &str) -> Result<Script<'_>, LoadError> {
-        self.load_as(source, Origin::Script)
+        self.load_in(source, &World::default())
+    }
+
+    /// Loads a script with its files and whatever else it is given.
+    pub fn load_in(&mut self, source: &str, world: &World) -> Result<Script<'_>, LoadError> {
+        self.load_as(source, world, Origin::Script)
     }
 
     /// Loads a script with no hooks, to show that they change nothing.
     pub fn load_plain(&mut self, source: &str) -> Result<Script<'_>, LoadError> {
-        self.load_as(source, Origin::Plain)
+        self.load_as(source, &World::default(), Origin::Plain)
     }
 
-    fn load_as(&mut self, source: &str, origin: Origin) -> Result<Script<'_>, LoadError> {
+    fn load_as(
+        &mut self,
+        source: &str,
+        world: &World,
+        origin: Origin,
+    ) -> Result<Script<'_>, LoadError> {
         let vm = self.vm;
-        check_nesting(source)?;
-        fibers::on_large_stack(|| check_syntax(source))?;
-        let (code, imports) = code::compile(source, frames::SCRIPT, Mode::Exec, origin, vm)?;
-        state::begin_script(source);
+        let code = code::compile_checked(source, SCRIPT, origin, vm)?;
+        let had_kept = objects::release_kept(vm);
+        state::begin_script(source, world);
+        let plan = ahead::plan(source);
+        let strings = |all: Vec<String>| {
+            vm.ctx
+                .new_list(all.into_iter().map(|it| vm.new_pyobj(it)).collect())
+        };
         let prepare = || {
             let boot = vm.import("_boot", 0)?;
-            let names = imports
-                .into_iter()
-                .map(|name| vm.ctx.new_str(name).into())
-                .collect();
-            let dropped = vm.call_method(&boot, "begin_script", (vm.ctx.new_list(names),))?;
-            if dropped.is(&vm.ctx.true_value) {
+            let dropped = vm.call_method(&boot, "begin_script", (strings(plan.library),))?;
+            if had_kept || dropped.is(&vm.ctx.true_value) {
                 lasting(|lasting| lasting.imports += 1);
                 collect_cycles(OLDEST, vm);
+            }
+            if !plan.trial.is_empty() {
+                let wanted = plan
+                    .trial
+                    .into_iter()
+                    .map(|(name, names)| vm.new_pyobj((name, strings(names))));
+                try_imports(boot.get_attr("run_imports", vm)?, wanted.collect(), vm);
             }
             boot.get_attr("run_main", vm)
         };
@@ -151,20 +165,23 @@ impl Interpreter<'_> {
     }
 }
 
-/// The interpreter's own compiler has CPython's messages.
-fn check_syntax(source: &str) -> Result<(), LoadError> {
-    let options = rustpython_vm::compiler::CompileOpts::default();
-    rustpython_vm::compiler::compile(source, Mode::Exec, frames::SCRIPT, options)
-        .map(drop)
-        .map_err(|error| {
-            let (line, column) = error.python_location();
-            let column = (column > 0).then(|| column as u32 - 1);
-            LoadError {
-                message: format!("SyntaxError: {error}"),
-                line: (line > 0).then_some(line as u32),
-                column,
-            }
-        })
+/// Makes the trial that [`ahead`] describes, and keeps it if it can.
+fn try_imports(run_imports: PyObjectRef, wanted: Vec<PyObjectRef>, vm: &VirtualMachine) {
+    let setup = Setup::plain(ValuesSeed(0), ahead::TRIAL_LENGTH);
+    let scheduler = Rc::new(RefCell::new(ahead::Alone));
+    begin_run(Some((setup.clone(), scheduler)), Threads::default());
+    objects::reset();
+    survey::begin_run(&setup, vm);
+    run::with(|run| run.thread().body = Some((run_imports, wanted)));
+    switching::drive(vm);
+    let trial = run::with(|run| {
+        run.flush(|_, _, _| {});
+        run.summary()
+    });
+    if mode::unobserved(|| ahead::is_inert(&trial, vm)) {
+        objects::keep_all(run::with(|run| run.thread().serial));
+    }
+    clean_up(trial.length, vm);
 }
 
 /// What a search that has been left needs of its script, to go on when that is loaded again.
@@ -192,6 +209,11 @@ impl Script<'_> {
         }
     }
 
+    /// The numbers of the sources of its modules, with all those that a run has imported among them.
+    pub fn imported_sources(&self) -> Vec<u32> {
+        sources::compiled()
+    }
+
     /// Makes a run with its names and values.
     pub fn record(
         &mut self,
@@ -215,6 +237,8 @@ impl Script<'_> {
             std::mem::take(&mut self.paths),
         );
         objects::reset();
+        let serial = objects::kept_serial();
+        run::with(|run| run.thread().serial = serial);
         survey::begin_run(setup, vm);
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (
@@ -232,7 +256,9 @@ impl Script<'_> {
             self.paths = std::mem::take(&mut run.paths);
             run.summary()
         });
-        self.clean_up(&module, summary.length);
+        // Finalisers that run now find the run over, and stop at their first hook.
+        module.dict().clear();
+        clean_up(summary.length, vm);
         (summary, recording)
     }
 
@@ -240,44 +266,37 @@ impl Script<'_> {
         let (vm, globals) = (self.vm, self.vm.ctx.new_dict());
         let module = vm.new_module("__main__", globals.clone(), None);
         globals.set_item("__builtins__", vm.builtins.clone().into(), vm)?;
-        globals.set_item(
-            "__file__",
-            vm.ctx.intern_str(frames::SCRIPT).to_owned().into(),
-            vm,
-        )?;
+        globals.set_item("__file__", vm.ctx.intern_str(SCRIPT).to_owned().into(), vm)?;
         let outer = mode::replace(mode::Mode::Stepping);
         objects::born(globals.as_object());
         mode::replace(outer);
         Ok(module)
     }
+}
 
-    fn clean_up(&self, module: &PyRef<PyModule>, length: u64) {
-        let vm = self.vm;
-        // Finalisers that run now find the run over, and stop at their first hook.
-        module.dict().clear();
-        survey::end_run();
-        drop(run::with(run::RunState::take_threads));
-        let objects = objects::reset();
-        let ending = run::with(|run| run.ending.take());
-        objects::restore(vm);
-        for undo in run::with(|run| std::mem::take(&mut run.undo))
-            .into_iter()
-            .rev()
-        {
-            if let Err(error) = undo.call((), vm) {
-                panic!("{}", own_fault(&error, vm));
-            }
+fn clean_up(length: u64, vm: &VirtualMachine) {
+    survey::end_run();
+    drop(run::with(run::RunState::take_threads));
+    let objects = objects::reset();
+    let ending = run::with(|run| run.ending.take());
+    objects::restore(vm);
+    for undo in run::with(|run| std::mem::take(&mut run.undo))
+        .into_iter()
+        .rev()
+    {
+        if let Err(error) = undo.call((), vm) {
+            panic!("{}", own_fault(&error, vm));
         }
-        run::with(|run| run.ending = ending);
-        drop(objects);
-        begin_run(None, Threads::default());
-        let due = lasting(|lasting| {
-            lasting.garbage += 1 + length / STEPS_PER_RUN_COLLECTED;
-            lasting.garbage >= RUNS_PER_COLLECTION
-        });
-        if due || gc_state().get_count().0 >= OBJECTS_PER_COLLECTION {
-            collect_cycles(YOUNGEST, vm);
-        }
+    }
+    run::with(|run| run.ending = ending);
+    drop(objects);
+    begin_run(None, Threads::default());
+    let due = lasting(|lasting| {
+        lasting.garbage += 1 + length / STEPS_PER_RUN_COLLECTED;
+        lasting.garbage >= RUNS_PER_COLLECTION
+    });
+    if due || gc_state().get_count().0 >= OBJECTS_PER_COLLECTION {
+        collect_cycles(YOUNGEST, vm);
     }
 }
 

@@ -4,12 +4,14 @@
 #[macro_use]
 mod state;
 
+mod ahead;
 mod code;
 mod digest;
 mod fibers;
 mod frames;
 mod hooks;
 mod interpreter;
+mod library;
 mod mode;
 mod module;
 mod native;
@@ -17,9 +19,11 @@ mod objects;
 mod record;
 mod replacements;
 mod run;
+mod sources;
 mod survey;
 mod switching;
 
 pub use interpreter::{Interpreter, Script, Suspended, with_interpreter};
+pub use library::is_bundled;
 pub use photofinish_syntax::SourceError as LoadError;
 pub use record::Detail;

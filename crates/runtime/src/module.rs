@@ -4,8 +4,10 @@
 mod gates;
 mod handle;
 mod lock;
+mod own_modules;
 mod stream;
 mod unobserving;
+mod voice;
 
 use rustpython_vm::builtins::PyModuleDef;
 use rustpython_vm::function::{ArgIntoFloat, OptionalOption};
@@ -16,8 +18,12 @@ pub use stream::{Stream, send as send_output};
 
 use crate::run::{self, GateSlot, Time};
 
-pub fn definition(ctx: &Context) -> &'static PyModuleDef {
-    _photofinish::module_def(ctx)
+pub fn definitions(ctx: &Context) -> [&'static PyModuleDef; 2] {
+    [_photofinish::module_def(ctx), own_modules::definition(ctx)]
+}
+
+pub fn is_lock(object: &PyObject) -> bool {
+    object.downcastable::<lock::Lock>() || object.downcastable::<lock::RLock>()
 }
 
 /// The slot of a lock, of a thread's handle or of any other gates.
@@ -53,7 +59,7 @@ mod _photofinish {
     use crate::hooks::{self, Telling, Use};
     use crate::mode::{self, Mode};
     use crate::run::{self, BRIEF, REGISTRY, SECOND, Wait};
-    use crate::{digest, frames, interpreter, objects, record, switching};
+    use crate::{digest, frames, objects, record, sources, switching};
 
     /// The library's code that reads the clock for its caller.
     const CLOCK_READERS: [&str; 7] = [
@@ -110,8 +116,56 @@ mod _photofinish {
     }
 
     #[pyfunction]
-    fn source() -> String {
-        interpreter::source().to_string()
+    fn source(path: PyUtf8StrRef) -> Option<String> {
+        Some(sources::text(sources::number(path.as_str())?)?.text.clone())
+    }
+
+    #[pyfunction]
+    fn given_input() -> Option<String> {
+        Some(sources::world().input.clone()).filter(|text| !text.is_empty())
+    }
+
+    #[pyfunction]
+    fn given_arguments(vm: &VirtualMachine) -> Vec<PyObjectRef> {
+        let world = sources::world();
+        world
+            .arguments
+            .iter()
+            .map(|it| vm.new_pyobj(it.as_str()))
+            .collect()
+    }
+
+    #[pyfunction]
+    fn given_replies() -> String {
+        let world = sources::world();
+        Some(world.replies.trim())
+            .filter(|it| !it.is_empty())
+            .unwrap_or("[]")
+            .into()
+    }
+
+    #[pyfunction]
+    fn given_files(vm: &VirtualMachine) -> Vec<PyObjectRef> {
+        let world = sources::world();
+        world
+            .files
+            .keys()
+            .map(|it| vm.new_pyobj(it.as_str()))
+            .collect()
+    }
+
+    #[pyfunction]
+    fn given_file(name: PyUtf8StrRef) -> Option<Vec<u8>> {
+        sources::world().files.get(name.as_str())?.bytes()
+    }
+
+    #[pyfunction]
+    fn remark(sentence: PyUtf8StrRef) {
+        run::with(|run| {
+            if !run.facts.remarks.iter().any(|it| it == sentence.as_str()) {
+                run.facts.remarks.push(sentence.as_str().into());
+            }
+        });
     }
 
     #[pyfunction]
@@ -327,6 +381,7 @@ mod _photofinish {
             "long-timeouts" => Assumption::LongTimeouts,
             "set-order" => Assumption::SetOrder,
             "idle-workers" => Assumption::IdleWorkers,
+            "replies" => Assumption::Replies,
             "idents" => Assumption::Idents,
             _ => return Err(vm.new_value_error("no such assumption")),
         };
@@ -393,7 +448,10 @@ mod _photofinish {
             .as_ref()
             .map(|((owner, kind), call)| (&**owner, kind.as_str(), call.as_str()));
         record::task_left(done, awaits, vm);
-        run::with(|run| run.thread().task = None);
+        run::with(|run| {
+            run.thread().task = None;
+            run.finished_tasks += usize::from(done);
+        });
     }
 
     #[pyfunction]

@@ -11,9 +11,11 @@
 //! the object. Since defining that class made sweeps *prompt*, both die before the next step.
 
 mod journal;
+mod kept;
 mod keys;
 mod kind;
 mod labels;
+mod reach;
 mod set_order;
 mod survivors;
 
@@ -23,9 +25,11 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
 pub use journal::{Journal, changed_objects, keep_attribute, keep_contents, keep_item, restore};
+pub use kept::{Kept, keep_all, kept_serial, release_kept};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
 pub use kind::{Kind, deque_items, is_heap, kind_of, kind_of_instances, native_base};
 pub use labels::{born_label, label};
+pub use reach::reach;
 pub use set_order::{Arranged, arrange_set};
 pub use survivors::finalise_survivors;
 
@@ -119,6 +123,7 @@ pub fn disarrange(set: &PyObject) {
 #[inline]
 pub fn lookup(object: &PyObject) -> Option<Known> {
     table(|table| table.entries.get(&object.get_id()).map(|entry| entry.known))
+        .or_else(|| kept::adopt(object))
 }
 
 pub fn object_at(address: usize) -> Option<PyObjectRef> {

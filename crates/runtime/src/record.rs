@@ -6,7 +6,9 @@ mod exceptions;
 mod names;
 mod naming;
 mod show;
-mod stacks;
+pub mod stacks;
+
+pub use show::is_scripts_own;
 
 use std::rc::Rc;
 

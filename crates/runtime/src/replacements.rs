@@ -13,7 +13,7 @@ use rustpython_vm::types::PyComparisonOp;
 use rustpython_vm::{AsObject, Py, PyObject, PyObjectRef, PyRef, PyResult, VirtualMachine};
 
 use crate::mode::{self, Mode::Unobserved};
-use crate::{code, digest, frames, hooks, objects, run};
+use crate::{code, digest, frames, hooks, library, objects, run, sources};
 
 /// Scripts that make code with no end must not fill memory.
 const MOST_CACHED: usize = 2_000;
@@ -52,7 +52,10 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     replace(builtins, "compile", vm, compile_with_hooks)?;
     replace(builtins, "__import__", vm, |original, arguments, vm| {
         let names = arguments.args.get(3).cloned().filter(|_| mode::observed());
-        let module = mode::within(Unobserved, || original.call(arguments, vm))?;
+        let module = match import_own(&arguments, vm)? {
+            Some(module) => module,
+            None => mode::within(Unobserved, || original.call(arguments, vm))?,
+        };
         if let Some(names) = names {
             hooks::imported(&module, &names, vm)?;
         }
@@ -96,10 +99,20 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
                 .args
                 .first()
                 .and_then(|name| name.downcast_ref::<PyStr>()?.to_str());
-            let code = name.and_then(|name| code::bundled(name, vm));
+            let code = name.and_then(|name| library::bundled(name, vm));
             code.map_or_else(|| original.call(arguments, vm), |code| Ok(code.into()))
         },
     )
+}
+
+/// `None` if the module is not one of the script's own.
+fn import_own(arguments: &FuncArgs, vm: &VirtualMachine) -> PyResult<Option<PyObjectRef>> {
+    if !mode::observed() || !sources::has_modules() {
+        return Ok(None);
+    }
+    let importer = mode::unobserved(|| vm.import("_boot", 0)?.get_attr("import_own", vm))?;
+    let module = importer.call(arguments.clone(), vm)?;
+    Ok((!vm.is_none(&module)).then_some(module))
 }
 
 fn replace(
@@ -150,12 +163,12 @@ fn instrumented(
     photofinish_syntax::check_nesting(text).map_err(syntax_error)?;
     mode::within(Unobserved, check)?;
     // Its lines are not the script's, whatever it is called.
-    let path = if path == frames::SCRIPT {
+    let path = if sources::number(path).is_some() {
         "<string>"
     } else {
         path
     };
-    let (code, _) = code::compile(text, path, mode, Origin::Dynamic, vm).map_err(syntax_error)?;
+    let code = code::compile(text, path, mode, Origin::Dynamic, vm).map_err(syntax_error)?;
     let _evicted = compiled(|cache| {
         let evicted = (cache.len() >= MOST_CACHED).then(|| std::mem::take(cache));
         cache.insert(key, code.clone());

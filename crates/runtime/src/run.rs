@@ -5,6 +5,7 @@ mod cycles;
 mod endings;
 mod gates;
 mod gil;
+mod gist;
 mod holds;
 mod loops;
 mod output;
@@ -14,14 +15,17 @@ mod trail;
 
 use photofinish_program::{
     self as program, Access, AccessKind, Assumption, Assumptions, Edition, Ending, Gate, Manner,
-    ObjectId, Outcome, Part, Point, Role, Threads,
+    ObjectId, Part, Point, Role, Threads,
 };
 use photofinish_program::{Fingerprint, Setup, SharedScheduler};
+use photofinish_report::lines::Said;
+use photofinish_report::world::Comparison;
 use rustc_hash::FxHashSet;
 use rustpython_vm::PyObjectRef;
 
 pub use choosing::Next;
 pub use gates::{FREE, GateIndex, GateSlot, NOT_RUNNING, STARTED};
+pub use gist::Voice;
 pub use loops::{Pace, Snapshot};
 pub use threads::{MAIN, Thread, Wait};
 pub use trail::Trail;
@@ -32,7 +36,7 @@ pub type Time = u64;
 pub const SECOND: Time = 1_000_000_000;
 /// A longer hold-up makes no timeout fire that is longer too, and is no news if it only shows in output.
 pub const BRIEF: Time = 2 * SECOND;
-/// Threads and tasks started in one run.
+/// Threads started in one run, and tasks that have yet to finish.
 const THREAD_LIMIT: usize = 1_000;
 
 /// Each step of a daemon reads this, and the script's end writes it.
@@ -71,6 +75,7 @@ pub struct RunState {
     pub current: usize,
     /// Threads and tasks.
     actors: usize,
+    pub finished_tasks: usize,
     ready: Vec<program::ThreadId>,
     gates: Vec<gates::GateState>,
     pub step: OpenStep,
@@ -93,6 +98,7 @@ pub struct RunState {
     pub ending: Option<Ending>,
     pub failure: Option<Fingerprint>,
     streams: [output::Stream; 2],
+    comparison: Comparison,
     /// How many threads the main thread has joined.
     joined: usize,
     /// How long the hold-up has lasted.
@@ -137,6 +143,10 @@ pub struct Facts {
     pub suspect: Option<String>,
     pub supposed: Option<String>,
     pub assumes: Assumptions,
+    pub remarks: Vec<String>,
+    pub shows_address: bool,
+    /// A trial of imports left nothing in the runtime's own state.
+    pub is_quiet_import: bool,
     pub read_clock: bool,
     /// The last thread in which the script read the clock, and not only the library for its logs.
     pub clock_reader: Option<usize>,
@@ -164,6 +174,7 @@ impl RunState {
             paths,
             threads: vec![Thread::main()],
             actors: 1,
+            comparison: crate::sources::world().output,
             ..Self::default()
         }
     }
@@ -249,7 +260,7 @@ impl RunState {
         let line = self.thread().position.line;
         self.facts.untracked.get_or_insert_with(|| match line {
             0 => clause.to_owned(),
-            line => format!("{clause} (line {line})"),
+            line => format!("{clause} (line {})", Said(line)),
         });
     }
 
@@ -261,8 +272,7 @@ impl RunState {
     }
 
     pub fn summary(&mut self) -> program::Run {
-        let [output, standard_error] =
-            std::mem::take(&mut self.streams).map(output::Stream::sorted);
+        let outcome = self.outcome(String::new());
         if self.facts.saw_modules && self.facts.imported_beside_threads {
             let clause = "looks at sys.modules, and imports while threads are running";
             self.facts.untracked.get_or_insert_with(|| clause.into());
@@ -274,10 +284,7 @@ impl RunState {
         let timers = self.threads.iter().filter(|thread| thread.timers > 0);
         program::Run {
             ending: self.ending.clone().unwrap_or(Ending::Stopped),
-            outcome: Outcome {
-                output,
-                standard_error,
-            },
+            outcome,
             length: self.length,
             timed: self.facts.timed,
             inner_delays: timers
@@ -291,6 +298,7 @@ impl RunState {
             supposed: self.facts.supposed.take(),
             suspect: self.facts.suspect.take(),
             assumes: self.facts.assumes,
+            remarks: std::mem::take(&mut self.facts.remarks),
             concurrent: self.actors > 1,
             depends_on_edition: self.facts.depends_on_edition,
             read_clock: self.facts.read_clock,

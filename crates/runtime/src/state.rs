@@ -18,13 +18,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
 
+use photofinish_report::world::World;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyTypeRef;
 
 use crate::mode::Mode;
-use crate::{fibers, interpreter, objects, record, replacements, run, survey};
+use crate::{fibers, interpreter, objects, record, replacements, run, sources, survey};
 
 #[derive(Default)]
 pub struct Engine {
@@ -39,9 +39,8 @@ pub struct Engine {
 /// The script's modules have the same life, and `_boot` keeps those.
 #[derive(Default)]
 pub struct Script {
-    pub source: RefCell<Rc<str>>,
-    /// Its lines, where they are not all ASCII.
-    pub wide_lines: RefCell<Vec<Option<String>>>,
+    pub sources: RefCell<sources::Sources>,
+    pub kept: RefCell<objects::Kept>,
     pub compiled: RefCell<replacements::Compiled>,
     pub groundwork: RefCell<Option<Box<survey::Groundwork>>>,
 }
@@ -80,17 +79,20 @@ macro_rules! lend {
 }
 
 /// Forgets the last script.
-pub fn begin_script(text: &str) {
+pub fn begin_script(text: &str, world: &World) {
     let _last = SCRIPT.with(|script| {
         let Script {
-            source,
-            wide_lines,
+            sources,
+            kept,
             compiled,
             groundwork,
         } = &**script;
-        let wide = |line: &str| (!line.is_ascii()).then(|| line.to_owned());
-        source.replace(text.into());
-        wide_lines.replace(text.split('\n').map(wide).collect());
-        (compiled.take(), groundwork.take())
+        let next = sources.borrow().succeeding(text, world);
+        (
+            sources.replace(next),
+            kept.take(),
+            compiled.take(),
+            groundwork.take(),
+        )
     });
 }

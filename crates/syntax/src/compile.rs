@@ -87,9 +87,5 @@ pub fn compile(
         line: None,
         column: None,
     })?;
-    Ok(Compiled {
-        code,
-        sites,
-    })
+    Ok(Compiled { code, sites })
 }
-

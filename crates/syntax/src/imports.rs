@@ -37,8 +37,14 @@ pub struct Imports {
 
 /// `text` is within the limits on nesting. If it does not parse, it has none.
 pub fn imports(text: &str) -> Imports {
-    let mut reader = Reader { found: Imports::default(), standing: Standing::Leading };
-    for statement in ruff_python_parser::parse_module(text).iter().flat_map(|it| it.suite()) {
+    let mut reader = Reader {
+        found: Imports::default(),
+        standing: Standing::Leading,
+    };
+    for statement in ruff_python_parser::parse_module(text)
+        .iter()
+        .flat_map(|it| it.suite())
+    {
         match statement {
             Stmt::Import(_) | Stmt::ImportFrom(_) => {}
             Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
@@ -56,7 +62,12 @@ struct Reader {
 
 impl Reader {
     fn add(&mut self, module: &str, level: u32, names: Vec<String>, standing: Standing) {
-        self.found.all.push(Import { module: module.into(), level, names, standing });
+        self.found.all.push(Import {
+            module: module.into(),
+            level,
+            names,
+            standing,
+        });
     }
 }
 
@@ -64,10 +75,18 @@ impl<'a> Visitor<'a> for Reader {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         let outer = self.standing;
         match statement {
-            Stmt::Import(it) => it.names.iter().for_each(|alias| self.add(&alias.name, 0, Vec::new(), outer)),
+            Stmt::Import(it) => it
+                .names
+                .iter()
+                .for_each(|alias| self.add(&alias.name, 0, Vec::new(), outer)),
             Stmt::ImportFrom(it) => {
                 let names = it.names.iter().map(|alias| alias.name.to_string());
-                self.add(it.module.as_deref().unwrap_or_default(), it.level, names.collect(), outer);
+                self.add(
+                    it.module.as_deref().unwrap_or_default(),
+                    it.level,
+                    names.collect(),
+                    outer,
+                );
             }
             Stmt::FunctionDef(_) => self.standing = Standing::InFunction,
             _ => {}
@@ -78,7 +97,9 @@ impl<'a> Visitor<'a> for Reader {
 
     fn visit_expr(&mut self, expression: &'a Expr) {
         match expression {
-            Expr::Call(call) if last_name(&call.func).is_some_and(|name| IMPORTERS.contains(&name)) => {
+            Expr::Call(call)
+                if last_name(&call.func).is_some_and(|name| IMPORTERS.contains(&name)) =>
+            {
                 if let Some(Expr::StringLiteral(name)) = call.arguments.args.first() {
                     self.add(name.value.to_str(), 0, Vec::new(), Standing::Named);
                 }

@@ -24,7 +24,8 @@ use crate::imports::last_name;
 
 const PRINTS: &str = "print write debug info warning";
 /// What has the same value for a thread each time, or only tells the time.
-const STEADY: &str = "current_thread get_ident getName time ctime asctime strftime monotonic now format str";
+const STEADY: &str =
+    "current_thread get_ident getName time ctime asctime strftime monotonic now format str";
 const WAITS: &str = "sleep wait join flush is_set is_alive done empty full locked len any all random uniform randint perf_counter";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,10 +35,17 @@ pub struct Refrain {
 }
 
 pub fn refrains(text: &str) -> Vec<Refrain> {
-    let Some(parsed) = text.contains("while").then(|| ruff_python_parser::parse_module(text).ok()).flatten() else {
+    let Some(parsed) = text
+        .contains("while")
+        .then(|| ruff_python_parser::parse_module(text).ok())
+        .flatten()
+    else {
         return Vec::new();
     };
-    let mut finder = Finder { function: None, found: Vec::new() };
+    let mut finder = Finder {
+        function: None,
+        found: Vec::new(),
+    };
     finder.visit_body(parsed.suite());
     let index = LineIndex::from_source_text(text);
     let line_of = |at| index.line_index(at).get() as u32;
@@ -47,7 +55,10 @@ pub fn refrains(text: &str) -> Vec<Refrain> {
         let before = text[..range.start().to_usize()].trim_end_matches([' ', '\t']);
         !rest.starts_with(';') && !before.ends_with(';')
     });
-    let refrain = |(range, parameters): (TextRange, _)| Refrain { line: line_of(range.start()), parameters };
+    let refrain = |(range, parameters): (TextRange, _)| Refrain {
+        line: line_of(range.start()),
+        parameters,
+    };
     finder.found.into_iter().map(refrain).collect()
 }
 
@@ -71,7 +82,9 @@ impl<'a> Visitor<'a> for Finder<'a> {
         let outer = self.function;
         match statement {
             Stmt::FunctionDef(function) => self.function = Some(function),
-            Stmt::While(repeat) if Doings::of(std::slice::from_ref(statement)).is_idle() => self.add_from(&repeat.body),
+            Stmt::While(repeat) if Doings::of(std::slice::from_ref(statement)).is_idle() => {
+                self.add_from(&repeat.body)
+            }
             _ => {}
         }
         visitor::walk_stmt(self, statement);
@@ -84,9 +97,16 @@ impl Finder<'_> {
         for statement in body {
             match statement {
                 Stmt::With(block) => self.add_from(&block.body),
-                Stmt::Expr(it) if let Expr::Call(call) = &*it.value && is_one_of(PRINTS, &call.func) => {
+                Stmt::Expr(it)
+                    if let Expr::Call(call) = &*it.value
+                        && is_one_of(PRINTS, &call.func) =>
+                {
                     let mut parameters = Vec::new();
-                    let named = call.arguments.keywords.iter().filter(|it| it.arg.as_deref() != Some("file"));
+                    let named = call
+                        .arguments
+                        .keywords
+                        .iter()
+                        .filter(|it| it.arg.as_deref() != Some("file"));
                     let mut given = call.arguments.args.iter().chain(named.map(|it| &it.value));
                     if given.all(|part| self.is_steady(part, &mut parameters)) {
                         self.found.push((statement.range(), parameters));
@@ -103,26 +123,42 @@ impl Finder<'_> {
 
     fn is_steady(&self, expression: &Expr, parameters: &mut Vec<String>) -> bool {
         let mut all = |parts: &mut dyn Iterator<Item = &Expr>| {
-            Vec::from_iter(parts).into_iter().all(|part| self.is_steady(part, parameters))
+            Vec::from_iter(parts)
+                .into_iter()
+                .all(|part| self.is_steady(part, parameters))
         };
         match expression {
             Expr::FString(it) => {
-                let fields = it.value.elements().filter_map(|part| part.as_interpolation());
+                let fields = it
+                    .value
+                    .elements()
+                    .filter_map(|part| part.as_interpolation());
                 all(&mut fields.map(|field| &*field.expression))
             }
             Expr::BinOp(it) => all(&mut [&*it.left, &*it.right].into_iter()),
             Expr::Tuple(it) => all(&mut it.elts.iter()),
             Expr::Call(it) if is_one_of(STEADY, &it.func) && it.arguments.keywords.is_empty() => {
-                let template = it.func.as_attribute_expr().filter(|method| method.attr.as_str() == "format");
-                all(&mut it.arguments.args.iter().chain(template.map(|method| &*method.value)))
+                let template = it
+                    .func
+                    .as_attribute_expr()
+                    .filter(|method| method.attr.as_str() == "format");
+                all(&mut it
+                    .arguments
+                    .args
+                    .iter()
+                    .chain(template.map(|method| &*method.value)))
             }
             Expr::Attribute(it) if it.attr.as_str() == "name" => {
-                last_name(&it.value) == Some("self") || (it.value.is_call_expr() && self.is_steady(&it.value, parameters))
+                last_name(&it.value) == Some("self")
+                    || (it.value.is_call_expr() && self.is_steady(&it.value, parameters))
             }
             Expr::Name(name) => {
                 parameters.push(name.id.to_string());
                 self.function.is_some_and(|function| {
-                    function.parameters.includes(&name.id) && !Doings::of(&function.body).assigned.contains(&name.id.as_str())
+                    function.parameters.includes(&name.id)
+                        && !Doings::of(&function.body)
+                            .assigned
+                            .contains(&name.id.as_str())
                 })
             }
             other => other.is_literal_expr(),
@@ -157,16 +193,23 @@ impl<'a> Visitor<'a> for Doings<'a> {
 
     /// The variable of `any(t.is_alive() for t in threads)` is its own.
     fn visit_comprehension(&mut self, comprehension: &'a ast::Comprehension) {
-        std::iter::once(&comprehension.iter).chain(&comprehension.ifs).for_each(|it| self.visit_expr(it));
+        std::iter::once(&comprehension.iter)
+            .chain(&comprehension.ifs)
+            .for_each(|it| self.visit_expr(it));
     }
 
     fn visit_expr(&mut self, expression: &'a Expr) {
         match expression {
             Expr::Name(name) if !name.ctx.is_load() => self.assigned.push(&name.id),
-            Expr::Attribute(ast::ExprAttribute { ctx, .. }) | Expr::Subscript(ast::ExprSubscript { ctx, .. }) => {
+            Expr::Attribute(ast::ExprAttribute { ctx, .. })
+            | Expr::Subscript(ast::ExprSubscript { ctx, .. }) => {
                 self.works |= !ctx.is_load();
             }
-            Expr::Call(call) => self.works |= ![PRINTS, STEADY, WAITS].iter().any(|names| is_one_of(names, &call.func)),
+            Expr::Call(call) => {
+                self.works |= ![PRINTS, STEADY, WAITS]
+                    .iter()
+                    .any(|names| is_one_of(names, &call.func))
+            }
             Expr::Yield(_) | Expr::YieldFrom(_) => self.works = true,
             _ => {}
         }

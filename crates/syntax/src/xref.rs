@@ -29,7 +29,10 @@ pub fn xref_with(text: &str, world: &World) -> Result<Xref, SourceError> {
         let text = paste::as_module(text);
         // One that cannot be read is only an error if it is imported, and a run says so.
         if let Ok(own) = crate::check_nesting(&text).and_then(|()| of_tidy(&text)) {
-            let module = file.trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
+            let module = file
+                .trim_end_matches(".py")
+                .trim_end_matches("/__init__")
+                .replace('/', ".");
             whole.add_module(own, source, file, &module);
         }
     }

@@ -21,15 +21,11 @@ pub fn ending(run: &Run) -> Option<(Kind, u32)> {
     })
 }
 
-fn fingerprint(
-    Outcome {
-        output,
-        standard_error,
-    }: &Outcome,
-) -> u32 {
-    match standard_error.is_empty() {
-        true => digest(output),
-        false => digest(&format!("{output}\0{standard_error}")),
+fn fingerprint(outcome: &Outcome) -> u32 {
+    match outcome.texts() {
+        [output, "", ""] => digest(output),
+        [output, standard_error, ""] => digest(&format!("{output}\0{standard_error}")),
+        all => digest(&all.join("\0")),
     }
 }
 

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use photofinish_engine::{Timeless, replay};
 use photofinish_report::options::{Options, Strategy};
+use photofinish_report::world::World;
 use photofinish_report::{Finding, Report, Verdict};
 use photofinish_syntax::paste::decode;
 use serde_json::json;
 
-use crate::{check, replay, within};
+use crate::{check, within};
 
 const RUNS: u64 = 30_000;
 /// For scripts with long runs, or more schedules than any budget covers.
@@ -53,6 +55,7 @@ fn disagreement(key: &str, wanted: &str, report: &Report) -> Option<String> {
     let (said, agrees): (String, fn(&str, &str) -> bool) = match key {
         "raises" => (word(json!(finding.exception)), is_among),
         "pattern" => (word(json!(finding.pattern)), is_among),
+        "orderly" => (finding.orderly.to_string(), is_among),
         "gil" => (word(json!(finding.gil)), is_among),
         "preemptions" => (finding.preemptions.to_string(), is_among),
         "line" => (json!(error.line).to_string(), is_among),
@@ -67,7 +70,12 @@ fn disagreement(key: &str, wanted: &str, report: &Report) -> Option<String> {
             said.to_lowercase().contains(&wanted.to_lowercase())
         }),
         "tells" => (
-            [&*report.coverage, &report.assumes.join(" ")].join(" "),
+            [
+                &*report.coverage,
+                &report.assumes.join(" "),
+                &report.notes.join(" "),
+            ]
+            .join(" "),
             |said, wanted| said.contains(wanted),
         ),
         "steps" => (finding.story.steps.len().to_string(), |said, most| {
@@ -109,6 +117,11 @@ fn misses(name: &str, source: &str) -> Vec<String> {
         } else {
             Strategy::Auto
         },
+        world: World {
+            output: serde_json::from_value(json!(headers.get("output").unwrap_or(&"sorted")))
+                .unwrap(),
+            ..World::default()
+        },
         ..within(fewer.map_or(RUNS, |(_, runs)| *runs))
     };
     let report = check(source, &options);
@@ -132,7 +145,7 @@ fn misses(name: &str, source: &str) -> Vec<String> {
         misses.extend(said.map(|said| format!("{name}: {key} is {said} and not {wanted}")));
     }
     if let Some(finding) = report.findings.first() {
-        let again = replay(source, &finding.schedule).verdict;
+        let again = replay(source, &finding.schedule, &options, &mut Timeless).verdict;
         misses.extend((again != report.verdict).then(|| format!("{name}: replays as {again:?}")));
     }
     assert!(report.verdict != Verdict::Safe || report.search.exhaustive);
@@ -168,5 +181,6 @@ macro_rules! folders {
 }
 
 folders!(
-    classic, counts, deep, edge, field, language, library, pasted, reductions, size, story, trust
+    classic, counts, deep, edge, field, language, library, output, pasted, reductions, size, story,
+    trust
 );

@@ -2,6 +2,7 @@
 
 mod compatibility;
 mod corpus;
+mod modules;
 mod named;
 mod reach;
 mod recordings;

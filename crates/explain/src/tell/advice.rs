@@ -1,5 +1,6 @@
 //! The words for a remedy.
 
+use photofinish_report::lines::Said;
 use photofinish_report::recording::{Flavour, Path, SyncKind};
 
 use super::named::Named;
@@ -20,7 +21,7 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
         } => format!(
             "Set a flag{} that is checked before line {} makes a new one. {}",
             on(&exclusion.region.first),
-            replaced.line,
+            Said(replaced.line),
             locking::guard(run, exclusion)
         ),
 
@@ -52,9 +53,9 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
         } => format!(
             "Line {} tells {} to go ahead, through {signal}, before {place} is ready. Run \
              line {} first.",
-            signalled.line,
+            Said(signalled.line),
             run.name(*waiter),
-            set_up.line
+            Said(set_up.line)
         ),
         Remedy::BindLoopVariable { variable, .. } => format!(
             "Give each thread its own value of {variable}: pass it with args=({variable},), \
@@ -296,7 +297,7 @@ fn order(run: &Named<'_>, precedence: &Precedence, motive: &Motive) -> String {
 }
 
 fn means(precedence: &Precedence) -> String {
-    let (after, before) = (precedence.after.line, precedence.before.line);
+    let (after, before) = (Said(precedence.after.line), Said(precedence.before.line));
     match &precedence.means {
         Means::Join(Some(thread)) => format!("call {thread}.join() before line {before}"),
         Means::Join(None) => format!("call the thread's join() before line {before}"),

@@ -39,8 +39,20 @@ impl From<Span> for StoredSpan {
 
 impl From<StoredSpan> for Span {
     fn from(stored: StoredSpan) -> Self {
-        let StoredSpan { line, column, end_line, end_column, source } = stored;
-        Self { line, column, end_line, end_column }.in_source(source.unwrap_or(0))
+        let StoredSpan {
+            line,
+            column,
+            end_line,
+            end_column,
+            source,
+        } = stored;
+        Self {
+            line,
+            column,
+            end_line,
+            end_column,
+        }
+        .in_source(source.unwrap_or(0))
     }
 }
 

@@ -39,6 +39,14 @@ def put(owner: object, name: str, value: object) -> None:
     setattr(owner, name, value)
 
 
+def put_item(table: dict[str, Any], key: str, value: object) -> None:
+    table[key] = value
+
+
+def drop_item(table: dict[str, Any], key: str) -> None:
+    table.pop(key, None)
+
+
 def fire(timer: Any) -> None:
     timer.function(*timer.args, **timer.kwargs)
 

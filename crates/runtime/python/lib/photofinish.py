@@ -61,7 +61,7 @@ def explore[State](
 
 def _describe(invariant: object, state: object) -> str:
     code: CodeType | None = getattr(invariant, "__code__", None)
-    if code is None or code.co_filename != "script.py" or not code.co_argcount:
+    if code is None or _photofinish.source(code.co_filename) is None or not code.co_argcount:
         return f"the invariant is false for {_shown(state)}"
     source = _photofinish.unobserved(_source, code)
     name = code.co_varnames[1 if hasattr(invariant, "__self__") and code.co_argcount > 1 else 0]

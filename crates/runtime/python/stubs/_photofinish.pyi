@@ -11,7 +11,7 @@ from typing import Literal, NoReturn, final
 type Op = Literal[
     "read", "write", "acquire", "release", "give-up", "wait", "wake", "signal", "take", "sleep"
 ]
-type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents"]
+type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents", "replies"]
 
 type Role = Literal["enter", "leave", "submit", "take", "idle", "close"]
 # All that can change and is only read in steps on some gates. None if it cannot be listed.
@@ -214,8 +214,18 @@ class Stream:
 stdout: Stream
 stderr: Stream
 
-def source() -> str:
-    """The text of the script that is loaded."""
+def source(path: str) -> str | None:
+    """The text of the script or of one of its own modules, by its code's file name."""
+
+def given_input() -> str | None: ...
+def given_arguments() -> list[str]: ...
+def given_replies() -> str:
+    """A JSON list."""
+
+def given_files() -> list[str]: ...
+def given_file(name: str) -> bytes: ...
+def remark(sentence: str) -> None:
+    """Add a note to the report, whatever its verdict."""
 
 def steps_taken() -> int:
     """A count that grows with each step of the running thread."""

@@ -167,6 +167,7 @@ impl Gates {
                     _ => Role::Plain,
                 };
                 if matches!(role, Role::Take(_) | Role::Idle) {
+                    run.thread().is_worker = true;
                     run.thread().is_in_task = role != Role::Idle;
                 }
                 run.step.role = role;

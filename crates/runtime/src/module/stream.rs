@@ -4,6 +4,7 @@ use rustpython_vm::builtins::{PyStr, PyStrRef};
 use rustpython_vm::function::ArgIterable;
 use rustpython_vm::{Py, PyObjectRef, PyPayload, PyResult, VirtualMachine, pyclass};
 
+use super::voice::voice;
 use crate::{record, run, switching};
 
 #[pyclass(module = "_photofinish", name = "TextIOWrapper")]
@@ -14,12 +15,14 @@ pub struct Stream {
 
 /// Sends what the running thread has written, in a new step unless the current one is for that.
 pub fn send(within_step: bool, vm: &VirtualMachine) -> PyResult<()> {
-    if !within_step && run::with(run::RunState::holds_output) {
+    if !run::with(run::RunState::holds_output) {
+        return Ok(());
+    } else if !within_step {
         switching::added_step(vm)?;
     }
-    let mut lines = Vec::new();
+    let (voice, mut lines) = (voice(vm), Vec::new());
     run::with(|run| {
-        run.send_output(|standard_error, line| {
+        run.send_output(&voice, |standard_error, line| {
             lines.extend(record::is_on().then(|| (line.to_owned(), standard_error)));
         });
     });

@@ -91,6 +91,10 @@ pub fn changed_objects() -> Vec<PyObjectRef> {
     journal(|journal| journal.undos.iter().map(changed).collect())
 }
 
+pub(super) fn replace(other: Journal) -> Journal {
+    journal(|journal| std::mem::replace(journal, other))
+}
+
 pub fn restore(vm: &VirtualMachine) {
     for undo in journal(std::mem::take).undos.into_iter().rev() {
         // A write that failed has nothing to undo, and undoing it fails too.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::{PyFunction, PyStr, PyType};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
-use super::table;
-use crate::{digest, mode};
+use super::{kept, table};
+use crate::{digest, mode, run};
 
 /// The labels of objects that were not seen being made.
 #[derive(Default)]
@@ -17,11 +17,14 @@ pub struct Assigned {
 pub fn born_label(object: &PyObject) -> Option<u64> {
     table(|table| {
         let entry = table.entries.get(&object.get_id())?;
-        entry.known.born.then(|| as_address(entry.label))
+        entry.known.born.then_some(entry.label)
     })
+    .or_else(|| kept::label_of(object))
+    .map(as_address)
 }
 
 pub fn label(object: &PyObject, vm: &VirtualMachine) -> u64 {
+    run::with(|run| run.facts.shows_address = true);
     if let Some(label) = born_label(object) {
         return label;
     }

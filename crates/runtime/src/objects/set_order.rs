@@ -31,7 +31,7 @@ pub enum Arranged {
 pub fn arrange_set(object: &PyObject, shows: bool, vm: &VirtualMachine) -> Option<Arranged> {
     let entry = table(|table| {
         let entry = table.entries.get(&object.get_id())?;
-        entry.known.born.then_some(entry.arranged)
+        (entry.known.born || entry.known.scripts).then_some(entry.arranged)
     });
     let (set, was) = object.downcast_ref::<PySet>().zip(entry)?;
     let now = was.unwrap_or_else(|| mode::unobserved(|| rearrange(set, vm)));

@@ -1,12 +1,11 @@
 //! The objects whose death the script could notice, and that are still there when it ends.
 
 use rustc_hash::FxHashSet;
-use rustpython_vm::builtins::{PyDict, PyModule, PyType};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
-use super::{is_heap, sweep, table, watches_deaths};
+use super::{reach, sweep, table, watches_deaths};
 use crate::mode::{self, Mode};
-use crate::{frames, run};
+use crate::{frames, run, sources};
 
 /// Runs their finalisers, oldest first, within the script's last step. One that the script can no
 /// longer reach is in a cycle, which CPython may collect at any moment and in any thread.
@@ -48,7 +47,7 @@ pub fn finalise_survivors(vm: &VirtualMachine) {
 
 fn finaliser(object: &PyObject, vm: &VirtualMachine) -> Option<PyObjectRef> {
     let method = object.class().get_attr(vm.ctx.names.__del__)?;
-    (frames::function_path(&method, vm) == Some(frames::SCRIPT)).then_some(method)
+    sources::number(frames::function_path(&method, vm)?).map(|_| method)
 }
 
 /// The addresses of what the script's globals lead to, short of the library.
@@ -59,21 +58,6 @@ fn reachable(vm: &VirtualMachine) -> FxHashSet<usize> {
         .ok()
         .and_then(|main| main.dict())
         .map(PyObjectRef::from);
-    let is_librarys = |object: &PyObject| {
-        let has_spec = |dict: &rustpython_vm::Py<PyDict>| dict.contains_key("__spec__", vm);
-        object.downcastable::<PyModule>()
-            || object
-                .downcast_ref::<PyType>()
-                .is_some_and(|class| !is_heap(class))
-            || object
-                .downcast_ref_if_exact::<PyDict>(vm)
-                .is_some_and(has_spec)
-    };
-    let (mut reached, mut pending) = (FxHashSet::default(), Vec::from_iter(globals));
-    while let Some(object) = pending.pop() {
-        let inner = object.gc_get_referents().into_iter();
-        let inner = inner.chain(object.dict().map(PyObjectRef::from));
-        pending.extend(inner.filter(|it| reached.insert(it.get_id()) && !is_librarys(it)));
-    }
-    reached
+    let reached = reach(Vec::from_iter(globals), vm);
+    reached.iter().map(|object| object.get_id()).collect()
 }

@@ -256,14 +256,13 @@ fn named(object: &PyObject, vm: &VirtualMachine) -> Option<Value> {
     Some(Value::new(text?, ValueKind::Code))
 }
 
-/// Whether the script defined the class.
+/// Whether the script or one of its own modules defined the class.
 pub fn is_scripts_own(class: &rustpython_vm::Py<PyType>, vm: &VirtualMachine) -> bool {
     let module = class.get_direct_attr(vm.ctx.intern_str("__module__"));
-    module.is_some_and(|module| {
-        module
-            .downcast_ref::<PyStr>()
-            .is_some_and(|name| name.as_bytes() == b"__main__")
-    })
+    let name = module
+        .as_ref()
+        .and_then(|it| it.downcast_ref::<PyStr>()?.to_str());
+    name.is_some_and(|name| name == "__main__" || crate::ahead::is_own_module(name, vm))
 }
 
 fn instance(object: &PyObject, depth: usize, vm: &VirtualMachine) -> Value {

@@ -7,8 +7,7 @@ use rustpython_vm::frame::{FrameObject, FrameObjectRef, frame_at_offset};
 use rustpython_vm::{Py, PyObjectRef, VirtualMachine};
 
 use super::show;
-use crate::frames;
-use crate::mode;
+use crate::{frames, mode, sources};
 
 /// Frames at each end of a stack whose variables are shown.
 const DETAILED_FRAMES: usize = 40;
@@ -19,32 +18,25 @@ const DEEPEST_AWAIT: usize = 1_000;
 /// The variables of the script's frames, each with its function's name.
 pub type Variables = Vec<(String, String, PyObjectRef)>;
 
-lend!(fn wide_lines -> Vec<Option<String>> = SCRIPT.wide_lines);
-
 fn span_of(code: &PyCode, instruction: usize) -> Span {
     let Some((start, end)) = code.code.locations.get(instruction) else {
         return Span::default();
     };
-    let column = |line: usize, bytes: usize| {
-        let wide = |lines: &mut Vec<Option<String>>| {
-            Some(lines.get(line - 1)?.as_ref()?.get(..bytes)?.chars().count())
-        };
-        frames::in_script(code)
-            .then(|| wide_lines(wide))
-            .flatten()
-            .unwrap_or(bytes) as u32
-    };
+    let source = frames::source(code);
+    let text = source.and_then(sources::text);
+    let column = |line, bytes| text.as_ref().map_or(bytes, |it| it.column(line, bytes)) as u32;
     Span {
         line: start.line.get() as u32,
         column: column(start.line.get(), start.character_offset.to_zero_indexed()),
         end_line: end.line.get() as u32,
         end_column: column(end.line.get(), end.character_offset.to_zero_indexed()),
     }
+    .in_source(source.unwrap_or(0))
 }
 
 fn is_hidden(code: &PyCode) -> bool {
     let path = frames::path(code);
-    path.starts_with("<runtime>") || path.contains("importlib")
+    path.starts_with("<runtime>") || (path.contains("importlib") && !frames::in_script(code))
 }
 
 /// Where the running thread is in the script, and whether it has gone on into the library.

@@ -64,6 +64,10 @@ impl GateSlot {
 }
 
 impl RunState {
+    pub fn holds_any_lock(&self) -> bool {
+        self.gates.iter().any(|gate| gate.holder.is_some())
+    }
+
     #[inline]
     pub fn gate(&mut self, gate: GateIndex) -> &mut GateState {
         &mut self.gates[gate.0 as usize]

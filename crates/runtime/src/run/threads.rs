@@ -87,7 +87,8 @@ pub struct Thread {
     pub is_adding: bool,
     /// That of the call which it is in.
     pub role: Role,
-    /// It is a pool's worker, and is running a task.
+    /// It belongs to a pool, and has come for a task.
+    pub is_worker: bool,
     pub is_in_task: bool,
     pub(super) steps_before_cycle: u64,
     /// In a surveyed run, the calls of native code that it is inside, and how often it has read the
@@ -140,6 +141,7 @@ impl Thread {
             joined: false,
             is_adding: false,
             role: Role::Plain,
+            is_worker: false,
             is_in_task: false,
             steps_before_cycle: 0,
             natives: Vec::new(),
@@ -185,7 +187,7 @@ impl Thread {
 impl RunState {
     /// Numbers a new thread or task. `None` ends the run, which has too many.
     pub fn new_actor(&mut self) -> Option<usize> {
-        if self.actors > THREAD_LIMIT {
+        if self.actors - self.finished_tasks > THREAD_LIMIT {
             self.end(Ending::Limit(Limit::Threads));
             return None;
         }

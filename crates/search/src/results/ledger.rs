@@ -122,7 +122,9 @@ impl Ledger {
         setup: &Setup,
         run: Run,
     ) {
-        if self.results.recognise(&run.outcome).is_some() || self.lookalikes.known(&run.outcome).is_some() {
+        if self.results.recognise(&run.outcome).is_some()
+            || self.lookalikes.known(&run.outcome).is_some()
+        {
             return;
         }
         let held = runner.witness(setup, run);

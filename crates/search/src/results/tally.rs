@@ -97,8 +97,13 @@ impl Results {
     /// The index of a known outcome that it is like.
     fn like(&self, outcome: &Outcome) -> Option<usize> {
         let is_like = |&index: &usize| self.outcomes[index].simplest.run.outcome.is_like(outcome);
-        let mut indexes = outcome.keys().filter_map(|key| self.index.get(&key).copied());
-        Some(0).filter(|_| !self.outcomes.is_empty()).filter(is_like).or_else(|| indexes.find(is_like))
+        let mut indexes = outcome
+            .keys()
+            .filter_map(|key| self.index.get(&key).copied());
+        Some(0)
+            .filter(|_| !self.outcomes.is_empty())
+            .filter(is_like)
+            .or_else(|| indexes.find(is_like))
     }
 
     /// Says whether a known outcome is like this one, and notes how they differ.

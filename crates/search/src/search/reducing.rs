@@ -77,7 +77,7 @@ impl Search {
             let is_expected = |bug: &Bug| bug.symptom == Symptom::Differs && outcomes > 1;
             let results = self.results();
             // Each has had a run, and some may have turned out to be alike.
-let agrees = (outcomes.min(1)..=outcomes).contains(&results.outcomes.len())
+            let agrees = (outcomes.min(1)..=outcomes).contains(&results.outcomes.len())
                 && results.bugs.iter().all(is_expected)
                 && (outcomes > 0 || self.is_endless());
             self.reduce(agrees.then_some(Reduction::States));

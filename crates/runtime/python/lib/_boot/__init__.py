@@ -2,6 +2,7 @@
 
 import sys
 
+import _own_modules
 import _photofinish
 
 from _boot import importer
@@ -11,17 +12,18 @@ importer.install()
 import threading  # noqa: E402 (the importer decides what these names mean)
 
 import _run  # noqa: E402
-from _boot import patches, refusals, system  # noqa: E402
+from _boot import own_modules, patches, refusals, system  # noqa: E402
 from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Coroutine, Generator
     from types import CodeType, ModuleType
 
 refusals.install()
 system.install()
-_execute = exec
+_evaluate = eval
+import_own = own_modules.import_own
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.
 _last_imports: tuple[list[str], set[str]] = ([], {"__main__", *sys.modules})
@@ -41,6 +43,7 @@ def begin_script(imports: list[str]) -> bool:
     So no run pays for them, and no earlier script shows. Says whether any were dropped.
     """
     global _last_imports
+    own_modules.begin_script()
     loaded = {"__main__", *sys.modules}
     if _last_imports == (imports, loaded):
         return False
@@ -57,12 +60,41 @@ def begin_script(imports: list[str]) -> bool:
     return not loaded <= {"__main__", *_modules_at_boot}
 
 
-def run_main(code: CodeType, module: ModuleType) -> None:
+def _begin_run() -> None:
     _run.begin()
     _run.main_thread = threading._MainThread()
+    own_modules.begin_run()
+
+
+def run_imports(*imports: tuple[str, list[str]]) -> None:
+    """Try the imports that a script begins with. If they fail, its runs report that."""
+    _begin_run()
+    before = dict(_run.numbers)
+    try:
+        for name, members in imports:
+            import_own(name, fromlist=members)
+    except BaseException:
+        return
+    if _run.numbers == before and not (_run.pools or _run.exit_handlers or _run.excuses):
+        _own_modules.vouch()
+    _photofinish.finish_main()
+
+
+def _await_at_top_level(body: Coroutine[object, object, object]) -> None:
+    import asyncio
+
+    _photofinish.remark(
+        "The script has `await` outside any function, so it ran on an event loop, as in a notebook."
+    )
+    asyncio.run(body)
+
+
+def run_main(code: CodeType, module: ModuleType) -> None:
+    _begin_run()
     sys.modules["__main__"] = module
     try:
-        _execute(code, module.__dict__)
+        if (body := _evaluate(code, module.__dict__)) is not None:
+            _await_at_top_level(body)
     except SystemExit as request:
         if request.code is not None and request.code != 0:
             _run.report(request)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 BUILT_IN = frozenset(
     """
-    _abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator _photofinish
-    _sre _stat _string _types _typing _warnings _weakref builtins errno itertools math sys
+    _abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator _own_modules
+    _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno itertools math sys
     """.split()
 )
 COMPILED_IN = sys.builtin_module_names

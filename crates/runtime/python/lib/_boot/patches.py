@@ -173,7 +173,7 @@ def _json_encoder(encoder: Any) -> None:
 
 def _linecache(linecache: Any) -> None:
     def getlines(filename: str, module_globals: object = None) -> list[str]:
-        return _photofinish.source().splitlines(True) if filename == "script.py" else []
+        return (_photofinish.source(filename) or "").splitlines(True)
 
     linecache.getlines = linecache.updatecache = getlines
     linecache.lazycache = lambda filename, module_globals: False

@@ -1,0 +1,146 @@
+//! Imports that are made once for a script, and not in each run.
+//!
+//! The library's modules are imported unobserved. The script's own may do anything, so those that it
+//! begins by importing get a *trial*: a run of those imports alone. It is *inert* if it only defined
+//! things, of kinds whose changes the journal can undo. Then it is kept, and every run starts from it.
+//!
+//! Invariant: a run that starts from a kept trial can do exactly what one that imports could.
+//!
+//! A module with `cache = {}` and `lock = Lock()` is kept. One that prints, makes a `Queue` or holds an
+//! `itertools.count()` is imported in every run.
+
+use photofinish_program::{Assumptions, Choice, Ending, Run, Scheduler, ThreadId};
+use photofinish_syntax::imports::{Import, Standing, imports};
+use rustc_hash::FxHashSet;
+use rustpython_vm::builtins::{PyFunction, PyStr};
+use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
+
+use crate::objects::{self, Kind};
+use crate::{frames, library, module, run, sources};
+
+/// The most steps and loop turns of a trial.
+pub const TRIAL_LENGTH: u64 = 500_000;
+/// With these a script could tell that a kept object never dies.
+const SEE_DEATHS: [&str; 2] = ["gc", "weakref"];
+/// Built-in objects that the journal does not cover, and that nothing changes.
+const STEADY: [&str; 5] = ["_abc_data", "cell", "mappingproxy", "partial", "slice"];
+
+#[derive(Default)]
+pub struct Plan {
+    /// What the script and the modules that it leads to import from the library.
+    pub library: Vec<String>,
+    /// The imports to try, each with the names that it takes.
+    pub trial: Vec<(String, Vec<String>)>,
+}
+
+fn top(name: &str) -> &str {
+    name.split(['.', '/']).next().unwrap_or_default()
+}
+
+pub fn plan(script: &str) -> Plan {
+    let (modules, of_script) = (sources::modules(), imports(script));
+    let tops: FxHashSet<_> = modules.iter().map(|it| top(&it.path)).collect();
+    let is_own = |name: &str| tops.contains(top(name)) && !library::is_bundled(top(name));
+    let is_plain = |import: &&Import| import.level == 0 && import.standing != Standing::Named;
+    let mut plan = Plan::default();
+    let leading = of_script.all.iter().filter(is_plain);
+    let leading = leading.filter(|it| it.standing == Standing::Leading && is_own(&it.module));
+    let sees_deaths = (of_script.all.iter()).any(|it| SEE_DEATHS.contains(&it.module.as_str()));
+    if !of_script.sees_modules && !sees_deaths {
+        plan.trial = leading
+            .map(|it| (it.module.clone(), it.names.clone()))
+            .collect();
+    }
+    let (mut all, mut next, mut seen) = (of_script.all, 0, FxHashSet::default());
+    while let Some(import) = all.get(next) {
+        next += 1;
+        let name = import.module.clone();
+        if !is_plain(&import) {
+            continue;
+        } else if !is_own(&name) {
+            plan.library.push(name);
+        } else if seen.insert(top(&name).to_owned()) {
+            let package = modules.iter().filter(|it| top(&it.path) == top(&name));
+            let readable = package.filter(|it| photofinish_syntax::check_nesting(&it.text).is_ok());
+            let theirs = readable.flat_map(|it| imports(&it.text).all);
+            all.extend(theirs.filter(|it| it.standing != Standing::InFunction));
+        }
+    }
+    plan
+}
+
+/// Whether the module of this name has been imported, from the script's own files.
+pub fn is_own_module(name: &str, vm: &VirtualMachine) -> bool {
+    let file = || {
+        let modules = vm.sys_module.dict().get_item("modules", vm).ok()?;
+        let globals = modules.get_item(name, vm).ok()?.dict()?;
+        let file = globals.get_item("__file__", vm).ok()?;
+        sources::number(
+            file.downcast_ref::<PyStr>()?
+                .to_str()?
+                .strip_prefix("/project/")?,
+        )
+    };
+    sources::has_modules() && file().is_some()
+}
+
+/// Ends a trial that starts a thread.
+pub struct Alone;
+
+impl Scheduler for Alone {
+    fn choose(&mut self, _choice: &Choice<'_>) -> Option<ThreadId> {
+        None
+    }
+}
+
+/// Judges a trial that is over, and has not been cleaned up.
+pub fn is_inert(trial: &Run, vm: &VirtualMachine) -> bool {
+    let is_quiet = trial.ending == Ending::Finished
+        && trial.outcome.bytes() == 0
+        && !(trial.concurrent || trial.timed || trial.read_clock)
+        && trial.untracked.is_none()
+        && trial.suspect.is_none()
+        && trial.remarks.is_empty()
+        && trial.assumes == Assumptions::default();
+    let is_tidy = run::with(|run| {
+        // Every run has the one undo that forgets its own state.
+        run.undo.len() == 1
+            && run.facts.is_quiet_import
+            && !run.facts.saw_modules
+            && !run.holds_any_lock()
+    });
+    let state = run::with(|run| run.thread().state.clone());
+    is_quiet
+        && is_tidy
+        && state.is_none_or(|state| state.is_empty())
+        && !objects::watches_deaths()
+        && (objects::reach(objects::changed_objects(), vm).iter()).all(|it| can_be_kept(it, vm))
+}
+
+/// The runtime's own Python has no hooks, so the journal misses what that changes.
+fn can_be_kept(object: &PyObject, vm: &VirtualMachine) -> bool {
+    let is_runtimes = |it: &PyObjectRef| {
+        frames::function_path(it, vm).is_some_and(|it| it.starts_with("<runtime>"))
+    };
+    let class = object.class();
+    if object.downcastable::<PyFunction>() {
+        let has_closure = || {
+            object
+                .get_attr("__closure__", vm)
+                .is_ok_and(|it| !vm.is_none(&it))
+        };
+        return !(is_runtimes(&object.to_owned()) && has_closure());
+    }
+    let is_from_runtime = || {
+        let mut bases = class
+            .iter_base_chain()
+            .filter(|base| objects::is_heap(base));
+        bases.any(|base| base.as_object().gc_get_referents().iter().any(is_runtimes))
+    };
+    match objects::kind_of(object, vm) {
+        Kind::Generator | Kind::Iterator => false,
+        Kind::Opaque => STEADY.contains(&&*objects::native_base(class).name()),
+        _ if module::gate_slot(object).is_some() => module::is_lock(object),
+        _ => !is_from_runtime(),
+    }
+}

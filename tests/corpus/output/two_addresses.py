@@ -1,0 +1,21 @@
+# Two objects are told from one.
+# expect: varies
+import threading
+
+lock = threading.Lock()
+instance = None
+
+
+def show():
+    global instance
+    if instance is None:
+        instance = object()
+    mine = instance
+    print(mine, id(mine))
+
+
+threads = [threading.Thread(target=show) for _ in range(2)]
+for t in threads:
+    t.start()
+for t in threads:
+    t.join()
