@@ -82,6 +82,7 @@ fn present(report: &Report, source: &str, file: &Path, output: &Output) -> Strin
     let masked = photofinish_explain::mask_source(source);
     let source = if output.show_secrets { source } else { &masked };
     let layout = Layout {
+        options: &[],
         view: output.view,
         level: output.level(),
         width: terminal::width(),

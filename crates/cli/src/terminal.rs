@@ -30,6 +30,7 @@ pub fn read_script(path: &Path) -> Result<String, Error> {
 
 pub fn from_source_error(error: photofinish_syntax::SourceError) -> Error {
     Error {
+        file: None,
         message: error.message,
         line: error.line,
         column: error.column,

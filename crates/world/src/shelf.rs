@@ -44,7 +44,8 @@ impl Shelf {
     pub(crate) fn files_of(&self, package: &str) -> Vec<String> {
         match self {
             Self::Beside(root) | Self::Folder(root) => {
-                let names = names_under(&root.join(package)).map(|(name, _)| format!("{package}/{name}"));
+                let folder = root.join(package);
+                let names = names_under(&folder).map(|(name, _)| format!("{package}/{name}"));
                 names.take(MOST_FILES + 1).collect()
             }
             Self::Archive(files) => {

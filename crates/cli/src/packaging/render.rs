@@ -21,6 +21,7 @@ pub fn run() -> Result<ExitCode, String> {
     let request: Request = serde_json::from_reader(io::stdin().lock())
         .map_err(|_| "This subcommand is Photofinish's own. Use `photofinish check`.")?;
     let layout = Layout {
+        options: &[],
         view: View::Columns,
         level: Level::Normal,
         width: WIDTH,

@@ -184,6 +184,7 @@ impl<'a> Snippet<'a> {
     fn lay_out(&self, report: &Report, level: Level) -> String {
         let asked = |view: &View| Some(view.name()) == self.settings.view.as_deref();
         let layout = Layout {
+        options: &[],
             view: View::ALL.into_iter().find(asked).unwrap_or_default(),
             level,
             width: WIDTH,

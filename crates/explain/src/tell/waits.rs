@@ -39,6 +39,7 @@ fn holds(run: &Named<'_>, one: &Stuck) -> Vec<Hold> {
         let lock = &run.place(section.lock).name;
         if holds.iter().all(|hold| &hold.lock != lock) {
             holds.push(Hold {
+                file: None,
                 lock: lock.clone(),
                 line: run.line(section.taken),
             });

@@ -9,7 +9,6 @@ use super::endless::{catches_errors, has_no_way_out};
 use super::operators::operator;
 use super::unpacking::{nested_shape, unpacks};
 use super::{Rewriter, nodes};
-use crate::Origin;
 use crate::site::{Grain, Hook, Taker, When};
 
 impl Rewriter<'_> {

@@ -10,6 +10,7 @@ use crate::positions::span;
 /// The lines, and statements that have only their extents.
 pub fn of(code: &SourceCode<'_, '_>, tokens: &[Token]) -> Source {
     Source {
+        modules: Default::default(),
         lines: lines(code, tokens),
         statements: statements(code, tokens),
         blocks: Vec::new(),

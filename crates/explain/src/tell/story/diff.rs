@@ -100,6 +100,7 @@ fn cell(run: &Named<'_>, at: usize, other: &Named<'_>) -> DiffCell {
     let unrecorded =
         |twin: &photofinish_report::recording::Event| twin.value.is_some() != event.value.is_some();
     DiffCell {
+        file: None,
         thread: run.who(at).into(),
         line: run.line(at),
         span: access.span,
