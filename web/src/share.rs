@@ -139,6 +139,7 @@ fn laid_out(
         &report,
         &view::Layout {
             view,
+            world: None,
             level,
             width: 100,
             source,

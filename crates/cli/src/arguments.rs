@@ -8,6 +8,8 @@ use photofinish_explain::view::{Level, View};
 use photofinish_report::Verdict;
 use photofinish_report::options::{Options, Strategy};
 
+use crate::given::Given;
+
 const EXIT_STATUS: &str = "Exit status: 0 safe, 1 a finding, 2 an error or bad usage, 3 inconclusive.\n\
                            With --expect: 0 if the verdict is that one, otherwise 1.";
 const MOST_SECONDS: f64 = 1e7;
@@ -41,7 +43,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// The script, or - for standard input
+    /// The script or a link to one, or - for standard input
     pub file: PathBuf,
     /// Stop searching after this long [default: 10, or no limit with --executions]
     #[arg(long, value_name = "S", value_parser = seconds)]
@@ -62,26 +64,30 @@ pub struct Check {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    pub given: Given,
+    #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Debug, Args)]
 pub struct Replay {
-    /// The script, or - for standard input
+    /// The script or a link to one, or - for standard input
     pub file: PathBuf,
-    /// The schedule from a report
+    /// The schedule from a report [default: that of the link]
     #[arg(long, value_name = "TEXT")]
-    pub schedule: String,
+    pub schedule: Option<String>,
     /// Give up after this long
     #[arg(long, value_name = "S", value_parser = seconds, default_value_t = Options::DEFAULT_SECONDS)]
     seconds: f64,
+    #[command(flatten)]
+    pub given: Given,
     #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Debug, Args)]
 pub struct Xref {
-    /// The script, or - for standard input
+    /// The script or a link to one, or - for standard input
     pub file: PathBuf,
     /// Write JSON, and nothing else
     #[arg(long)]
@@ -92,11 +98,13 @@ pub struct Xref {
     /// Do not use colour, as when NO_COLOR is set
     #[arg(long)]
     pub no_color: bool,
+    #[command(flatten)]
+    pub given: Given,
 }
 
 #[derive(Debug, Args)]
 pub struct Link {
-    /// The script, or - for standard input
+    /// The script or a link to one, or - for standard input
     pub file: PathBuf,
     /// The address of the playground
     #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
@@ -110,6 +118,8 @@ pub struct Link {
     /// Open at this step of the story
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub step: Option<u32>,
+    #[command(flatten)]
+    pub given: Given,
 }
 
 #[derive(Debug, Args)]

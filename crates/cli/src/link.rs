@@ -2,14 +2,18 @@
 
 use std::process::ExitCode;
 
+use photofinish_explain::has_secret;
 use photofinish_explain::view::inert;
 use photofinish_protocol::Request;
 use photofinish_report::link::Link;
 use photofinish_report::options::Options;
+use photofinish_report::schedule::Schedule;
+use photofinish_report::world::World;
 use photofinish_report::{Error, Report};
 use photofinish_syntax::paste;
 
-use crate::{arguments, supervise, terminal};
+use crate::script::Script;
+use crate::{arguments, error_of, supervise, terminal};
 
 pub fn run(arguments: &arguments::Link) -> ExitCode {
     match address(arguments) {
@@ -19,52 +23,66 @@ pub fn run(arguments: &arguments::Link) -> ExitCode {
 }
 
 /// The link that replays the report's first finding.
-pub fn to_finding(source: &str, report: &Report, base: &str) -> Option<String> {
-    let schedule = report
-        .findings
-        .first()
-        .map(|finding| finding.schedule.clone());
-    Link {
-        schedule,
-        ..Link::of_source(source)
-    }
-    .url(base)
-    .ok()
+pub fn to_finding(script: &Script, report: &Report, base: &str) -> Option<String> {
+    let link = Link {
+        schedule: report.findings.first().map(|it| it.schedule.clone()),
+        world: script.world.clone(),
+        ..Link::of_source(&script.source)
+    };
+    let warn = |why: &_| terminal::warn(&format!("The link is left out. {why}"));
+    link.url(base).inspect_err(warn).ok()
 }
 
 /// The run that the page would show for this script.
-fn found(source: &str) -> Option<String> {
-    let request = Request::for_report(source.into(), None, Options::default());
+fn found(script: &Script) -> Option<String> {
+    let options = Options {
+        world: script.world.clone(),
+        ..Options::default()
+    };
+    let request = Request::for_report(script.source.clone(), None, options);
     let report = supervise::run_with_progress(&request);
     Some(report.findings.into_iter().next()?.schedule)
 }
 
 fn address(arguments: &arguments::Link) -> Result<String, Error> {
-    let source = terminal::read_script(&arguments.file)?;
-    paste::check_size(&source).map_err(terminal::from_source_error)?;
-    let refusal = |error: &dyn std::error::Error| Error {
-        message: error.to_string(),
-        ..Error::default()
-    };
-    if let Some(schedule) = arguments
-        .schedule
-        .as_ref()
-        .filter(|text| text.trim_start().starts_with("pf"))
-    {
-        schedule
-            .parse::<photofinish_report::schedule::Schedule>()
-            .map_err(|error| refusal(&error))?;
+    let script = Script::load(&arguments.file, &arguments.given)?;
+    paste::check_size(&script.source).map_err(terminal::from_source_error)?;
+    let schedule = arguments.schedule.as_ref().or(script.schedule.as_ref());
+    if let Some(schedule) = schedule.filter(|text| text.trim_start().starts_with("pf")) {
+        schedule.parse::<Schedule>().map_err(error_of)?;
     }
-    if photofinish_explain::has_secret(&source) {
-        terminal::warn(
-            "The script seems to contain a secret, and anyone with the link can read it.",
-        );
-    }
-    let link = Link {
-        schedule: arguments.schedule.clone().or_else(|| found(&source)),
+    let mut link = Link {
         view: arguments.view.map(|view| view.name().into()),
         step: arguments.step,
-        ..Link::of_source(source)
+        world: script.world.clone(),
+        ..Link::of_source(&script.source)
     };
-    link.url(&arguments.base).map_err(|error| refusal(&error))
+    // One that is too large is refused before the search.
+    link.fragment().map_err(error_of)?;
+    if let Some(holder) = secret_holder(&script.source, &script.world) {
+        terminal::warn(&format!(
+            "{holder} seems to contain a secret, and anyone with the link can read it."
+        ));
+    }
+    link.schedule = schedule.cloned().or_else(|| found(&script));
+    link.url(&arguments.base).map_err(error_of)
+}
+
+fn secret_holder<'a>(source: &'a str, world: &'a World) -> Option<&'a str> {
+    let files = (world.files.iter()).filter_map(|(name, it)| Some((name.as_str(), it.text()?)));
+    let arguments = world
+        .arguments
+        .iter()
+        .map(|it| ("An argument", it.as_str()));
+    let mut texts = [
+        ("The script", source),
+        ("A reply", &world.replies),
+        ("The input", &world.input),
+    ]
+    .into_iter()
+    .chain(arguments)
+    .chain(files);
+    texts
+        .find(|(_, text)| has_secret(text))
+        .map(|(holder, _)| holder)
 }

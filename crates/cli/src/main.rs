@@ -2,13 +2,14 @@
 
 mod arguments;
 mod child;
+mod given;
 mod link;
 mod packaging;
+mod script;
 mod supervise;
 mod terminal;
 mod xref;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -18,19 +19,20 @@ use photofinish_protocol::Request;
 use photofinish_report::options::Options;
 use photofinish_report::{Error, Report, Verdict};
 
-use arguments::{Arguments, Command, Format, Output};
+use arguments::{Arguments, Command, Format, Output, Replay};
+use script::Script;
 
 const ERROR: u8 = 2;
+const NO_SCHEDULE: &str = "There is no run to replay. Give --schedule and the schedule from a \
+                           report, or a link that holds one.";
 
 fn main() -> ExitCode {
     match Arguments::parse().command {
-        Command::Check(check) => judge(&check.file, None, check.options(), &check.output),
-        Command::Replay(replay) => judge(
-            &replay.file,
-            Some(replay.schedule.clone()),
-            replay.options(),
-            &replay.output,
-        ),
+        Command::Check(check) => {
+            let script = Script::load(&check.file, &check.given);
+            judge(script, None, check.options(), &check.output)
+        }
+        Command::Replay(arguments) => replay(&arguments),
         Command::Xref(arguments) => xref::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Packaging(command) => packaging::run(&command),
@@ -38,15 +40,31 @@ fn main() -> ExitCode {
     }
 }
 
-fn judge(file: &Path, schedule: Option<String>, options: Options, output: &Output) -> ExitCode {
-    let (report, source) = match terminal::read_script(file) {
-        Ok(source) => {
-            let request = Request::for_report(source.clone(), schedule, options);
-            (supervise::run_with_progress(&request), source)
+fn replay(arguments: &Replay) -> ExitCode {
+    let script = Script::load(&arguments.file, &arguments.given);
+    let linked = script.as_ref().ok().and_then(|it| it.schedule.clone());
+    let schedule = arguments.schedule.clone().or(linked);
+    if script.is_ok() && schedule.is_none() {
+        return refuse(&error_of(NO_SCHEDULE));
+    }
+    judge(script, schedule, arguments.options(), &arguments.output)
+}
+
+fn judge(
+    script: Result<Script, Error>,
+    schedule: Option<String>,
+    mut options: Options,
+    output: &Output,
+) -> ExitCode {
+    let (report, script) = match script {
+        Ok(script) => {
+            options.world = script.world.clone();
+            let request = Request::for_report(script.source.clone(), schedule, options);
+            (supervise::run_with_progress(&request), script)
         }
-        Err(error) => (Report::of_error(options.seed, error), String::new()),
+        Err(error) => (Report::of_error(options.seed, error), Script::default()),
     };
-    if !terminal::write(&present(&report, &source, file, output)) {
+    if !terminal::write(&present(&report, script, output)) {
         return ExitCode::from(ERROR);
     }
     ExitCode::from(match (output.expect, report.verdict) {
@@ -65,6 +83,13 @@ fn judge(file: &Path, schedule: Option<String>, options: Options, output: &Outpu
     })
 }
 
+fn error_of(message: impl ToString) -> Error {
+    Error {
+        message: message.to_string(),
+        ..Error::default()
+    }
+}
+
 /// For a command that has no report to put the error in.
 fn refuse(error: &Error) -> ExitCode {
     let place = error
@@ -78,16 +103,23 @@ fn finish(text: &str) -> ExitCode {
     ExitCode::from(if terminal::write(text) { 0 } else { ERROR })
 }
 
-fn present(report: &Report, source: &str, file: &Path, output: &Output) -> String {
-    let masked = photofinish_explain::mask_source(source);
-    let source = if output.show_secrets { source } else { &masked };
+fn present(report: &Report, mut script: Script, output: &Output) -> String {
+    // Masking a large package takes a while, and only these show any of its text.
+    let quotes_module = report.error.as_ref().is_some_and(|it| it.file.is_some());
+    if !quotes_module && output.format() != Format::Markdown {
+        script.world.files.clear();
+    }
+    if !output.show_secrets {
+        script.mask();
+    }
     let layout = Layout {
-        options: &[],
         view: output.view,
         level: output.level(),
         width: terminal::width(),
-        source,
-        file: &file.to_string_lossy(),
+        source: &script.source,
+        world: Some(&script.world),
+        file: &script.name,
+        options: &script.options,
     };
     match output.format() {
         Format::Json => export::json(report),
@@ -95,7 +127,7 @@ fn present(report: &Report, source: &str, file: &Path, output: &Output) -> Strin
             let link = output
                 .base
                 .as_ref()
-                .and_then(|base| link::to_finding(source, report, base));
+                .and_then(|base| link::to_finding(&script, report, base));
             export::markdown(report, &layout, link.as_deref())
         }
         Format::Svg => export::svg(report, &layout),

@@ -12,7 +12,8 @@ use photofinish_syntax::paste;
 
 const USUAL_WIDTH: usize = 100;
 
-pub fn read_script(path: &Path) -> Result<String, Error> {
+/// Of a script's file, or of standard input.
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     // Enough for the decoder to see that a file is too long.
     let most = paste::FILE_LIMIT as u64 + 1;
     let mut bytes = Vec::new();
@@ -25,16 +26,15 @@ pub fn read_script(path: &Path) -> Result<String, Error> {
         message: format!("{} cannot be read: {error}.", path.display()),
         ..Error::default()
     })?;
-    paste::decode(&bytes).map_err(from_source_error)
+    Ok(bytes)
 }
 
 pub fn from_source_error(error: photofinish_syntax::SourceError) -> Error {
     Error {
-        file: None,
         message: error.message,
         line: error.line,
         column: error.column,
-        internal: false,
+        ..Error::default()
     }
 }
 

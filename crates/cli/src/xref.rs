@@ -8,6 +8,7 @@ use photofinish_report::Error;
 use photofinish_report::options::Options;
 use photofinish_report::xref::Xref;
 
+use crate::script::Script;
 use crate::{arguments, supervise, terminal};
 
 /// A short search is enough to see which threads get where.
@@ -36,12 +37,14 @@ pub fn run(arguments: &arguments::Xref) -> ExitCode {
 }
 
 fn gather(arguments: &arguments::Xref) -> Result<Xref, Error> {
-    let source = terminal::read_script(&arguments.file)?;
-    let mut xref = photofinish_syntax::xref::xref(&source).map_err(terminal::from_source_error)?;
+    let Script { source, world, .. } = Script::load(&arguments.file, &arguments.given)?;
+    let mut xref = photofinish_syntax::xref::xref_with(&source, &world)
+        .map_err(terminal::from_source_error)?;
     if !arguments.no_run {
         let options = Options {
             executions: Some(RUNS),
             seconds: Some(SECONDS),
+            world,
             ..Options::default()
         };
         let report = supervise::run(&Request::Check { source, options }, |_| {});

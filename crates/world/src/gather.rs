@@ -1,7 +1,9 @@
 //! Finds the modules that a script can come to import.
 //!
-//! A module is *reached* if the script or a reached module has an import of it. Reaching any module of
-//! a package takes the whole package, as it may import its own parts by names that it works out.
+//! A module is *reached* if the script or a reached module has an import of it. Reaching any module
+//! of a package takes the whole package, as it may import its own parts by names that it works out.
+//! A package that cannot be taken is an error if the script has a *need* of it. Otherwise it is left
+//! out, as if it were not installed, since most such imports are of optional extras.
 //!
 //! Invariant: nothing is read but reached modules and the files of their packages, so a shelf may be
 //! all of `site-packages`.
@@ -11,8 +13,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use photofinish_report::world::{Contents, SCRIPT, check_name, check_size};
-use photofinish_syntax::imports::{Import, Standing, imports};
+use photofinish_report::world::{Contents, SCRIPT, World, WorldError, check_name, check_size};
+use photofinish_syntax::imports::{Standing, imports};
 use photofinish_syntax::{check_nesting, paste};
 
 use crate::{Files, GatherError, Shelf, is_native};
@@ -24,101 +26,162 @@ pub fn gather(
     is_standard: impl Fn(&str) -> bool,
     files: &mut Files,
 ) -> Result<(), GatherError> {
-    let mut gathering = Gathering { shelves, homes: BTreeMap::new(), bytes: files.values().map(Contents::size).sum(), files };
-    let mut pending = wanted(script, None);
+    let mut gathering = Gathering {
+        shelves,
+        is_settled: BTreeMap::new(),
+        bytes: files.values().map(Contents::size).sum(),
+        files,
+    };
+    // In order of need, so that no extra takes the room of what the script cannot do without.
+    let mut pending = wanted(script, None, Need::Certain);
     let mut reached = BTreeSet::new();
-    while let Some((module, is_needed)) = pending.pop() {
+    while let Some((need, module)) = pending.pop_first() {
         let path = module.replace('.', "/");
         let top = path.split('/').next().unwrap_or_default();
-        let is_name = |part: &str| !part.is_empty() && part.chars().all(|it| it == '_' || it.is_alphanumeric());
         if is_standard(top) || !path.split('/').all(is_name) || !reached.insert(module.clone()) {
             continue;
         }
-        pending.extend(module.rsplit_once('.').map(|(parent, _)| (parent.to_owned(), is_needed)));
-        if let Some(file) = gathering.take(top, &path, is_needed)? {
+        pending.extend((module.rsplit_once('.')).map(|(parent, _)| (need, parent.to_owned())));
+        if let Some(file) = gathering.take(top, &path, need)? {
             let text = gathering.files[&file].text().unwrap_or_default();
-            pending.extend(wanted(text, Some(&file)));
+            pending.extend(wanted(text, Some(&file), need));
         }
     }
     Ok(())
 }
 
-/// The modules that a text's imports may mean, and whether the script cannot start without each.
-fn wanted(text: &str, file: Option<&str>) -> Vec<(String, bool)> {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    /// The script cannot start without it.
+    Certain,
+    /// The script itself imports it, but may have a way to do without.
+    Likely,
+    Possible,
+}
+
+fn is_name(part: &str) -> bool {
+    !part.is_empty() && part.chars().all(|it| it == '_' || it.is_alphanumeric())
+}
+
+/// The modules that the imports of the script, or else of `file`, may mean.
+fn wanted(text: &str, file: Option<&str>, own_need: Need) -> BTreeSet<(Need, String)> {
     let text = match file {
         Some(_) => Some(paste::as_module(text)).filter(|text| check_nesting(text).is_ok()),
         None => paste::tidy(text).ok().map(|tidied| tidied.source),
     };
-    let mut found = Vec::new();
-    for Import { module, level, names, standing } in imports(&text.unwrap_or_default()).all {
-        let mut parts: Vec<&str> = file.filter(|_| level > 0).into_iter().flat_map(|it| it.split('/')).collect();
-        parts.truncate(parts.len().saturating_sub(level as usize));
-        parts.extend(Some(module.as_str()).filter(|it| !it.is_empty()));
-        let (module, is_needed) = (parts.join("."), file.is_none() && standing == Standing::Leading);
-        found.extend(names.iter().map(|name| (format!("{module}.{name}"), is_needed)));
-        found.push((module, is_needed));
+    let mut found = BTreeSet::new();
+    for import in imports(&text.unwrap_or_default()).all {
+        let relative_to = file.filter(|_| import.level > 0);
+        let mut parts: Vec<&str> = relative_to.iter().flat_map(|it| it.split('/')).collect();
+        parts.truncate(parts.len().saturating_sub(import.level as usize));
+        parts.extend(Some(import.module.as_str()).filter(|it| !it.is_empty()));
+        let module = parts.join(".");
+        let need = match (import.standing, file) {
+            (Standing::Leading, _) => own_need,
+            (_, None) => Need::Likely,
+            (_, Some(_)) => Need::Possible,
+        };
+        found.extend((import.names.iter()).map(|name| (need, format!("{module}.{name}"))));
+        found.insert((need, module));
     }
     found
 }
 
 struct Gathering<'a> {
     shelves: &'a [Shelf],
-    /// For each top-level name that has been met, whether it is settled. A folder with no
-    /// `__init__.py` never is, as it may be any folder, so its modules are taken one by one.
-    homes: BTreeMap<String, bool>,
+    /// For each top-level name that has been met. A folder with no `__init__.py` is never settled, as
+    /// it may be any folder, and nor is a package that was given: their modules are taken one by one.
+    is_settled: BTreeMap<String, bool>,
     files: &'a mut Files,
     bytes: usize,
 }
 
 impl<'a> Gathering<'a> {
     /// Gives the module's file, if there is one.
-    fn take(&mut self, top: &str, path: &str, is_needed: bool) -> Result<Option<String>, GatherError> {
+    fn take(&mut self, top: &str, path: &str, need: Need) -> Result<Option<String>, GatherError> {
         let files_for = |path: &str| [format!("{path}/__init__.py"), format!("{path}.py")];
-        if !self.homes.contains_key(top) {
-            let is_given = files_for(top).iter().any(|file| self.files.contains_key(file));
-            let home = self.find(files_for(top)).filter(|_| !is_given);
-            self.homes.insert(top.into(), is_given || home.is_some());
-            match home {
-                Some((shelf, file)) if file.contains('/') => self.take_package(shelf, top, is_needed)?,
-                Some((shelf, file)) => self.add(shelf, &file)?,
-                None => {}
+        let held = |files: &Files, path: &str| {
+            (files_for(path).into_iter()).find(|file| files.contains_key(file))
+        };
+        if !self.is_settled.contains_key(top) {
+            let given = held(self.files, top);
+            let home = self.find(files_for(top)).filter(|_| given.is_none());
+            let is_settled = home.is_some() || given.is_some_and(|file| !file.contains('/'));
+            self.is_settled.insert(top.into(), is_settled);
+            if let Some((shelf, file)) = home {
+                excuse(self.take_whole(shelf, top, file), need)?;
             }
         }
-        if !self.homes[top] && let Some((shelf, file)) = self.find(files_for(path)) {
-            self.add(shelf, &file)?;
+        if !self.is_settled[top]
+            && held(self.files, path).is_none()
+            && let Some((shelf, file)) = self.find(files_for(path))
+        {
+            excuse(self.add(shelf, top, &[file]), need)?;
         }
-        Ok(files_for(path).into_iter().find(|file| self.files.contains_key(file)))
+        Ok(held(self.files, path))
     }
 
     fn find(&self, files: [String; 2]) -> Option<(&'a Shelf, String)> {
-        let on = |shelf: &'a Shelf| Some((shelf, files.iter().find(|file| shelf.has(file))?.clone()));
-        self.shelves.iter().find_map(on)
+        self.shelves.iter().find_map(|shelf| {
+            let file = files.iter().find(|file| shelf.has(file))?;
+            Some((shelf, file.clone()))
+        })
     }
 
-    /// One with native code is left out, as if it were not installed, unless the script needs it.
-    fn take_package(&mut self, shelf: &Shelf, package: &str, is_needed: bool) -> Result<(), GatherError> {
-        let names = shelf.files_of(package);
-        if let Some(name) = names.iter().find(|name| is_native(name)) {
-            let error = GatherError::Native { package: package.into(), name: name.clone() };
-            return if is_needed { Err(error) } else { Ok(()) };
+    fn take_whole(&mut self, shelf: &Shelf, top: &str, file: String) -> Result<(), GatherError> {
+        let records = shelf.records_of(top);
+        // The real one needs sockets. A module of the user's own by that name has no record.
+        if top == "requests" && !records.is_empty() {
+            return Ok(());
         }
-        let is_wanted = |name: &&String| name.ends_with(".py") || !matches!(shelf, Shelf::Beside(_));
-        names.iter().filter(is_wanted).try_for_each(|name| self.add(shelf, name))?;
-        for record in shelf.records() {
-            if record.split('-').next().is_some_and(|name| name.eq_ignore_ascii_case(package)) {
-                self.files.insert(format!("{record}/METADATA"), Contents::Text(String::new()));
+        let names = match file.as_str() {
+            SCRIPT => return Err(WorldError::Script.into()),
+            _ if file.contains('/') => shelf.files_of(top)?,
+            _ => vec![file],
+        };
+        if let Some(name) = names.iter().find(|name| is_native(name)) {
+            return Err(GatherError::Native {
+                package: top.into(),
+                name: name.clone(),
+            });
+        }
+        self.add(shelf, top, &names)?;
+        for record in records {
+            let empty = Contents::Text(String::new());
+            self.files.insert(format!("{record}/METADATA"), empty);
+        }
+        Ok(())
+    }
+
+    /// All of them, or none.
+    fn add(&mut self, shelf: &Shelf, top: &str, names: &[String]) -> Result<(), GatherError> {
+        let past = |limit| GatherError::PastLimit(top.into(), limit);
+        check_size(names.len(), 0).map_err(past)?;
+        let (mut taken, mut bytes) = (Files::new(), self.bytes);
+        for name in names {
+            if check_name(name).is_ok() && !self.files.contains_key(name) {
+                let contents = shelf.read(name)?;
+                bytes += contents.size();
+                taken.insert(name.clone(), contents);
+                check_size(self.files.len() + taken.len(), bytes).map_err(past)?;
             }
         }
+        let taken = World {
+            files: taken,
+            ..World::default()
+        };
+        taken.check_files().map_err(past)?;
+        self.files.extend(taken.files);
+        self.bytes = bytes;
         Ok(())
     }
+}
 
-    fn add(&mut self, shelf: &Shelf, name: &str) -> Result<(), GatherError> {
-        if name != SCRIPT && check_name(name).is_ok() && !self.files.contains_key(name) {
-            let contents = shelf.read(name)?;
-            self.bytes += contents.size();
-            check_size(self.files.len() + 1, self.bytes)?;
-            self.files.insert(name.into(), contents);
-        }
-        Ok(())
+/// Drops a failure to take what the script may never ask for.
+fn excuse(taken: Result<(), GatherError>, need: Need) -> Result<(), GatherError> {
+    match (taken, need) {
+        (Err(GatherError::Native { .. }), Need::Likely | Need::Possible)
+        | (Err(GatherError::PastLimit(..)), Need::Possible) => Ok(()),
+        (taken, _) => taken,
     }
 }

@@ -132,6 +132,19 @@ def test_a_race_is_embedded_with_its_report_and_text_stays_text(tool):
     assert not list(tool.folder.rglob("engine.wasm"))
 
 
+def test_a_race_has_its_world_and_is_checked_again_when_that_changes(tool):
+    module = f"{'docs' if isinstance(tool, MkDocs) else 'src'}/tally.py"
+    race = tool.race("import tally\n", "expect=fails path=. input=it,s output=ordered")
+    race = race if isinstance(tool, Sphinx) else race.replace("it,s", '"it,s"')
+    tool.write(module, RACY)
+    [embedded] = tool.page(race, site="/play").races
+    world = {"files": {"tally.py": RACY}, "input": "it,s\n", "output": "ordered"}
+    assert json.loads(embedded["world"]) == world
+
+    tool.write(module, SAFE)
+    assert "The verdict is safe" in tool.build(race, site="/play").stderr
+
+
 def test_each_kind_of_fault_fails_the_build(tool):
     faults = [
         (RACY, "expect=safe", ["The verdict is fails, but safe was expected.", "Lost update"]),

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::snippet::{Settings, Snippet};
-use crate::terminal;
+use crate::script::Script;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -22,8 +22,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let fenced = arguments.fence.as_deref().map(Settings::of_words);
     let fenced = fenced.transpose()?;
-    let source = terminal::read_script(&arguments.file).map_err(|error| error.message)?;
-    let snippet = Snippet::check(&source, fenced.as_ref().unwrap_or(&arguments.settings));
+    let settings = fenced.as_ref().unwrap_or(&arguments.settings);
+    let script = Script::load(&arguments.file, &settings.given).map_err(|error| error.message)?;
+    let snippet = Snippet::check(script, settings);
     if let Some(objection) = snippet.objection() {
         eprint!("error: {objection}");
         return Ok(ExitCode::FAILURE);
@@ -31,7 +32,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let html = snippet.html();
     let output = match fenced {
         Some(_) => {
-            json!({ "html": html, "text": snippet.text(), "script": snippet.script }).to_string()
+            let (text, script) = (snippet.text(), &snippet.script);
+            let has_files = snippet.has_files();
+            json!({ "html": html, "text": text, "script": script, "has_files": has_files })
+                .to_string()
         }
         None => html,
     };

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use super::site;
 use super::snippet::{Settings, Snippet};
+use crate::script::Script;
 use crate::terminal;
 
 /// Within the book's source, which mdBook copies to its output.
@@ -53,6 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     }
     let source = context["config"]["book"]["src"].as_str().unwrap_or("src");
     let mut rewriter = Rewriter {
+        root: Path::new(context["root"].as_str().unwrap_or(".")),
         source: Path::new(source),
         target: target(&context, source)?,
         failed: false,
@@ -103,6 +105,7 @@ fn target(context: &Value, source: &str) -> Result<Target, String> {
 }
 
 struct Rewriter<'a> {
+    root: &'a Path,
     source: &'a Path,
     target: Target,
     failed: bool,
@@ -124,6 +127,7 @@ impl Rewriter<'_> {
     }
 
     fn rewrite(&mut self, content: &str, file: &str) -> String {
+        let folder = self.root.join(self.source).join(file).with_file_name("");
         let file = inert(&self.source.join(file).to_string_lossy());
         for opening in unchecked(content) {
             eprintln!(
@@ -138,7 +142,7 @@ impl Rewriter<'_> {
         for (index, fence) in fences(content).into_iter().enumerate() {
             let before = &content[..fence.range.start];
             let blocks = self
-                .replace(&fence, index == 0)
+                .replace(&fence, &folder, index == 0)
                 .unwrap_or_else(|objection| {
                     // By number, as includes have already moved the lines.
                     eprintln!("error: {file}, race {}: {objection}", index + 1);
@@ -152,9 +156,10 @@ impl Rewriter<'_> {
         rewritten + &content[copied..]
     }
 
-    fn replace(&self, fence: &Fence, is_first: bool) -> Result<String, String> {
+    fn replace(&self, fence: &Fence, folder: &Path, is_first: bool) -> Result<String, String> {
         let settings = Settings::of_words(&fence.settings).map_err(|why| inert(&why))?;
-        let snippet = Snippet::check(&fence.script, &settings);
+        let script = Script::of_text(&fence.script, &settings.given, folder);
+        let snippet = Snippet::check(script.map_err(|error| inert(&error.message))?, &settings);
         if let Some(objection) = snippet.objection() {
             return Err(objection);
         }

@@ -6,9 +6,12 @@ use clap::{Args, FromArgMatches};
 use photofinish_explain::view::{self, Layout, Level, View, inert};
 use photofinish_protocol::Request;
 use photofinish_report::options::Options;
+use photofinish_report::world::World;
 use photofinish_report::{Report, Verdict};
 
 use crate::arguments::{one_of, seconds};
+use crate::given::Given;
+use crate::script::Script;
 use crate::supervise;
 
 /// Fits the text column of the usual themes.
@@ -40,6 +43,8 @@ pub struct Settings {
     /// Fixes the search's choices and the values of `random`
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    pub given: Given,
 }
 
 impl Settings {
@@ -49,17 +54,20 @@ impl Settings {
         let command = Self::augment_args(command);
         let known: Vec<_> = command
             .get_arguments()
-            .map(|it| it.get_id().as_str())
+            .map(|it| it.get_long().unwrap_or("args"))
             .collect();
-        let mut flags = Vec::new();
-        for word in text.split([' ', '\t', ',']).filter(|word| !word.is_empty()) {
-            if !known.contains(&word.split('=').next().unwrap_or(word)) {
+        let (mut flags, mut arguments) = (Vec::new(), vec!["--".to_owned()]);
+        for word in words(text, &[' ', '\t', ',']) {
+            if !known.contains(&word.split('=').next().unwrap_or(&word)) {
                 return Err(format!(
                     "\"{word}\" is not a setting. The settings are {}, as in expect=fails.",
                     known.join(", ")
                 ));
             }
-            let word = word.replace(['"', '\''], "");
+            if let Some(given) = word.strip_prefix("args=") {
+                arguments.extend(words(given, &[' ', '\t', '\n']));
+                continue;
+            }
             // MyST's options are YAML, where a flag has a value.
             match word.to_ascii_lowercase().strip_prefix("readonly=") {
                 Some("true" | "yes" | "on") => flags.push("--readonly".to_owned()),
@@ -67,7 +75,7 @@ impl Settings {
                 _ => flags.push(format!("--{word}")),
             }
         }
-        let matches = command.try_get_matches_from(flags);
+        let matches = command.try_get_matches_from(flags.into_iter().chain(arguments));
         let settings = matches.and_then(|matches| Self::from_arg_matches(&matches));
         settings.map_err(|error| {
             let error = error.to_string().replace("'--", "'");
@@ -81,19 +89,37 @@ impl Settings {
     }
 }
 
+/// Quotes keep a word whole, and are dropped.
+fn words(text: &str, separators: &[char]) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut quote = None;
+    for letter in text.chars() {
+        match quote {
+            Some(open) if letter == open => quote = None,
+            None if ['"', '\''].contains(&letter) => quote = Some(letter),
+            None if separators.contains(&letter) => words.push(String::new()),
+            _ => words.last_mut().expect("it starts with one").push(letter),
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
 pub struct Snippet<'a> {
     pub script: String,
+    world: World,
     settings: &'a Settings,
     report: Report,
 }
 
 impl<'a> Snippet<'a> {
-    pub fn check(text: &str, settings: &'a Settings) -> Self {
-        let script = as_the_element_reads(text);
+    pub fn check(script: Script, settings: &'a Settings) -> Self {
+        let (script, world) = (as_the_element_reads(&script.source), script.world);
         let options = Options {
             seed: settings.seed,
             seconds: Some(settings.seconds),
             executions: Some(settings.executions),
+            world: world.clone(),
             ..Options::default()
         };
         let request = Request::for_report(script.clone(), None, options);
@@ -102,6 +128,7 @@ impl<'a> Snippet<'a> {
         report.search.seconds = 0.0;
         Self {
             script,
+            world,
             settings,
             report,
         }
@@ -123,6 +150,11 @@ impl<'a> Snippet<'a> {
         Some(format!("{sentence}\n\n{}", self.text()))
     }
 
+    /// Whether it must be checked again when something other than its own text changes.
+    pub fn has_files(&self) -> bool {
+        !self.world.files.is_empty() || !self.world.replies.is_empty()
+    }
+
     pub fn text(&self) -> String {
         self.lay_out(&self.report, Level::Normal)
     }
@@ -140,6 +172,10 @@ impl<'a> Snippet<'a> {
             if let Some(value) = value {
                 let _ = write!(html, r#" {name}="{value}""#);
             }
+        }
+        if !self.world.is_empty() {
+            let world = serde_json::to_string(&self.world).expect("a world is plain data");
+            let _ = write!(html, " world='{}'", escape(&world));
         }
         let report = serde_json::to_string(&self.report).expect("a report is plain data");
         let (report, script) = (escape(&report), escape(&self.script));
@@ -184,12 +220,13 @@ impl<'a> Snippet<'a> {
     fn lay_out(&self, report: &Report, level: Level) -> String {
         let asked = |view: &View| Some(view.name()) == self.settings.view.as_deref();
         let layout = Layout {
-        options: &[],
             view: View::ALL.into_iter().find(asked).unwrap_or_default(),
             level,
             width: WIDTH,
             source: &photofinish_explain::mask_source(&self.script),
+            world: None,
             file: "-",
+            options: &[],
         };
         let text = view::report(report, &layout).plain();
         // A reader has no file to replay.

@@ -81,7 +81,9 @@ fn each_stored_report_opens_whole_and_is_shown_in_every_view() {
                 level: Level::Verbose,
                 width: 100,
                 source: &source,
+                world: None,
                 file: "script.py",
+                options: &[],
             };
             let shown = view::report(&report, &layout).plain();
             assert!(shown.to_lowercase().contains(&title), "{shown}");

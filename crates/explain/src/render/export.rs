@@ -1,7 +1,9 @@
 //! A report as a document to paste elsewhere. Text from the script stays text in each format.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use photofinish_report::world::{Contents, World};
 use photofinish_report::{Report, Tone};
 use unicode_width::UnicodeWidthStr;
 
@@ -23,7 +25,7 @@ pub fn json(data: &impl serde::Serialize) -> String {
     text + "\n"
 }
 
-/// For a bug report: the sentence, the story, the script, and `link` if there is one.
+/// For a bug report: the sentence, the story, the script with its files, and `link` if there is one.
 pub fn markdown(report: &Report, layout: &Layout<'_>, link: Option<&str>) -> String {
     let mut text = String::new();
     if let Some(finding) = report.findings.first() {
@@ -43,12 +45,10 @@ pub fn markdown(report: &Report, layout: &Layout<'_>, link: Option<&str>) -> Str
         text += &fenced("text", page.plain().trim_start_matches('\n'));
     }
     if !layout.source.trim().is_empty() {
-        let lines = layout.source.trim_start_matches('\u{feff}').lines();
-        let keep_tabs = |line: &str| line.split('\t').map(inert).collect::<Vec<_>>().join("\t");
-        text += &fenced(
-            "python",
-            &lines.map(keep_tabs).collect::<Vec<_>>().join("\n"),
-        );
+        text += &listing("python", layout.source);
+    }
+    if let Some(world) = layout.world {
+        text += &given(world);
     }
     if let Some(link) = link {
         let target = inert(link)
@@ -58,6 +58,52 @@ pub fn markdown(report: &Report, layout: &Layout<'_>, link: Option<&str>) -> Str
         let _ = writeln!(text, "[Open in Photofinish](<{target}>)");
     }
     text.trim_end().to_owned() + "\n"
+}
+
+/// The files and the replies. A package is only named, as it would bury the report.
+fn given(world: &World) -> String {
+    const MOST_BYTES: usize = 10_000;
+    let mut groups: BTreeMap<&str, Vec<(&String, &Contents)>> = BTreeMap::new();
+    for (name, contents) in &world.files {
+        let top = name.split_inclusive('/').next().unwrap_or(name);
+        groups.entry(top).or_default().push((name, contents));
+    }
+    let (mut text, mut room, mut named) = (String::new(), MOST_BYTES, Vec::new());
+    for (top, files) in groups {
+        let size: usize = files.iter().map(|(name, it)| name.len() + it.size()).sum();
+        if size > room
+            || top.ends_with(".dist-info/")
+            || files.iter().any(|it| it.1.text().is_none())
+        {
+            named.push(escape_markdown(top));
+            continue;
+        }
+        room -= size;
+        for (name, contents) in files {
+            let language = if name.ends_with(".py") {
+                "python"
+            } else {
+                "text"
+            };
+            let listing = listing(language, contents.text().unwrap_or_default());
+            let _ = write!(text, "File {}:\n\n{listing}", escape_markdown(name));
+        }
+    }
+    match world.replies.len() {
+        0 => {}
+        size if size > room => named.push("replies".into()),
+        _ => text += &format!("Replies:\n\n{}", listing("json", &world.replies)),
+    }
+    if !named.is_empty() {
+        let _ = write!(text, "Also given: {}\n\n", named.join(", "));
+    }
+    text
+}
+
+fn listing(language: &str, text: &str) -> String {
+    let keep_tabs = |line: &str| line.split('\t').map(inert).collect::<Vec<_>>().join("\t");
+    let lines = text.trim_start_matches('\u{feff}').lines().map(keep_tabs);
+    fenced(language, &lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn fenced(language: &str, code: &str) -> String {

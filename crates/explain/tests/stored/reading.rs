@@ -12,7 +12,9 @@ const LAYOUT: Layout<'static> = Layout {
     level: Level::Normal,
     width: 100,
     source: "",
+    world: None,
     file: "script.py",
+    options: &[],
 };
 
 fn report(stored: &Stored) -> Report {

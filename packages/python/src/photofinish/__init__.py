@@ -2,12 +2,14 @@
 
 from ._checks import ScheduleError, ScriptError, VerdictError, check, run_with_schedule
 from ._command import CommandError
+from ._functions import FunctionError
 from ._report import Finding, Report, Verdict
 from ._schedules import Schedule, Turn, schedule_strategy
 
 __all__ = [
     "CommandError",
     "Finding",
+    "FunctionError",
     "Report",
     "Schedule",
     "ScheduleError",

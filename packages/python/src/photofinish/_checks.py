@@ -5,15 +5,16 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
-from . import _command
+from . import _command, _functions, _world
 from ._report import Report, Verdict
 from ._schedules import Schedule
+from ._world import Comparison, Files, Location, Replies, World
 
-Source = str | os.PathLike[str]
+Source = str | os.PathLike[str] | Callable[..., object]
 Ending = Literal["passes", "fails", "deadlock", "hang", "varies", "timing", "error"]
 
 
@@ -53,15 +54,22 @@ def check(
     strategy: Literal["auto", "dpor", "pct", "random"] = "auto",
     seed: int = 0,
     find_all: bool = False,
+    path: Location | Sequence[Location] = (),
+    files: Files = (),
+    input: str | None = None,
+    arguments: Sequence[str] = (),
+    replies: Replies | None = None,
+    output: Comparison | None = None,
 ) -> Report:
-    """Search the schedules of a script, given as its text or as a `Path`.
+    """Search the schedules of a function, or of a script given as its text or as a `Path`.
 
     Raises `VerdictError` unless the verdict is as expected. With `None`, any but `error` will do.
     """
     __tracebackhide__ = True
     expected = _expected(expect, get_args(Verdict))
     flags = _flags(seconds=seconds, executions=executions, strategy=strategy, seed=seed)
-    report = _report("check", source, [*flags, "--all"] if find_all else flags)
+    world = World(path, files, input, arguments, replies, output)
+    report = _report("check", source, world, [*flags, "--all"] if find_all else flags)
     _judge(report, report.verdict, expected)
     return report
 
@@ -72,8 +80,14 @@ def run_with_schedule(
     *,
     expect: Ending | Collection[Ending] | None = "passes",
     seconds: float | None = None,
+    path: Location | Sequence[Location] = (),
+    files: Files = (),
+    input: str | None = None,
+    arguments: Sequence[str] = (),
+    replies: Replies | None = None,
+    output: Comparison | None = None,
 ) -> Report:
-    """Run a script once, on a `Schedule`, one from a report, or pairs such as `Thread-1:read`.
+    """Make one run, on a `Schedule`, one from a report, or pairs such as `Thread-1:read`.
 
     Raises `VerdictError` unless the run ends as expected, and `ScheduleError` if it cannot be made.
     """
@@ -81,7 +95,8 @@ def run_with_schedule(
     if not isinstance(schedule, Schedule | str):
         raise TypeError(f"schedule must be a Schedule or a str, not {type(schedule).__name__}")
     expected = _expected(expect, get_args(Ending))
-    report = _report("replay", source, _flags(schedule=schedule, seconds=seconds))
+    world = World(path, files, input, arguments, replies, output)
+    report = _report("replay", source, world, _flags(schedule=schedule, seconds=seconds))
     if report.verdict == "inconclusive" and not report.outputs:
         raise ScheduleError(report.story, report)
     _judge(report, "passes" if report.verdict == "inconclusive" else report.verdict, expected)
@@ -101,22 +116,40 @@ def _flags(**options: object) -> list[str]:
     return [f"--{name}={value}" for name, value in options.items() if value is not None]
 
 
-def _report(subcommand: str, source: Source, flags: list[str]) -> Report:
+def _report(subcommand: str, source: Source, world: World, flags: list[str]) -> Report:
+    __tracebackhide__ = True
+    file, name, given = "-", "source", b""
+    modules: dict[str, str] = {}
+    found = _world.project_path()
     if isinstance(source, str):
         if re.fullmatch(r"[\w ./\\~-]+\.py", source):
             raise ValueError(f"A str is the script's text. For a file, pass Path({source!r}).")
-        file, text = "-", textwrap.dedent(source)
+        text = textwrap.dedent(source)
         given = _command.encode(text)
     elif isinstance(source, os.PathLike):
-        file, given = os.fspath(source), Path(source).read_bytes()
-        text = given.decode(errors="replace")
+        file, text = os.fspath(source), Path(source).read_bytes().decode(errors="replace")
+        file = os.path.join(".", file) if file.startswith("-") else file
+    elif callable(source):
+        try:
+            carried = _functions.carry(source)
+        except _functions.FunctionError as error:
+            # How deep the analysis had got is of no help to the reader.
+            raise error.with_traceback(None) from None
+        name, text, modules = carried.name, carried.script, carried.modules
+        given, found = _command.encode(text), [carried.root, *found, *_world.import_path()]
     else:
-        raise TypeError(f"source must be a script's text or a Path, not {type(source).__name__}")
+        kind = type(source).__name__
+        raise TypeError(f"source must be a function, or a script's text or a Path, not {kind}")
     # An empty script is safe, so a test of one could never fail.
     if not text.strip():
         raise ValueError("The script is empty.")
-    printed = _command.run(subcommand, "-", "--json", *flags, given=given)
-    return Report(json.loads(printed), text, file)
+    with world.options(modules, found) as options:
+        printed = _command.run(subcommand, file, "--json", *flags, *options, given=given)
+    data = json.loads(printed)
+    if file != "-" and not world.is_in_memory():
+        return Report(data, text, file, options=options)
+    rest = "" if world == World() else ", ..."
+    return Report(data, text, file, modules=modules, call=f"run_with_schedule({name}, {{}}{rest})")
 
 
 def _judge(report: Report, result: str, expected: list[str]) -> None:

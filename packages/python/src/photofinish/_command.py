@@ -25,9 +25,13 @@ def executable() -> Path:
     raise CommandError("The photofinish command is missing. Install the wheel again.")
 
 
-def run(*arguments: str, given: bytes = b"") -> str:
+def run(*arguments: str, given: bytes = b"", folder: Path | None = None) -> str:
     """What the command prints. Its exit status only matters if that is nothing."""
-    ran = subprocess.run([executable(), *arguments], input=given, capture_output=True, check=False)
+    command = [str(executable()), *arguments]
+    try:
+        ran = subprocess.run(command, input=given, capture_output=True, cwd=folder, check=False)
+    except OSError as error:
+        raise CommandError(f"The command cannot be run: {error.strerror}.") from error
     if ran.returncode != 0 and not ran.stdout:
         complaint = ran.stderr.decode(errors="replace").strip().removeprefix("error: ")
         complaint = complaint.removesuffix("For more information, try '--help'.").strip()

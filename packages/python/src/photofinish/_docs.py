@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from . import _command
@@ -20,13 +19,23 @@ class Embed:
     html: str
     script: str
     text: str
+    has_files: bool
 
 
-@cache
-def embed(source: str, settings: str) -> Embed:
-    """Check a snippet. Raises `CommandError`, with the story, if the docs must not be built."""
-    printed = _command.run("embed", "-", f"--fence={settings}", given=_command.encode(source))
-    return Embed(**json.loads(printed))
+_checked: dict[tuple[str, str, Path], Embed] = {}
+
+
+def embed(source: str, settings: str, folder: Path) -> Embed:
+    """Check a snippet, whose paths are relative to `folder`.
+
+    Raises `CommandError`, with the story, if the docs must not be built.
+    """
+    key = source, settings, folder
+    if key not in _checked or _checked[key].has_files:
+        given = _command.encode(source)
+        printed = _command.run("embed", "-", f"--fence={settings}", given=given, folder=folder)
+        _checked[key] = Embed(**json.loads(printed))
+    return _checked[key]
 
 
 def openings(text: str) -> list[str]:

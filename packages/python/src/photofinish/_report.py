@@ -1,6 +1,8 @@
 """The typed face of the command's JSON report."""
 
 import json
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal
@@ -8,6 +10,7 @@ from typing import Any, Literal
 from . import _command
 
 Verdict = Literal["error", "fails", "deadlock", "hang", "varies", "timing", "safe", "inconclusive"]
+_REPLAY = re.compile(r"^Reproduce: photofinish replay .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,22 @@ class Finding:
     gil: Literal["possible", "impossible", "unknown"]
     schedule: str
     preemptions: int
+    orderly: bool = False
 
 
 class Report:
     """What a search or one run showed. `json` is the whole report, and `str()` gives the story."""
 
-    def __init__(self, data: dict[str, Any], source: str, file: str) -> None:
+    def __init__(
+        self,
+        data: dict[str, Any],
+        source: str,
+        file: str,
+        *,
+        options: Sequence[str] = (),
+        modules: Mapping[str, str] | None = None,
+        call: str | None = None,
+    ) -> None:
         self.json = data
         self.verdict: Verdict = data["verdict"]
         self.exhaustive: bool = data["search"]["exhaustive"]
@@ -38,18 +51,29 @@ class Report:
         self.assumes: list[str] = data.get("assumes", [])
         self.outputs: list[str] = [outcome["output"] for outcome in data["outcomes"]]
         self.findings: list[Finding] = [
-            Finding(**{field.name: finding[field.name] for field in fields(Finding)})
+            Finding(**{it.name: finding[it.name] for it in fields(Finding) if it.name in finding})
             for finding in data["findings"]
         ]
-        self._source = source
-        self._file = file
+        self.notes: list[str] = data.get("notes", [])
+        self._layout = {
+            "source": source,
+            "file": file,
+            "options": list(options),
+            "modules": dict(modules or {}),
+        }
+        # What replays a schedule, if the command cannot.
+        self._call = call
 
     @cached_property
     def story(self) -> str:
         """The explanation, as the command prints it."""
-        request = {"report": self.json, "source": self._source, "file": self._file}
+        request = {"report": self.json, **self._layout}
         given = json.dumps(request, ensure_ascii=False).encode(errors="replace")
-        return _command.run("render", given=given).rstrip()
+        story = _command.run("render", given=given).rstrip()
+        if (call := self._call) is None:
+            return story
+        schedules = (json.dumps(finding.schedule) for finding in self.findings)
+        return _REPLAY.sub(lambda _: f"Reproduce: {call.format(next(schedules, ''))}", story)
 
     def __str__(self) -> str:
         return self.story

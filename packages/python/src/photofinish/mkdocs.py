@@ -15,6 +15,7 @@ from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin
+from mkdocs.structure.pages import Page
 
 from . import _docs
 from ._command import CommandError
@@ -132,10 +133,10 @@ class _Quoted(HTMLParser):
 class _Embedder(Postprocessor):
     """Swaps each word for its embed."""
 
-    def __init__(self, fences: dict[str, _Fence], unchecked: Counter[str]) -> None:
+    def __init__(self, fences: dict[str, _Fence], page: "_Extension") -> None:
         super().__init__()
         self._fences = fences
-        self._unchecked = unchecked
+        self._page = page
 
     def run(self, text: str) -> str:
         quoted = _Quoted(text).text if self._fences else ""
@@ -143,19 +144,19 @@ class _Embedder(Postprocessor):
             if word in quoted:
                 text = text.replace(word, html.escape(fence.written, quote=False))
             elif word in text:
-                embed = _check(fence, number).html
-                self._unchecked.subtract(_docs.openings(fence.written))
+                embed = _check(fence, number, self._page.folder).html
+                self._page.unchecked.subtract(_docs.openings(fence.written))
                 # A footnote's last paragraph goes on, with the link back.
                 text = text.replace(f"<p>{word}</p>", word).replace(f"<p>{word}", f"{word}<p>")
                 text = text.replace(word, embed)
         return text
 
 
-def _check(fence: _Fence, number: int) -> _docs.Embed:
+def _check(fence: _Fence, number: int, folder: Path) -> _docs.Embed:
     try:
         if not fence.is_closed:
             raise CommandError("The fence is never closed.")
-        return _docs.embed(fence.script, fence.settings)
+        return _docs.embed(fence.script, fence.settings, folder)
     except CommandError as error:
         # MkDocs names the page.
         raise PluginError(f"photofinish: race {number}: {error}") from error
@@ -166,11 +167,12 @@ class _Extension(Extension):
         super().__init__()
         # The first lines of the fences of the page in hand.
         self.unchecked: Counter[str] = Counter()
+        self.folder = Path()
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         finder = _Finder(self.unchecked)
         md.preprocessors.register(finder, "photofinish", _PRIORITY)
-        md.postprocessors.register(_Embedder(finder.fences, self.unchecked), "photofinish", 0)
+        md.postprocessors.register(_Embedder(finder.fences, self), "photofinish", 0)
 
 
 class Config(base.Config):  # type: ignore[no-untyped-call]
@@ -183,7 +185,12 @@ class Plugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
         config.markdown_extensions.append(self._extension)  # type: ignore[arg-type]
         config.extra_javascript.append(_docs.script_address(self.config.site or _OWN_SITE))
 
-    def on_page_markdown(self, markdown: str, /, **_: object) -> None:
+    def on_page_markdown(
+        self, markdown: str, /, *, page: Page, config: MkDocsConfig, **_: object
+    ) -> None:
+        # A page that a plugin made has no folder of its own.
+        own = page.file.abs_src_path
+        self._extension.folder = Path(own).parent if own else Path(config.docs_dir)
         self._extension.unchecked.clear()
 
     def on_page_content(self, page_html: str, /, **_: object) -> None:

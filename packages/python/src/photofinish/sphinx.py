@@ -1,6 +1,7 @@
 """The Sphinx extension: a `photofinish` directive."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path
@@ -34,7 +35,14 @@ class _AnyOption(dict[str, Callable[[str], str]]):
         return True
 
     def __missing__(self, name: str) -> Callable[[str], str]:
-        return lambda value: f"{name}={value}" if value else name
+        return lambda value: _words(name, value) if value else name
+
+
+def _words(name: str, value: str) -> str:
+    """An option as a fence has it. Docutils allows no repeats, so some take several values."""
+    if name in ("path", "file"):
+        return " ".join(f"{name}={shlex.quote(one)}" for one in shlex.split(value))
+    return f"{name}={shlex.quote(value) if name in ('input', 'args', 'replies') else value}"
 
 
 class _Race(SphinxDirective):
@@ -45,10 +53,13 @@ class _Race(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         try:
-            embed = _docs.embed(self._script(), self._settings())
+            folder = Path(self.env.doc2path(self.env.docname)).parent
+            embed = _docs.embed(self._script(), self._settings(), folder)
         except (CommandError, OSError, UnicodeError) as error:
             _fail(self.env, str(error), self.get_location())
             return []
+        if embed.has_files:
+            self.env.note_reread()
         race = nodes.container(
             "",
             nodes.literal_block(embed.script, embed.script, language="python"),
@@ -62,7 +73,11 @@ class _Race(SphinxDirective):
         # MyST drops every option if it cannot read one.
         if not self.options and _MYST_OPTIONS.match(self.block_text):
             raise CommandError("The options cannot be read. Write each as `:expect: fails` is.")
-        return " ".join(self.options.values())
+        settings = list(self.options.values())
+        if self.arguments:
+            home = Path(self.env.relfn2path(self.arguments[0])[1]).parent
+            settings.insert(0, f"path={shlex.quote(str(home))}")
+        return " ".join(settings)
 
     def _script(self) -> str:
         if not self.arguments:

@@ -50,10 +50,13 @@ impl<'a> Digits<'a> {
     }
 
     /// The step's file, in a story that has several, unless its thread's last step was there too.
-    fn new_file(self, step: &'a Step) -> Option<&'a str> {
-        let is_before = |it: &&Step| it.number < step.number && it.column == step.column && it.line > 0 && it.op != Op::Fold;
-        let last = self.steps.iter().rfind(is_before).and_then(|it| it.file.as_deref());
-        (step.file.as_deref() != last).then(|| step.file.as_deref().unwrap_or("the script"))
+    pub fn new_file(self, step: &Step) -> Option<Line> {
+        let has_line = |it: &&Step| it.line > 0 && it.op != Op::Fold;
+        let earlier = &self.steps[..self.steps.partition_point(|it| it.number < step.number)];
+        let last = (earlier.iter().filter(has_line)).rfind(|it| it.column == step.column);
+        let is_new = has_line(&step) && step.file.as_ref() != last.and_then(|it| it.file.as_ref());
+        let file = step.file.as_deref().unwrap_or("the script");
+        is_new.then(|| Line::of(Ink::Dim, format!("in {file}:")))
     }
 
     pub fn margin_width(self) -> usize {
@@ -79,7 +82,12 @@ pub fn cell(step: &Step, digits: Digits<'_>, width: usize) -> Vec<Line> {
     } else if step.line == 0 {
         below.push(accesses(step));
     } else {
-        rows.extend(digits.new_file(step).map(|file| Line::of(Ink::Dim, format!("in {file}:")).clipped(width)));
+        rows.extend(
+            digits
+                .new_file(step)
+                .iter()
+                .flat_map(|file| file.wrapped(width, 3)),
+        );
         let code = code(step, digits);
         let done = accesses(step);
         if code.width() + 3 + done.width() <= width {
@@ -106,6 +114,11 @@ pub fn cell(step: &Step, digits: Digits<'_>, width: usize) -> Vec<Line> {
             .flat_map(|line| line.indented(indent).wrapped(width, indent + 2)),
     );
     rows
+}
+
+/// `7`, or `cache.py:7`
+pub fn place(line: u32, file: Option<&str>) -> String {
+    file.map_or_else(|| line.to_string(), |file| format!("{file}:{line}"))
 }
 
 pub fn code(step: &Step, digits: Digits<'_>) -> Line {

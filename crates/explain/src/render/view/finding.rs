@@ -12,7 +12,11 @@ use crate::tell::words;
 const MOST_WAITS: usize = 8;
 
 pub fn headline(finding: &Finding) -> Line {
-    let (title, summary) = if finding.orderly { (Ink::Strong, Ink::Plain) } else { (Ink::Bad, Ink::Strong) };
+    let (title, summary) = if finding.orderly {
+        (Ink::Strong, Ink::Plain)
+    } else {
+        (Ink::Bad, Ink::Strong)
+    };
     Line::of(title, format!("{}: ", finding.title)).with(summary, &finding.summary)
 }
 
@@ -38,14 +42,24 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
         page.prose(labelled("Fix: ", advice), 2);
     }
     if finding.orderly {
-        page.prose(labelled("If any order will do: ", "--output ignored looks only for failures and stuck threads."), 2);
+        page.prose(
+            labelled(
+                "If any order will do: ",
+                "--output ignored looks only for failures and stuck threads.",
+            ),
+            2,
+        );
     }
     if !finding.gil_note.is_empty() {
         page.prose(labelled("GIL: ", &finding.gil_note), 2);
     }
     // Not wrapped, so that it can be copied.
     let (file, schedule) = (shell_word(layout.file), shell_word(&finding.schedule));
-    let options: String = layout.options.iter().map(|word| format!(" {}", shell_word(word))).collect();
+    let options: String = layout
+        .options
+        .iter()
+        .map(|word| format!(" {}", shell_word(word)))
+        .collect();
     page.lines.push(labelled(
         "Reproduce: ",
         &format!("photofinish replay {file} --schedule {schedule}{options}"),

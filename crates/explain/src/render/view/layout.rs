@@ -1,5 +1,7 @@
 //! The choices that a reader has of how a report is laid out.
 
+use photofinish_report::world::World;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum View {
     Lines,
@@ -48,6 +50,8 @@ pub struct Layout<'a> {
     /// In a terminal's columns.
     pub width: usize,
     pub source: &'a str,
+    /// Without it, no module or file is quoted.
+    pub world: Option<&'a World>,
     /// The script's name, for the command that replays a finding.
     pub file: &'a str,
     /// The words that give that command the script's world.

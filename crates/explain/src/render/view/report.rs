@@ -98,17 +98,21 @@ fn show_error(page: &mut Page, error: &Error, layout: &Layout<'_>) {
     } else {
         "Error"
     };
-    let place = error.line.map(|line| format!(" on line {}", said(line, error.file.as_deref())));
+    let place = error
+        .line
+        .map(|line| format!(" on line {}", said(line, error.file.as_deref())));
     let label = format!("{label}{}: ", place.unwrap_or_default());
     page.prose(
         Line::of(Ink::Bad, label).with(Ink::Plain, &error.message),
         0,
     );
-    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet && error.file.is_none()) else {
+    let Some(line) = error.line.filter(|_| layout.level != Level::Quiet) else {
         return;
     };
-    let mut lines = layout
-        .source
+    let module = |file| layout.world?.files.get(file)?.text();
+    let source = error.file.as_ref().map_or(Some(layout.source), module);
+    let mut lines = source
+        .unwrap_or_default()
         .trim_start_matches('\u{feff}')
         .lines()
         .zip(1..);

@@ -2,7 +2,7 @@
 
 use photofinish_report::{Chapters, Diff, DiffCell, Op, Step, Story};
 
-use super::cell::{Digits, accesses, asides, cell, code, fold, labelled};
+use super::cell::{Digits, accesses, asides, cell, code, fold, labelled, place};
 use super::page::{Ink, Line, Page};
 use crate::tell::words;
 
@@ -83,7 +83,11 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
     if let Some(step) = coda {
         let name = Line::of(
             Ink::Dim,
-            format!("{}, {}", story.threads[step.column].short_name, if step.file.is_some() { "" } else { "line " }),
+            format!(
+                "{}, {}",
+                story.threads[step.column].short_name,
+                if step.file.is_some() { "" } else { "line " }
+            ),
         );
         labelled(
             page,
@@ -183,7 +187,7 @@ pub fn diff(page: &mut Page, diff: &Diff) {
             let line = if cell.line == 0 {
                 String::new()
             } else {
-                format!("{} ", cell.line)
+                format!("{} ", place(cell.line, cell.file.as_deref()))
             };
             Line::of(Ink::Strong, if cell.differs { "≠ " } else { "  " })
                 .with(Ink::Dim, format!("{} {line}", cell.thread))
@@ -252,6 +256,9 @@ pub fn schedule(page: &mut Page, trace: &Story) {
             time = step.time;
             let text = format!("the clock moves to {}", words::seconds(time));
             page.row(Line::of(Ink::Dim, text).indented(digits.margin_width()));
+        }
+        if let Some(file) = digits.new_file(step) {
+            page.row(file.indented(digits.margin_width() + widest + GUTTER));
         }
         let place = match step.line {
             0 => String::new(),

@@ -23,10 +23,19 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
     ));
     let is_own = |outcome: &Outcome| outcome.is_of(finding);
     // Lines that every outcome has would push those that differ out of sight.
-    let is_common = |line: &str| outcomes.iter().take(most_rows(level)).all(|it| it.lines().any(|own| own == line));
+    let is_common = |line: &str| {
+        outcomes
+            .iter()
+            .take(most_rows(level))
+            .all(|it| it.lines().any(|own| own == line))
+    };
     let text = |outcome: &Outcome| {
         let mut lines = Vec::from_iter(outcome.lines());
-        let common = lines.iter().take(MOST_SKIPPED).take_while(|line| is_common(line)).count();
+        let common = lines
+            .iter()
+            .take(MOST_SKIPPED)
+            .take_while(|line| is_common(line))
+            .count();
         if common > 2 {
             lines.splice(..common, ["…"]);
         }
@@ -68,9 +77,23 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
 
 pub fn only_outcome(page: &mut Page, report: &Report, level: Level) {
     if let [only] = &report.outcomes[..] {
-        let lines: Vec<&str> = only.output.lines().chain(only.standard_error.lines()).collect();
-        output(page, words::only_outcome(report, lines.len()), &lines, level);
-        output(page, "Files left behind:", &Vec::from_iter(only.files.lines()), level);
+        let lines: Vec<&str> = only
+            .output
+            .lines()
+            .chain(only.standard_error.lines())
+            .collect();
+        output(
+            page,
+            words::only_outcome(report, lines.len()),
+            &lines,
+            level,
+        );
+        output(
+            page,
+            "Files left behind:",
+            &Vec::from_iter(only.files.lines()),
+            level,
+        );
     }
 }
 
@@ -102,7 +125,12 @@ fn more(page: &mut Page, total: usize, level: Level, noun: &str) {
 
 pub fn files(page: &mut Page, files: &BTreeMap<String, String>, level: Level) {
     for (name, text) in files.iter().take(most_rows(level)) {
-        output(page, &format!("It left {name} holding:"), &Vec::from_iter(text.lines()), level);
+        output(
+            page,
+            &format!("It left {name} holding:"),
+            &Vec::from_iter(text.lines()),
+            level,
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use photofinish_report::Tone;
 use photofinish_report::xref::{Reference, Use, Xref};
 
+use super::cell::place;
 use super::page::{Ink, Line, Page};
 use crate::tell::words;
 
@@ -17,7 +18,10 @@ pub fn xref(xref: &Xref, width: usize) -> Page {
         page.row(Line::of(Ink::Dim, "Calls that the source does not resolve"));
         for call in &xref.unresolved {
             let text = format!("{} in {}", call.callee, call.caller);
-            page.prose(numbered(call.line).with(Ink::Plain, text), 9);
+            page.prose(
+                numbered(call.line, call.file.as_deref()).with(Ink::Plain, text),
+                9,
+            );
         }
     }
     if page.lines.is_empty() {
@@ -32,8 +36,8 @@ pub fn xref(xref: &Xref, width: usize) -> Page {
     page
 }
 
-fn numbered(line: u32) -> Line {
-    Line::of(Ink::Dim, format!("  {line:>4}  "))
+fn numbered(line: u32, file: Option<&str>) -> Line {
+    Line::of(Ink::Dim, format!("  {:>4}  ", place(line, file)))
 }
 
 fn variables(page: &mut Page, references: &[Reference]) {
@@ -79,7 +83,7 @@ fn variables(page: &mut Page, references: &[Reference]) {
                 (_, true) => (Tone::Write, "changed"),
                 _ => (Tone::Read, "read   "),
             };
-            let mut row = numbered(one.line)
+            let mut row = numbered(one.line, one.file.as_deref())
                 .with(Ink::Access(tone, false), verb)
                 .with(Ink::Plain, format!(" in {}", one.function));
             if one.attribute.is_some() && one.class.is_none() {
@@ -145,7 +149,8 @@ fn calls(page: &mut Page, xref: &Xref) {
             } else {
                 "called in"
             };
-            let row = numbered(call.line).with(Ink::Plain, format!("{verb} {}", call.caller));
+            let row = numbered(call.line, call.file.as_deref())
+                .with(Ink::Plain, format!("{verb} {}", call.caller));
             page.prose(
                 row.with(Ink::Dim, if seen { " (seen in a run)" } else { "" }),
                 10,
