@@ -76,7 +76,6 @@ fn each_stored_report_opens_whole_and_is_shown_in_every_view() {
         let title = title.unwrap_or(verdict.name()).to_lowercase();
         for view in View::ALL {
             let layout = Layout {
-                options: &[],
                 view,
                 level: Level::Verbose,
                 width: 100,
