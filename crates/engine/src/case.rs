@@ -70,6 +70,14 @@ impl Inquiry<'_, '_, '_> {
         shrink(self.runner, script, witness, goal, self.sampler)
     }
 
+    /// The simplest run with exactly the outcome of `found`.
+    pub fn simplify_outcome(&mut self, found: &Witness) -> Shrunk {
+        let script = &mut self.loaded.script;
+        let shrunk = shrink(self.runner, script, found.clone(), Goal::of(found), self.sampler);
+        // Another outcome may differ with fewer preemptions.
+        Shrunk { minimal: false, ..shrunk }
+    }
+
     /// `None` if the run does not happen again when it is replayed.
     pub fn prepare(self, Shrunk { witness, minimal }: Shrunk) -> Option<Case> {
         let Self {
@@ -185,23 +193,27 @@ impl Case {
         explain::unguarded(&loaded.source_facts, &self.recording, told)
     }
 
+    pub fn finding(&self, loaded: &Loaded<'_, '_>) -> Finding {
+        explain::explain(&Input {
+            source: &loaded.source_facts,
+            recording: &self.recording,
+            kind: kind(self.symptom, &self.witness),
+            passing: (self.passing.as_ref()).map(|(recording, schedule)| explain::Passing {
+                recording,
+                schedule,
+            }),
+            facts: &self.facts,
+            max_frames: loaded.options.max_frames,
+        })
+    }
+
     pub fn add_to(&self, report: &mut Report, loaded: &Loaded<'_, '_>) {
         let passing = self.passing.as_ref();
         explain::observe(&mut report.observed, &self.recording);
         if let Some((recording, _)) = passing {
             explain::observe(&mut report.observed, recording);
         }
-        let mut finding = explain::explain(&Input {
-            source: &loaded.source_facts,
-            recording: &self.recording,
-            kind: kind(self.symptom, &self.witness),
-            passing: passing.map(|(recording, schedule)| explain::Passing {
-                recording,
-                schedule,
-            }),
-            facts: &self.facts,
-            max_frames: loaded.options.max_frames,
-        });
+        let mut finding = self.finding(loaded);
         // Two races can end in the same failure, and one race can be reached in two ways.
         let racing = format!("{} {:?}", finding.fingerprint, finding.lines);
         finding.fingerprint = format!("{:08x}", digest(&racing));

@@ -1,6 +1,7 @@
 //! Checks and replays scripts: the one API that joins the runtime, the search and the explanations.
 
 mod assumes;
+mod behind_order;
 mod case;
 mod check;
 mod cut_short;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::case::{self, Case, Inquiry};
 use crate::loaded::{Loaded, error};
-use crate::{assumes, cut_short, doubts, notes};
+use crate::{assumes, behind_order, cut_short, doubts, notes};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -26,6 +26,8 @@ pub struct Reporter {
     sampler: SamplerSeed,
     /// By the key of each of the search's bugs that has been looked at.
     cases: FxHashMap<(usize, usize), Option<Case>>,
+    /// The keys of those that were found behind a difference in order, and are not the simplest.
+    races: Vec<(usize, usize)>,
     /// Of a run that finished, or of the start of a long one. `Some(None)` if it did not happen again.
     usual: Option<Option<Recording>>,
     /// The findings of the last report.
@@ -39,6 +41,7 @@ impl Reporter {
             runner: Runner::until(deadline),
             sampler,
             cases: FxHashMap::default(),
+            races: Vec::new(),
             usual: None,
             told: Vec::new(),
         }
@@ -184,10 +187,11 @@ impl Reporter {
     /// Made once for each bug, and again only if the search has since come on a simpler run.
     fn case(&mut self, loaded: &mut Loaded<'_, '_>, found: &Found<'_>) -> Option<&mut Case> {
         let Bug { symptom, group } = found.bug;
+        let results = found.search.results();
         let case = self.cases.entry(found.key).or_default();
-        let outdone = |case: &Case| group.simplest.preemptions < case.witness.preemptions;
+        let outdone = |case: &Case| group.simplest.preemptions < case.witness.preemptions && !self.races.contains(&found.key);
         if case.as_ref().is_none_or(outdone) {
-            let usual = found.search.results().outcomes.first();
+            let usual = results.outcomes.first();
             let mut inquiry = Inquiry {
                 loaded,
                 runner: &mut self.runner,
@@ -197,6 +201,14 @@ impl Reporter {
             };
             let shrunk = inquiry.simplify(&group.simplest);
             *case = inquiry.prepare(shrunk);
+        }
+        let is_open = *symptom == Symptom::Differs && !found.bug.is_timing() && results.outcomes.len() > 2;
+        if is_open
+            && case.as_ref().is_some_and(|it| !behind_order::shows_race(it, loaded))
+            && let Some(race) = behind_order::find_race(loaded, &mut self.runner, self.sampler, results)
+        {
+            *case = Some(race);
+            self.races.push(found.key);
         }
         case.as_mut()
     }

@@ -29,6 +29,8 @@ const STEADY: [&str; 5] = ["_abc_data", "cell", "mappingproxy", "partial", "slic
 pub struct Plan {
     /// What the script and the modules that it leads to import from the library.
     pub library: Vec<String>,
+    /// Those of them that a script which looks at `sys.modules` does not begin with.
+    pub late: Vec<String>,
     /// The imports to try, each with the names that it takes.
     pub trial: Vec<(String, Vec<String>)>,
 }
@@ -50,6 +52,11 @@ pub fn plan(script: &str) -> Plan {
         plan.trial = leading
             .map(|it| (it.module.clone(), it.names.clone()))
             .collect();
+    }
+    if of_script.sees_modules {
+        let is_leading = |name: &str| (of_script.all.iter()).any(|it| it.module == name && it.standing == Standing::Leading);
+        let names = of_script.all.iter().filter(is_plain).map(|it| &it.module);
+        plan.late = names.filter(|it| !is_leading(it) && !is_own(it)).cloned().collect();
     }
     let (mut all, mut next, mut seen) = (of_script.all, 0, FxHashSet::default());
     while let Some(import) = all.get(next) {

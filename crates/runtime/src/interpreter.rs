@@ -130,13 +130,14 @@ impl Interpreter<'_> {
         let had_kept = objects::release_kept(vm);
         state::begin_script(source, world);
         let plan = ahead::plan(source);
+        sources::follow_imports(!plan.late.is_empty());
         let strings = |all: Vec<String>| {
             vm.ctx
                 .new_list(all.into_iter().map(|it| vm.new_pyobj(it)).collect())
         };
         let prepare = || {
             let boot = vm.import("_boot", 0)?;
-            let dropped = vm.call_method(&boot, "begin_script", (strings(plan.library),))?;
+            let dropped = vm.call_method(&boot, "begin_script", (strings(plan.library), strings(plan.late)))?;
             if had_kept || dropped.is(&vm.ctx.true_value) {
                 lasting(|lasting| lasting.imports += 1);
                 collect_cycles(OLDEST, vm);

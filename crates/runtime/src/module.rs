@@ -413,6 +413,12 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn collect_cycles(vm: &VirtualMachine) -> PyResult<usize> {
+        let found = objects::collect_cycles(vm);
+        switching::go_on_if(run::with(|run| run.ending.is_none()), vm).map(|()| found)
+    }
+
+    #[pyfunction]
     fn actor() -> usize {
         run::with(|run| run.thread().speaker())
     }
@@ -535,7 +541,8 @@ mod _photofinish {
                 0 => setup.values.0,
                 set => digest::mix(setup.values.0, set.into()),
             });
-            digest::mix(seed, run.thread().signature)
+            let deal = run.thread().deal.filter(|_| run.is_current_edition());
+            digest::mix(seed, deal.unwrap_or(run.thread().signature))
         })
     }
 

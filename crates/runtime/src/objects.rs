@@ -10,6 +10,7 @@
 //! A script drops a list that holds an object with `__del__`. The table still holds the list, and so
 //! the object. Since defining that class made sweeps *prompt*, both die before the next step.
 
+mod cycles;
 mod journal;
 mod kept;
 mod keys;
@@ -24,6 +25,7 @@ use photofinish_syntax::site::Grain;
 use rustc_hash::FxHashMap;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
+pub use cycles::collect_cycles;
 pub use journal::{Journal, changed_objects, keep_attribute, keep_contents, keep_item, restore};
 pub use kept::{Kept, keep_all, kept_serial, release_kept};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};

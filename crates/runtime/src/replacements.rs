@@ -107,7 +107,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
 
 /// `None` if the module is not one of the script's own.
 fn import_own(arguments: &FuncArgs, vm: &VirtualMachine) -> PyResult<Option<PyObjectRef>> {
-    if !mode::observed() || !sources::has_modules() {
+    if !mode::observed() || !sources::follows_imports() {
         return Ok(None);
     }
     let importer = mode::unobserved(|| vm.import("_boot", 0)?.get_attr("import_own", vm))?;

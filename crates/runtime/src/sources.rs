@@ -18,6 +18,7 @@ pub struct Sources {
     /// By the numbers of their sources, so the script is first.
     texts: Vec<Rc<Text>>,
     numbers: FxHashMap<String, u32>,
+    follows_imports: bool,
 }
 
 pub struct Text {
@@ -47,6 +48,7 @@ impl Sources {
             world: Rc::new(world.clone()),
             numbers: paths.zip(0..).collect(),
             texts,
+            follows_imports: false,
         }
     }
 }
@@ -77,6 +79,15 @@ pub fn world() -> Rc<World> {
 
 pub fn has_modules() -> bool {
     sources(|sources| sources.texts.len() > 1)
+}
+
+/// Says whether runs must see each import, even if the script has no modules of its own.
+pub fn follow_imports(is_wanted: bool) {
+    sources(|sources| sources.follows_imports = is_wanted);
+}
+
+pub fn follows_imports() -> bool {
+    has_modules() || sources(|sources| sources.follows_imports)
 }
 
 pub fn modules() -> Vec<Rc<Text>> {

@@ -65,6 +65,7 @@ class SimpleQueue:
             raise Empty
         item = self.__items.popleft()
         gates.set(_CAN_GET if self.__items else 0)
+        gates.deal()
         gates.note("take", call, item)
         return item
 

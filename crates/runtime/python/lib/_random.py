@@ -1,8 +1,9 @@
 """The generator under `random`.
 
 Until a script seeds it, any value can come at any time. So each thread has a sequence of its own,
-and its draws conflict with nothing. The search tries several *sets* of sequences, and in some the
-draws *lean* to the ends of their ranges. After `seed(n)`, threads share CPython's one sequence.
+and its draws conflict with nothing. It begins another with each task or item that it takes, so a
+job gets the same values from any worker. The search tries several *sets* of sequences, and in some
+the draws *lean* to the ends of their ranges. After `seed(n)`, threads share CPython's one sequence.
 """
 
 from __future__ import annotations
@@ -46,15 +47,21 @@ def entropy(bits: int) -> int:
     """In place of the host's: a sequence of the running thread that `random.seed` leaves alone."""
     if _photofinish.importing():
         return 0
-    state: Any = thread_state()
-    if entropy not in state:
-        state[entropy] = _seeded(_photofinish.thread_seed() | 1 << 64)
+    return _bits(_own_stream(entropy, _photofinish.thread_seed() | 1 << 64).twister, bits)
+
+
+def _own_stream(key: object, seed: int) -> _Stream:
     _photofinish.changed()
-    return _bits(state[entropy], bits)
+    state: Any = thread_state()
+    stream: _Stream | None = state.get(key)
+    if stream is None or stream.seed != seed:
+        stream = state[key] = _Stream(seed, by_chance=True)
+    return stream
 
 
 class _Stream:
     def __init__(self, seed: int, by_chance: bool = False) -> None:
+        self.seed = seed
         self.twister = _seeded(seed)
         self.spare_gauss: float | None = None
         self.by_chance = by_chance
@@ -99,11 +106,7 @@ class Random:
             gates.step()
             gates.set(0)
             return stream
-        _photofinish.changed()
-        state: Any = thread_state()
-        if Random not in state:
-            state[Random] = _Stream(_photofinish.thread_seed(), by_chance=True)
-        return state[Random]  # type: ignore[no-any-return]
+        return _own_stream(Random, _photofinish.thread_seed())
 
     def __restart(self, twister: _mersenne.Twister, by_chance: bool) -> None:
         serves_module = self.__gates is None and not _photofinish.importing()

@@ -1,10 +1,10 @@
-"""`gc`, without a collector: cycles are only collected between runs."""
+"""`gc`, with a collector that only runs when it is asked to."""
 
 import _photofinish
 
 from _boot.refusals import refusing
 
-_REASON = "The collector does not run during a script."
+_REASON = "Its result would show the objects that Photofinish keeps."
 _DEFAULTS = {"enabled": True, "threshold": (2000, 10, 0), "debug": 0}
 _settings = dict(_DEFAULTS)
 
@@ -24,9 +24,12 @@ def _change(setting: str, value: object) -> None:
 def collect(generation: int = 2) -> int:
     if not 0 <= generation <= 2:
         raise ValueError("invalid generation")
-    if _photofinish.watches_deaths():
-        _photofinish.suspect(f"gc.collect() frees no reference cycle here. {_REASON}")
-    return 0
+    if not (_photofinish.watches_deaths() and _photofinish.current_edition()):
+        return 0
+    if generation < 2:
+        _photofinish.suspect("Only a full gc.collect() frees a reference cycle here.")
+        return 0
+    return _photofinish.collect_cycles()
 
 
 def enable() -> None:
@@ -62,7 +65,7 @@ def get_count() -> tuple[int, int, int]:
 
 
 def freeze() -> None:
-    """Nothing is collected, so nothing needs sparing."""
+    """Nothing is collected unasked, so nothing needs sparing."""
 
 
 unfreeze = freeze

@@ -265,6 +265,7 @@ class Queue:
             item = model.run(self._get)
         finally:
             model.gates.set(model.open_gates(self))
+        model.gates.deal()
         model.gates.note("take", call, item)
         return item
 

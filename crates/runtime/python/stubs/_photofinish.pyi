@@ -43,6 +43,8 @@ class Gates:
         """As `set`, for what a turn undoes again, such as enrolling in a wait that times out."""
     def role(self, name: Role, task: Gates = ..., /) -> None:
         """Say what the current step, which is on these gates, is for. A task is its future's."""
+    def deal(self) -> None:
+        """The thread has taken the next item, and its random values now go with that."""
     def borrow(self) -> None:
         """Have these new gates count as the same ones each time that this thread borrows some."""
     def give_back(self) -> None:
@@ -155,6 +157,9 @@ def assume(name: Assumption, /) -> None:
 
 def suspect(message: str, /) -> None:
     """If the run fails, and no other gets past that, the verdict is `error` with this message."""
+
+def collect_cycles() -> int:
+    """Run the callbacks and finalisers of what only cycles keep alive, and count that."""
 
 def came_from_raise(error: BaseException, /) -> bool:
     """Whether its innermost frame was at a `raise` or an `assert`."""

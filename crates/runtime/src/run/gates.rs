@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use photofinish_program::{Access, AccessKind, Gate, ObjectId, Part};
 
 use super::RunState;
+use crate::digest;
 
 /// A lock's gate.
 pub const FREE: u8 = 1;
@@ -29,6 +30,8 @@ pub struct GateState {
     pub holder: Option<usize>,
     /// How many times its holder has taken it.
     pub depth: u32,
+    /// How many pieces of work have been taken from it.
+    deals: u64,
     /// The holder's count of steps when it took it.
     pub(super) taken_at: u64,
 }
@@ -55,6 +58,7 @@ impl GateSlot {
             thread: None,
             holder: None,
             depth: 0,
+deals: 0,
             taken_at: 0,
         });
         self.0
@@ -64,6 +68,17 @@ impl GateSlot {
 }
 
 impl RunState {
+    /// The running thread has taken the gate's next piece of work.
+    pub fn deal(&mut self, gate: GateIndex) {
+        let state = self.gate(gate);
+        state.deals += 1;
+        if let (ObjectId::Made { thread, serial }, nth) = (state.object, state.deals) {
+            let maker = self.threads.iter().find(|it| it.id.0 == thread);
+            let place = digest::mix(maker.map_or(0, |it| it.signature), serial.into());
+            self.thread().deal = Some(digest::mix(place, nth));
+        }
+    }
+
     pub fn holds_any_lock(&self) -> bool {
         self.gates.iter().any(|gate| gate.holder.is_some())
     }

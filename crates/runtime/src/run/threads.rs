@@ -90,6 +90,8 @@ pub struct Thread {
     /// It belongs to a pool, and has come for a task.
     pub is_worker: bool,
     pub is_in_task: bool,
+    /// Stands for the last task or item that it took, which its random values go with.
+    pub deal: Option<u64>,
     pub(super) steps_before_cycle: u64,
     /// In a surveyed run, the calls of native code that it is inside, and how often it has read the
     /// clock for the script.
@@ -143,6 +145,7 @@ impl Thread {
             role: Role::Plain,
             is_worker: false,
             is_in_task: false,
+            deal: None,
             steps_before_cycle: 0,
             natives: Vec::new(),
             readings: 0,

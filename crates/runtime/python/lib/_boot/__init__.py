@@ -12,18 +12,18 @@ importer.install()
 import threading  # noqa: E402 (the importer decides what these names mean)
 
 import _run  # noqa: E402
-from _boot import own_modules, patches, refusals, system  # noqa: E402
+from _boot import late_modules, own_modules, patches, refusals, system  # noqa: E402
 from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Coroutine, Generator
     from types import CodeType, ModuleType
+    from typing import Any
 
 refusals.install()
 system.install()
 _evaluate = eval
-import_own = own_modules.import_own
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.
 _last_imports: tuple[list[str], set[str]] = ([], {"__main__", *sys.modules})
@@ -37,27 +37,43 @@ def _never_run() -> Generator[None]:
 spare_generator = _never_run()
 
 
-def begin_script(imports: list[str]) -> bool:
+def begin_script(imports: list[str], late: list[str]) -> bool:
     """Give a script the modules that a new interpreter would have once it had imported these.
 
-    So no run pays for them, and no earlier script shows. Says whether any were dropped.
+    So no run pays for them, and no earlier script shows. Those that are `late` are hidden again.
+    Says whether any were dropped.
     """
     global _last_imports
     own_modules.begin_script()
     loaded = {"__main__", *sys.modules}
-    if _last_imports == (imports, loaded):
+    if _last_imports == (imports, loaded) and not (late or late_modules.hidden):
         return False
+    late_modules.hidden.clear()
     sys.modules.clear()
     sys.modules.update(_modules_at_boot)
     patches.expect_imports(imports)
-    for name in imports:
+    _import_ahead([name for name in imports if name not in late])
+    unseen = [name for name in late if name not in sys.modules]
+    _import_ahead(unseen)
+    for name in unseen:
+        late_modules.hide(name)
+    _last_imports = (imports, {"__main__", *sys.modules})
+    return not loaded <= {"__main__", *_modules_at_boot} or bool(late)
+
+
+def _import_ahead(names: list[str]) -> None:
+    for name in names:
         if importer.is_available(name):
             try:
                 __import__(name)
             except Exception:
                 continue  # The run reports it.
-    _last_imports = (imports, {"__main__", *sys.modules})
-    return not loaded <= {"__main__", *_modules_at_boot}
+
+
+def import_own(name: object, *rest: Any, **named: Any) -> ModuleType | None:
+    """Comes before `__import__`, which goes on if this gives None."""
+    late_modules.reveal(name)
+    return own_modules.import_own(name, *rest, **named)
 
 
 def _begin_run() -> None:
