@@ -68,9 +68,24 @@ fn every_view_names_the_module() {
     }
     let listed = folder.run("xref app/drive.py").out;
     assert!(
-        listed.contains("tally.py:6  written in tally.add, by Thread-1"),
+        listed.contains("tally.py:6    written in tally.add, by Thread-1"),
         "{listed}"
     );
+}
+
+#[test]
+fn cross_references_join_up_across_files() {
+    let script = DRIVER.replace("=tally.add", "=lambda: run(tally.add)");
+    let script = script.replacen("\n\n", "\ndef run(call): call()\n", 1);
+    let folder = Folder::new("xref", &[("drive.py", &script), ("tally.py", TALLY)]);
+    let xref = folder.run("xref drive.py --json").json();
+    let read = &xref["references"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["line"] == 9);
+    assert_eq!(read.unwrap()["variable"], "tally.count");
+    assert_eq!(xref["seen_calls"][0]["callee"], "tally.add");
 }
 
 #[test]

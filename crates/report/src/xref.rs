@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lines::source_of;
 use crate::recording::Span;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -143,7 +144,8 @@ impl Xref {
         for it in &mut own.references {
             (it.span, it.file) = (it.span.in_source(source), Some(file.into()));
             qualify(&mut it.function);
-            if it.attribute.is_none() || it.class.is_some() {
+            let is_imported = it.variable.contains('.') && !it.variable.contains("<locals>");
+            if it.class.is_some() || it.attribute.is_none() && !is_imported {
                 qualify(&mut it.variable);
             }
         }
@@ -176,7 +178,11 @@ impl Xref {
             .calls
             .iter()
             .filter(|seen| !is_listed(seen))
-            .cloned()
+            .map(|seen| Call {
+                caller: self.full_name(&seen.caller, Some(seen.span.line)),
+                callee: self.full_name(&seen.callee, None),
+                ..seen.clone()
+            })
             .collect();
 
         let mut exposed = Vec::new();
@@ -207,6 +213,20 @@ impl Xref {
             reference.unguarded = exposed
                 && reference.locks.is_empty()
                 && guarded.iter().any(|other| other.may_be(reference));
+        }
+    }
+
+    /// With its module, if only one definition fits. `inside` is a line of the same file.
+    fn full_name(&self, own: &str, inside: Option<u32>) -> String {
+        let mut fitting = self.definitions.iter().filter(|it| {
+            let source = source_of(it.span.line);
+            let module = it.name.strip_suffix(own);
+            inside.is_none_or(|line| source_of(line) == source)
+                && module.is_some_and(|it| it.is_empty() || source > 0 && it.ends_with('.'))
+        });
+        match (fitting.next(), fitting.next()) {
+            (Some(only), None) => only.name.clone(),
+            _ => own.into(),
         }
     }
 

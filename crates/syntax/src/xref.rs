@@ -3,6 +3,8 @@
 mod infer;
 mod symbols;
 
+use std::collections::HashSet;
+
 use photofinish_report::recording::Span;
 use photofinish_report::world::World;
 use photofinish_report::xref::{Call, Definition, Reference, Use, Xref};
@@ -19,27 +21,36 @@ use symbols::{Mention, Symbols};
 
 /// The cross-references of a script, as it was pasted.
 pub fn xref(text: &str) -> Result<Xref, SourceError> {
-    of_tidy(&paste::tidy(text)?.source)
+    of_tidy(&paste::tidy(text)?.source, &[])
 }
 
 /// For a script and its modules. A name that a module defines begins with that module's.
 pub fn xref_with(text: &str, world: &World) -> Result<Xref, SourceError> {
-    let mut whole = xref(text)?;
-    for ((file, text), source) in world.modules().zip(1..) {
+    let name = |(file, _): (&str, _)| {
+        let path = file.trim_end_matches(".py").trim_end_matches("/__init__");
+        path.replace('/', ".")
+    };
+    let modules: Vec<String> = world.modules().map(name).collect();
+    let mut whole = of_tidy(&paste::tidy(text)?.source, &modules)?;
+    for (((file, text), module), source) in world.modules().zip(&modules).zip(1..) {
         let text = paste::as_module(text);
         // One that cannot be read is only an error if it is imported, and a run says so.
-        if let Ok(own) = crate::check_nesting(&text).and_then(|()| of_tidy(&text)) {
-            let module = file
-                .trim_end_matches(".py")
-                .trim_end_matches("/__init__")
-                .replace('/', ".");
-            whole.add_module(own, source, file, &module);
+        if let Ok(own) = crate::check_nesting(&text).and_then(|()| of_tidy(&text, &modules)) {
+            whole.add_module(own, source, file, module);
         }
     }
+    // What is taken from a module is only a variable if the module assigns it.
+    let written = (whole.references.iter()).filter(|it| it.access == Use::Write);
+    let written: HashSet<String> = written.map(|it| it.variable.clone()).collect();
+    whole.references.retain(|it| {
+        let owner = it.variable.rsplit_once('.').map(|(owner, _)| owner);
+        let is_of_module = it.attribute.is_none() && modules.iter().any(|it| Some(&**it) == owner);
+        !is_of_module || written.contains(&it.variable)
+    });
     Ok(whole)
 }
 
-fn of_tidy(source: &str) -> Result<Xref, SourceError> {
+fn of_tidy(source: &str, modules: &[String]) -> Result<Xref, SourceError> {
     let index = LineIndex::from_source_text(source);
     let code = SourceCode::new(source, &index);
     let parsed =
@@ -56,6 +67,7 @@ fn of_tidy(source: &str) -> Result<Xref, SourceError> {
     let mut listing = Listing {
         code,
         symbols: &symbols,
+        modules,
         inference: Inference::new(&symbols),
         xref: Xref::default(),
     };
@@ -72,6 +84,8 @@ fn of_tidy(source: &str) -> Result<Xref, SourceError> {
 struct Listing<'a> {
     code: SourceCode<'a, 'a>,
     symbols: &'a Symbols<'a>,
+    /// The names of the script's own.
+    modules: &'a [String],
     inference: Inference<'a>,
     xref: Xref,
 }
@@ -159,6 +173,15 @@ impl<'a> Listing<'a> {
         let name = node.attr.as_str();
         let receivers = self.inference.value(scope, &node.value);
         let class = match receivers.as_slice() {
+            [Thing::Library(module)] if !called && self.modules.contains(module) => {
+                let reference = Reference {
+                    variable: format!("{module}.{name}"),
+                    access,
+                    mutates,
+                    ..Reference::default()
+                };
+                return self.refer(scope, node.attr.range, reference);
+            }
             [Thing::Library(_)] if access == Use::Read => return,
             [Thing::Instance(class) | Thing::Class(class) | Thing::Super(class)] => {
                 Some(self.inference.owner(*class, name))

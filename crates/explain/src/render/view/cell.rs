@@ -8,6 +8,8 @@ use super::page::{Ink, Line, Page};
 #[derive(Clone, Copy)]
 pub struct Digits<'a> {
     steps: &'a [Step],
+    /// The file of every step, if they have the same. The script's is `None`.
+    only_file: Option<Option<&'a str>>,
     step: usize,
     pub line: usize,
     code: usize,
@@ -17,8 +19,11 @@ impl<'a> Digits<'a> {
     pub fn of(steps: &'a [Step]) -> Self {
         let widest =
             |of: fn(&Step) -> u32| steps.iter().map(of).max().unwrap_or(0).to_string().len();
+        let mut files = steps.iter().filter(has_line).map(|it| it.file.as_deref());
+        let first = files.next().flatten();
         Self {
             steps,
+            only_file: files.all(|file| file == first).then_some(first),
             step: widest(|step| step.number),
             line: widest(|step| step.line),
             code: 0,
@@ -49,14 +54,23 @@ impl<'a> Digits<'a> {
         Line::of(ink, format!("{star} {:>1$}  ", step.number, self.step))
     }
 
+    /// Names the module that the whole story is in, if there is one.
+    pub fn heading(self, page: &mut Page) {
+        if let Some(Some(file)) = self.only_file {
+            page.prose(Line::of(Ink::Dim, format!("All in {file}:")), 2);
+        }
+    }
+
     /// The step's file, in a story that has several, unless its thread's last step was there too.
     pub fn new_file(self, step: &Step) -> Option<Line> {
-        let has_line = |it: &&Step| it.line > 0 && it.op != Op::Fold;
+        if self.only_file.is_some() || !has_line(&step) {
+            return None;
+        }
         let earlier = &self.steps[..self.steps.partition_point(|it| it.number < step.number)];
         let last = (earlier.iter().filter(has_line)).rfind(|it| it.column == step.column);
-        let is_new = has_line(&step) && step.file.as_ref() != last.and_then(|it| it.file.as_ref());
         let file = step.file.as_deref().unwrap_or("the script");
-        is_new.then(|| Line::of(Ink::Dim, format!("in {file}:")))
+        (last.map(|it| &it.file) != Some(&step.file))
+            .then(|| Line::of(Ink::Dim, format!("in {file}:")))
     }
 
     pub fn margin_width(self) -> usize {
@@ -64,8 +78,15 @@ impl<'a> Digits<'a> {
     }
 }
 
+fn has_line(step: &&Step) -> bool {
+    step.line > 0 && step.op != Op::Fold
+}
+
 pub fn labelled(page: &mut Page, label: Line, step: &Step, digits: Digits<'_>) {
     let left = label.width();
+    if let Some(file) = digits.new_file(step) {
+        page.prose(file.indented(left), left + 3);
+    }
     let mut label = Some(label);
     for row in cell(step, digits, page.width.saturating_sub(left).max(12)) {
         page.row(label.take().unwrap_or_default().padded(left).then(row));
@@ -82,12 +103,6 @@ pub fn cell(step: &Step, digits: Digits<'_>, width: usize) -> Vec<Line> {
     } else if step.line == 0 {
         below.push(accesses(step));
     } else {
-        rows.extend(
-            digits
-                .new_file(step)
-                .iter()
-                .flat_map(|file| file.wrapped(width, 3)),
-        );
         let code = code(step, digits);
         let done = accesses(step);
         if code.width() + 3 + done.width() <= width {

@@ -26,10 +26,18 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
         page.prose(Line::of(Ink::Plain, remark), 0);
     }
     tables::guards(page, "Also unguarded:", &report.guards);
-    what_happened(page, finding, layout);
-    if finding.kind == Verdict::Varies && report.outcomes.len() > 1 {
+    let has_outcomes = finding.kind == Verdict::Varies && report.outcomes.len() > 1;
+    if has_outcomes && finding.orderly {
+        // No run is the wrong one, so what can come out matters more than how one run went.
+        tables::outcomes(page, &report.outcomes, finding, layout.level);
+        page.gap();
+        page.row(Line::of(Ink::Strong, "One of those runs:"));
+        what_happened(page, finding, layout);
+    } else if has_outcomes {
+        what_happened(page, finding, layout);
         tables::outcomes(page, &report.outcomes, finding, layout.level);
     } else {
+        what_happened(page, finding, layout);
         tables::printed(page, &finding.output, layout.level);
         tables::files(page, &finding.files, layout.level);
     }
@@ -76,7 +84,7 @@ pub fn what_happened(page: &mut Page, finding: &Finding, layout: &Layout<'_>) {
     match (layout.view, &finding.diff) {
         (View::Schedule, _) => steps::schedule(page, &finding.trace),
         (View::Chapters, _) => steps::chapters(page, &finding.story, &finding.chapters),
-        (View::Diff, Some(diff)) => steps::diff(page, diff),
+        (View::Diff, Some(diff)) => steps::diff(page, diff, !finding.orderly),
         (View::Diff, None) => {
             page.prose(
                 Line::of(

@@ -138,7 +138,12 @@ impl Line {
                 let space = rest[..=end]
                     .iter()
                     .rposition(|(_, grapheme)| *grapheme == " ");
-                end = space.filter(|&space| space > margin).unwrap_or(end);
+                // A line's number is not left alone above a word that has to be broken anyway.
+                let is_worth = |space: usize| {
+                    let word = rest[space + 1..].iter().take_while(|it| it.1 != " ");
+                    space > margin + 4 || word.take(width + 1).count() + hang <= width
+                };
+                end = (space.filter(|&space| space > margin && is_worth(space))).unwrap_or(end);
             }
             rest[..end]
                 .iter()

@@ -38,14 +38,18 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
     let room = page.width - digits.margin_width() + GUTTER;
     let fair = (room / used.len().max(1)).saturating_sub(GUTTER);
     let cramped = |step: &Step| step.op != Op::Fold && code(step, digits).width() > fair;
-    if fair < NARROWEST_COLUMN || used.len() > 2 && steps.iter().any(cramped) {
+    // A package's code has longer lines than a column can wrap well.
+    let is_wide = used.len() > 2 || steps.iter().any(|step| step.file.is_some());
+    if fair < NARROWEST_COLUMN || is_wide && steps.iter().any(cramped) {
         return lines(page, story, all);
     }
+    digits.heading(page);
     digits.align(steps, fair);
     let name = |column: usize| Line::of(Ink::Dim, &story.threads[column].name);
     let needed = |&column: &usize| {
         let rows = steps_of(column)
             .flat_map(|step| cell(step, digits, fair))
+            .chain(steps_of(column).filter_map(|step| digits.new_file(step)))
             .chain([name(column)]);
         rows.map(|row| row.width()).max().unwrap_or(0).min(fair) + GUTTER
     };
@@ -71,6 +75,9 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
         }
         let before = used.partition_point(|&column| column < step.column);
         let left = digits.margin_width() + widths[..before].iter().sum::<usize>();
+        for row in (digits.new_file(step).iter()).flat_map(|file| file.wrapped(fair, 3)) {
+            page.row(row.indented(left));
+        }
         for (index, row) in cell(step, digits, fair).into_iter().enumerate() {
             let margin = if index == 0 {
                 digits.margin(step)
@@ -81,14 +88,9 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
         }
     }
     if let Some(step) = coda {
-        let name = Line::of(
-            Ink::Dim,
-            format!(
-                "{}, {}",
-                story.threads[step.column].short_name,
-                if step.file.is_some() { "" } else { "line " }
-            ),
-        );
+        let place = (step.file.as_ref()).map_or("line ".into(), |file| format!("{file}:"));
+        let thread = &story.threads[step.column].short_name;
+        let name = Line::of(Ink::Dim, format!("{thread}, {place}"));
         labelled(
             page,
             digits.margin(step).then(name),
@@ -100,6 +102,7 @@ pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
 
 pub fn lines(page: &mut Page, story: &Story, steps: &[Step]) {
     let mut digits = Digits::of(steps);
+    digits.heading(page);
     let name = |step: &Step| Line::of(Ink::Dim, &story.threads[step.column].short_name);
     let widest = steps
         .iter()
@@ -142,6 +145,7 @@ pub fn lines(page: &mut Page, story: &Story, steps: &[Step]) {
 
 pub fn chapters(page: &mut Page, story: &Story, chapters: &Chapters) {
     let digits = Digits::of(&story.steps);
+    digits.heading(page);
     let letters = chapters
         .chapters
         .iter()
@@ -181,7 +185,8 @@ pub fn chapters(page: &mut Page, story: &Story, chapters: &Chapters) {
     }
 }
 
-pub fn diff(page: &mut Page, diff: &Diff) {
+/// `is_bug` says whether this run is the worse of the two.
+pub fn diff(page: &mut Page, diff: &Diff, is_bug: bool) {
     let side = |cell: &Option<DiffCell>| {
         cell.as_ref().map_or_else(Line::default, |cell| {
             let line = if cell.line == 0 {
@@ -208,7 +213,7 @@ pub fn diff(page: &mut Page, diff: &Diff) {
     rows.push((
         false,
         end(Ink::Good, &diff.passing_end),
-        end(Ink::Bad, &diff.failing_end),
+        end(if is_bug { Ink::Bad } else { Ink::Good }, &diff.failing_end),
     ));
 
     let half = (page.width - 2 - GUTTER) / 2;
@@ -238,6 +243,7 @@ pub fn diff(page: &mut Page, diff: &Diff) {
 
 pub fn schedule(page: &mut Page, trace: &Story) {
     let digits = Digits::of(&trace.steps);
+    digits.heading(page);
     let name = |step: &Step| match step.thread.is_empty() {
         true => Line::default(),
         false => Line::of(Ink::Dim, &trace.threads[step.column].short_name),

@@ -59,10 +59,10 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
         page.prose(
             row.with(
                 Ink::Dim,
-                if is_own(outcome) {
-                    "  ← shown above"
-                } else {
-                    ""
+                match (is_own(outcome), finding.orderly) {
+                    (true, true) => "  ← shown below",
+                    (true, false) => "  ← shown above",
+                    (false, _) => "",
                 },
             ),
             widest + 4,

@@ -37,7 +37,11 @@ pub fn xref(xref: &Xref, width: usize) -> Page {
 }
 
 fn numbered(line: u32, file: Option<&str>) -> Line {
-    Line::of(Ink::Dim, format!("  {:>4}  ", place(line, file)))
+    let width = file.map_or(0, |file| file.chars().count() + 4);
+    Line::of(
+        Ink::Dim,
+        format!("  {:>4}  ", format!("{:width$}", place(line, file))),
+    )
 }
 
 fn variables(page: &mut Page, references: &[Reference]) {
