@@ -101,7 +101,7 @@ def test_marked():
     command = [sys.executable, "-I", "-m", "pytest", "--strict-markers"]
     ran = subprocess.run(command, cwd=tmp_path / "tests", capture_output=True, text=True)
     assert "2 failed" in ran.stdout
-    assert ran.stdout.count("E       Lost update") == 2, ran.stdout
+    assert ran.stdout.count("Lost update: ") == 2, ran.stdout
     assert "in tally/__init__.py:" in ran.stdout
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from . import _world
-from ._checks import check
+from ._checks import ScriptError, VerdictError, check
+from ._functions import FunctionError
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -52,5 +53,9 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
         return None
     parameters = inspect.signature(pyfuncitem.obj).parameters
     given = {name: value for name, value in pyfuncitem.funcargs.items() if name in parameters}
-    check(functools.partial(pyfuncitem.obj, **given), *marker.args, **marker.kwargs)
+    try:
+        check(functools.partial(pyfuncitem.obj, **given), *marker.args, **marker.kwargs)
+    except (VerdictError, ScriptError, FunctionError) as error:
+        # No frame of this process is the test's.
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
     return True

@@ -41,8 +41,13 @@ class _AnyOption(dict[str, Callable[[str], str]]):
 def _words(name: str, value: str) -> str:
     """An option as a fence has it. Docutils allows no repeats, so some take several values."""
     if name in ("path", "file"):
-        return " ".join(f"{name}={shlex.quote(one)}" for one in shlex.split(value))
-    return f"{name}={shlex.quote(value) if name in ('input', 'args', 'replies') else value}"
+        return " ".join(f"{name}={_quote(one)}" for one in shlex.split(value))
+    return f"{name}={_quote(value) if name in ('input', 'args', 'replies') else value}"
+
+
+def _quote(value: str) -> str:
+    """`shlex.quote` would leave a comma bare, and that ends a setting."""
+    return "'" + value.replace("'", "'\"'\"'") + "'"
 
 
 class _Race(SphinxDirective):
@@ -76,7 +81,7 @@ class _Race(SphinxDirective):
         settings = list(self.options.values())
         if self.arguments:
             home = Path(self.env.relfn2path(self.arguments[0])[1]).parent
-            settings.insert(0, f"path={shlex.quote(str(home))}")
+            settings.insert(0, f"path={_quote(str(home))}")
         return " ".join(settings)
 
     def _script(self) -> str:
