@@ -1,4 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
+import { DRIVER, TALLY } from "./carrying.js";
 import { example, expect, test } from "./support.js";
 
 for (const colorScheme of ["light", "dark"] as const) {
@@ -31,6 +32,12 @@ for (const colorScheme of ["light", "dark"] as const) {
     for (const source of [example("deadlock"), example("outcomes"), example("locked"), "x = = 1"]) {
       await audit((await app.open(source)).verdict);
     }
+    await app.openWith(DRIVER, { files: TALLY });
+    await app.result.locator(".step.marked").first().click();
+    await app.button("Files (2)").click();
+    await app.button("New file").click();
+    await page.getByText("Input and output").click();
+    await audit("files and input");
     await app.button("Lessons").click();
     await page.getByRole("button", { name: "The lost update" }).click();
     await expect(app.button("Hint")).toBeVisible();

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { serve } from "../../web/tools/serve.js";
+import { DRIVER, TALLY } from "./carrying.js";
 import { codeLink, escaped, example, expect, test } from "./support.js";
 
 const race = (name: string, attributes = ""): string =>
@@ -71,4 +72,33 @@ test("a plain frame opens as the scheduler", async ({ page, site }) => {
   await visitHost(page, `<iframe width="1000" height="700" src="${escaped(address)}"></iframe>`);
   await frame(page).getByRole("button", { name: "Move MainThread" }).click();
   await expect(frame(page).getByText("step 1 of 1")).toBeVisible();
+});
+
+test("an embed carries files in its children, and the rest of its world in an attribute", async ({ page, site }) => {
+  const files = Object.entries(TALLY).map(([name, text]) => `<pre data-file="${name}">${escaped(text)}</pre>`);
+  const world = { files: { "a.py": "A = 'from a'" }, arguments: ["née"], replies: [{ url: "*" }] };
+  await visitHost(
+    page,
+    `<script src="${site.url}embed.js"></script>
+    <photofinish-race world="${escaped(JSON.stringify(world))}">import a, sys; print(a.A, sys.argv[1])</photofinish-race>
+    <photofinish-race readonly>${files.join("")}<pre>${escaped(DRIVER)}</pre></photofinish-race>`,
+  );
+  await expect(frame(page).locator(".outcomes")).toContainText("from a née");
+  await page.locator("iframe").nth(1).scrollIntoViewIfNeeded();
+  await frame(page, 1).locator(".step.marked").first().click();
+  const module = frame(page, 1).getByRole("textbox", { name: "File tally/counting.py" });
+  await expect(module).toHaveAttribute("aria-readonly", "true");
+  await expect(frame(page, 1).getByRole("link", { name: "Photofinish" })).toHaveAttribute("href", /#v2=/);
+});
+
+test("an embed whose world cannot be read says why, and keeps its text", async ({ page, site }) => {
+  const worlds = ["{", '{"arguments": "-v"}', '{"inputs": ""}'];
+  const races = worlds.map((world) => `<photofinish-race world='${world}'>print(1)</photofinish-race>`);
+  await visitHost(page, `<script src="${site.url}embed.js"></script>${races.join("")}`);
+  await expect(page.getByText("cannot read this element's world")).toHaveText([
+    /JSON/,
+    /"arguments" must be a list of strings/,
+    /no field "inputs"/,
+  ]);
+  await expect(page.getByText("print(1)").first()).toBeVisible();
 });

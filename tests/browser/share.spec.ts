@@ -1,9 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
-import { Playground, example, expect, test } from "./support.js";
-
-const packed = (link: object): string => `#v1=${deflateSync(JSON.stringify(link)).toString("base64url")}z`;
+import { Playground, example, expect, packedLink, test } from "./support.js";
 
 test("a link opens the same run, view and step in a fresh profile", async ({ app, browser }) => {
   const { findings } = await app.visit();
@@ -35,15 +32,15 @@ test("a link of the first version still replays its run", async ({ app }) => {
 
 test("a schedule that no longer fits is searched again", async ({ app }) => {
   const { findings } = await app.visit();
-  const report = await app.visit(packed({ source: example("locked"), schedule: findings[0]!.schedule }));
+  const report = await app.visit(packedLink({ source: example("locked"), schedule: findings[0]!.schedule }));
   expect(report.verdict).toBe("safe");
   await expect(app.notice).toContainText("no longer fits");
 });
 
 test("a link that is cut short, too large or too new says so", async ({ app, page }) => {
-  await app.visit(packed({ source: example("locked") }).slice(0, -20));
+  await app.visit(packedLink({ source: example("locked") }).slice(0, -20));
   await expect(app.notice).toContainText("cut short");
-  await page.goto(app.url + packed({ source: " ".repeat(50_000_000) }));
+  await page.goto(app.url + packedLink({ source: " ".repeat(50_000_000) }));
   await expect(app.notice).toContainText("more than 2 MB");
   await page.goto(`${app.url}#v9=abc`);
   await expect(app.notice).toContainText("later version");

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { serve } from "../../web/tools/serve.js";
 
@@ -22,6 +23,8 @@ declare global {
 export const corpus = (name: string): string => readFileSync(`tests/corpus/${name}.py`, "utf8");
 export const example = (name: string): string => readFileSync(`web/examples/${name}.py`, "utf8");
 export const codeLink = (source: string): string => `#code=${encodeURIComponent(source)}`;
+export const packedLink = (link: object, version = 1): string =>
+  `#v${version}=${deflateSync(JSON.stringify(link)).toString("base64url")}z`;
 /** For HTML, as text or inside double quotes. */
 export const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -86,6 +89,19 @@ export class Playground {
 
   open(source: string): Promise<Report> {
     return this.visit(codeLink(source));
+  }
+
+  openWith(source: string, world: object): Promise<Report> {
+    return this.visit(packedLink({ source, world }, 2));
+  }
+
+  tab(name: string): Locator {
+    return this.page.getByRole("group", { name: "Open files" }).getByRole("button", { name, exact: true });
+  }
+
+  /** The editor, while it shows this file. */
+  file(name: string): Locator {
+    return this.page.getByRole("textbox", { name: `File ${name}` });
   }
 
   type(source: string): Promise<void> {

@@ -2,8 +2,7 @@
 
 export { Editor } from "./editor.js";
 export { hasFibers, startWorker } from "./engine.js";
-
-const FILE_LIMIT = 20 * 1024 * 1024;
+export { readDropped, readPicked } from "./files.js";
 
 export function copyText(text: string, done: (copied: boolean) => void): void {
   // The clipboard is missing outside a secure context.
@@ -21,16 +20,6 @@ export function saveFile(name: string, text: string): void {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** Gives `done` the file's bytes, or why they cannot be had. */
-export function readFile(file: File, done: (bytes: Uint8Array | string) => void): void {
-  if (file.size > FILE_LIMIT)
-    return done(`${file.name} is too large: a script may be up to 200 KB, and a notebook 20 MB.`);
-  file.arrayBuffer().then(
-    (bytes) => done(new Uint8Array(bytes)),
-    () => done(`${file.name} could not be read.`),
-  );
 }
 
 export function fetchAsset(name: string, done: (text?: string) => void): void {

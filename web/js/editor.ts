@@ -4,12 +4,16 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, Transaction } from "@codemirror/state";
+import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, drawSelection, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { type Marks, type Span, marks, offsetOf, setMarks } from "./marks.js";
 import { theme } from "./theme.js";
 
-type Listener = (event: { edit: string } | { cursor: { line: number; column: number } }) => void;
+/** The script has none. */
+type FileName = string | undefined;
+type Listener = (
+  event: { edit: { file: FileName; text: string } } | { cursor: { line: number; column: number } },
+) => void;
 
 // The engine counts columns in code points, and CodeMirror in UTF-16 units.
 function cursorOf(state: EditorState): { line: number; column: number } {
@@ -20,11 +24,15 @@ function cursorOf(state: EditorState): { line: number; column: number } {
 
 export class Editor {
   readonly #view: EditorView;
+  readonly #extensions: Extension;
+  /** The files that are not showing, each with its own history, so that Undo never crosses between two. */
+  readonly #away = new Map<FileName, { state: EditorState; top: number }>();
+  #file: FileName;
 
   constructor(host: HTMLElement, source: string, readOnly: boolean, listener: Listener) {
     // In a shadow root CodeMirror adopts its style sheets, so the page's policy can forbid inline ones.
     const root = host.attachShadow({ mode: "open" });
-    const extensions = [
+    this.#extensions = [
       marks,
       lineNumbers(),
       history(),
@@ -34,12 +42,11 @@ export class Editor {
       bracketMatching(),
       search({ top: true }),
       indentUnit.of("    "),
-      pythonLanguage,
       theme,
       EditorState.readOnly.of(readOnly),
-      EditorView.contentAttributes.of({
-        "aria-label": readOnly ? "Python script" : "Python script. Press Escape, then Tab, to leave.",
-        tabindex: "0",
+      EditorView.contentAttributes.of(() => {
+        const name = this.#file === undefined ? "Python script" : `File ${this.#file}`;
+        return { "aria-label": readOnly ? name : `${name}. Press Escape, then Tab, to leave.`, tabindex: "0" };
       }),
       // The app handles Mod-Enter and dropped files, wherever they happen.
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
@@ -47,15 +54,36 @@ export class Editor {
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => {
         if (update.transactions.some((each) => each.annotation(Transaction.remote))) return;
-        if (update.docChanged) listener({ edit: update.state.doc.toString() });
+        if (update.docChanged) listener({ edit: { file: this.#file, text: update.state.doc.toString() } });
         if (update.selectionSet) listener({ cursor: cursorOf(update.state) });
       }),
     ];
-    this.#view = new EditorView({ root, parent: root, doc: source, extensions });
+    this.#view = new EditorView({ root, parent: root, state: this.#stateOf(source) });
   }
 
-  /** Replaces the script, in a way that Undo takes back. */
-  load(source: string): void {
+  #stateOf(doc: string): EditorState {
+    const isPython = this.#file?.endsWith(".py") ?? true;
+    return EditorState.create({ doc, extensions: [this.#extensions, isPython ? pythonLanguage : []] });
+  }
+
+  #turnTo(file: FileName, text: string): void {
+    const view = this.#view;
+    const { state } = view.state.update({ effects: setMarks.of({ lines: [], labels: [] }) });
+    this.#away.set(this.#file, { state, top: view.scrollDOM.scrollTop });
+    this.#file = file;
+    const kept = this.#away.get(file);
+    view.setState(kept?.state ?? this.#stateOf(text));
+    view.scrollDOM.scrollTo(0, kept?.top ?? 0);
+  }
+
+  /** Drops the history of every file but the one showing. */
+  forgetFiles(): void {
+    this.#away.clear();
+  }
+
+  /** Shows a file. If its text is not as the editor left it, Undo takes that back. */
+  load(file: FileName, source: string): void {
+    if (file !== this.#file) this.#turnTo(file, source);
     const { state } = this.#view;
     if (state.doc.eq(state.toText(source))) return;
     this.#view.dispatch({

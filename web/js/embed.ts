@@ -26,6 +26,52 @@ function dedent(text: string): string {
   return lines.map((line) => line.slice(margin)).join("\n") + "\n";
 }
 
+const isText = (value: unknown): boolean => typeof value === "string";
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+const isFile = (value: unknown): boolean => isText(value) || (isRecord(value) && isText(value.base64));
+
+/** What each field of the attribute `world` may hold. */
+const FIELDS = new Map<string, [string, (value: unknown) => boolean]>([
+  ["files", ["an object with each file's text", (value) => isRecord(value) && Object.values(value).every(isFile)]],
+  ["input", ["a string", isText]],
+  ["arguments", ["a list of strings", (value) => Array.isArray(value) && value.every(isText)]],
+  ["replies", ["a list", (value) => Array.isArray(value) || isText(value)]],
+  ["output", ["sorted, ordered or ignored", (value) => ["sorted", "ordered", "ignored"].includes(value as string)]],
+]);
+
+/** As a link holds it, or nothing if the script is alone. */
+function worldOf(element: Element): object | undefined {
+  const own = [...element.querySelectorAll<HTMLElement>("[data-file]")];
+  if (own.length === 0 && !element.hasAttribute("world")) return undefined;
+  const world: unknown = JSON.parse(element.getAttribute("world") ?? "{}");
+  if (!isRecord(world)) throw new Error("it is not a JSON object");
+  for (const [name, value] of Object.entries(world)) {
+    const [wanted, fits] = FIELDS.get(name) ?? [];
+    if (!fits) throw new Error(`it has no field "${name}"`);
+    if (!fits(value)) throw new Error(`"${name}" must be ${wanted}`);
+  }
+  const files = Object.fromEntries(own.map((each) => [each.dataset.file ?? "", dedent(each.textContent ?? "")]));
+  const replies = Array.isArray(world.replies) ? JSON.stringify(world.replies) : world.replies;
+  return { ...world, replies, files: { ...(world.files as object | undefined), ...files } };
+}
+
+function scriptOf(element: Element): string {
+  const rest = element.cloneNode(true) as Element;
+  for (const file of rest.querySelectorAll("[data-file]")) file.remove();
+  return dedent((rest.querySelector("pre") ?? rest).textContent ?? "").toWellFormed();
+}
+
+/** The link that the frame opens. `crates/report/src/link.rs` reads it. */
+async function fragmentOf(element: Element): Promise<string> {
+  const [source, world] = [scriptOf(element), worldOf(element)];
+  if (!world) return `code=${encodeURIComponent(source)}`;
+  const json = new Blob([JSON.stringify({ source, world })]).stream();
+  const packed = new Uint8Array(await new Response(json.pipeThrough(new CompressionStream("deflate"))).arrayBuffer());
+  const base64 = btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
+  return `v2=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}z`;
+}
+
 class Race extends HTMLElement {
   #frame?: HTMLIFrameElement;
   #greeted?: boolean;
@@ -65,18 +111,27 @@ class Race extends HTMLElement {
     if (this.hasAttribute("report")) query.set("stored", "");
     if (this.hasAttribute("view")) query.set("view", this.getAttribute("view") ?? "");
     address.search = query.toString();
-    const script = this.querySelector("pre") ?? this;
-    address.hash = `code=${encodeURIComponent(dedent(script.textContent ?? "").toWellFormed())}`;
 
     const frame = document.createElement("iframe");
     frame.title = "Photofinish: a script and its explanation";
     frame.loading = "lazy";
     frame.setAttribute("sandbox", "allow-scripts allow-same-origin allow-popups allow-popups-to-escape-sandbox");
-    frame.src = address.href;
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     // The element's own content shows until the frame has drawn itself, and stays if it never does.
-    root.append(frame, document.createElement("slot"));
+    root.append(document.createElement("slot"));
+    fragmentOf(this).then(
+      (fragment) => {
+        address.hash = fragment;
+        frame.src = address.href;
+        root.prepend(frame);
+      },
+      (error: Error) => {
+        const message = document.createElement("p");
+        message.textContent = `Photofinish cannot read this element's world attribute: ${error.message}.`;
+        root.prepend(message);
+      },
+    );
     return frame;
   }
 

@@ -10,11 +10,12 @@ use crate::editor::Editor;
 use crate::embed::{Embed, use_host};
 use crate::header::Header;
 use crate::lessons::{LessonPanel, use_lessons};
-use crate::opening::{Opening, use_openings};
+use crate::opening::{Opening, use_links};
 use crate::result::ResultPane;
 use crate::settings::Settings;
-use crate::share::full_page_link;
+use crate::share::FullPageLink;
 use crate::state::{Action, Dispatch, State, on};
+use crate::world::{FileTabs, use_taking};
 
 #[component]
 pub fn App() -> Html {
@@ -30,7 +31,8 @@ pub fn App() -> Html {
     let settings = use_state(|| embed.map_or_else(Settings::stored, Embed::settings));
     use_effect_with((*settings).clone(), Settings::apply);
     let on_stop = use_checking(&store, settings.as_you_type);
-    let on_file = use_openings(dispatch.clone(), read_only);
+    use_links(dispatch.clone());
+    let on_taken = use_taking(&store, read_only);
     let lessons = use_lessons(embed.is_none());
     use_drafts(&store, embed.is_none());
     use_host(embed, &store, settings.setter());
@@ -39,16 +41,18 @@ pub fn App() -> Html {
     let lesson = lessons
         .iter()
         .position(|lesson| Some(&*lesson.name) == store.script.lesson.as_deref());
+    // An embed and a lesson are about one script, unless they come with more.
+    let has_tabs = embed.is_none() && lesson.is_none() || !store.script.world.files.is_empty();
     html! {
         <div class={classes!("app", embed.map(|_| "embedded"))}>
             if embed.is_none() {
-                <Header store={store.clone()} {settings} lessons={lessons.clone()} {on_file} />
+                <Header store={store.clone()} {settings} lessons={lessons.clone()} on_taken={on_taken.clone()} />
             }
             <main>
                 <section class="script" aria-label="Script">
                     <div class="bar">
                         if embed.is_some() {
-                            <h1 class="brand">{ full_page_link(&store) }</h1>
+                            <h1 class="brand"><FullPageLink store={store.clone()} /></h1>
                         } else {
                             <h2>{ "Script" }</h2>
                             <span class="hint">{ "Paste any threaded Python" }</span>
@@ -64,6 +68,7 @@ pub fn App() -> Html {
                     if let Some(index) = lesson {
                         <LessonPanel key={index} store={store.clone()} {lessons} {index} />
                     }
+                    if has_tabs { <FileTabs store={store.clone()} {read_only} {on_taken} /> }
                     <Editor store={store.clone()} {read_only} />
                 </section>
                 <ResultPane store={store.clone()} {on_stop} />
@@ -71,6 +76,9 @@ pub fn App() -> Html {
                     if let Some(notice) = &store.notice {
                         <p>
                             <span>{ notice }</span>
+                            if store.undo.is_some() {
+                                <button onclick={on(&dispatch, || Action::Undo)}>{ "Undo" }</button>
+                            }
                             <button onclick={on(&dispatch, || Action::Notify(None))}>{ "Dismiss" }</button>
                         </p>
                     }

@@ -1,8 +1,8 @@
 //! What the app imports from `web/js/bridge.ts`.
 
-use js_sys::Function;
+use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, File, HtmlElement, Worker};
+use web_sys::{DataTransfer, Element, HtmlElement, HtmlInputElement, Worker};
 
 #[wasm_bindgen(raw_module = "./bridge.js")]
 extern "C" {
@@ -11,7 +11,9 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(host: &HtmlElement, source: &str, read_only: bool, listener: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn load(editor: &Editor, source: &str);
+    pub fn load(editor: &Editor, file: Option<&str>, text: &str);
+    #[wasm_bindgen(method, js_name = forgetFiles)]
+    pub fn forget_files(editor: &Editor);
     #[wasm_bindgen(method)]
     pub fn mark(editor: &Editor, marks: JsValue);
     #[wasm_bindgen(method)]
@@ -33,7 +35,8 @@ extern "C" {
     pub fn rem() -> f64;
 
     fn copyText(text: &str, done: JsValue);
-    fn readFile(file: &File, done: JsValue);
+    fn readDropped(dragged: &DataTransfer, done: JsValue);
+    fn readPicked(input: &HtmlInputElement, done: JsValue);
     fn fetchAsset(name: &str, done: JsValue);
     fn watchSize(element: &Element, changed: &JsValue) -> Function;
 }
@@ -42,14 +45,43 @@ pub fn copy_text(text: &str, done: impl FnOnce(bool) + 'static) {
     copyText(text, Closure::once_into_js(done));
 }
 
-pub fn read_file(file: &File, done: impl FnOnce(Result<Vec<u8>, String>) + 'static) {
-    let done = move |read: JsValue| {
-        done(
-            read.as_string()
-                .map_or_else(|| Ok(js_sys::Uint8Array::from(read).to_vec()), Err),
-        );
-    };
-    readFile(file, Closure::once_into_js(done));
+/// A file that was dropped or picked.
+pub struct Carried {
+    /// With its folders, if it came in one.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+pub fn read_dropped(
+    dragged: &DataTransfer,
+    done: impl FnOnce(Result<Vec<Carried>, String>) + 'static,
+) {
+    readDropped(
+        dragged,
+        Closure::once_into_js(move |read: JsValue| done(carried(&read))),
+    );
+}
+
+pub fn read_picked(
+    input: &HtmlInputElement,
+    done: impl FnOnce(Result<Vec<Carried>, String>) + 'static,
+) {
+    readPicked(
+        input,
+        Closure::once_into_js(move |read: JsValue| done(carried(&read))),
+    );
+}
+
+fn carried(read: &JsValue) -> Result<Vec<Carried>, String> {
+    if let Some(why) = read.as_string() {
+        return Err(why);
+    }
+    let pairs = Array::from(read).into_iter().map(Array::unchecked_from_js);
+    let files = pairs.map(|pair: Array| Carried {
+        name: pair.get(0).as_string().unwrap_or_default(),
+        bytes: Uint8Array::from(pair.get(1)).to_vec(),
+    });
+    Ok(files.collect())
 }
 
 pub fn fetch_asset(name: &str, done: impl FnOnce(Option<String>) + 'static) {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use photofinish_protocol::{Reply, Request, Watch, Watched};
 use photofinish_report::Report;
+use photofinish_report::options::Options;
 use web_sys::{CustomEvent, CustomEventInit};
 use yew::prelude::*;
 
@@ -24,7 +25,11 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
         move |job| {
             if let Some(job) = job.clone() {
                 let (source, schedule) = (job.source.to_string(), job.schedule.clone());
-                let request = Request::for_report(source, schedule, job.options.clone());
+                let options = Options {
+                    world: job.world.to_world(),
+                    ..job.options.clone()
+                };
+                let request = Request::for_report(source, schedule, options);
                 let listener = RefCell::new(Listener {
                     job,
                     dispatch,
@@ -41,8 +46,8 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
     let checked = store
         .job
         .as_ref()
-        .is_some_and(|job| job.source == store.script.text);
-    let due = (as_you_type && store.script.edited && !checked).then(|| store.script.text.clone());
+        .is_some_and(|job| store.script.is(&job.source, &job.world));
+    let due = (as_you_type && store.script.edited && !checked).then(|| store.script.clone());
     let dispatch = store.dispatcher();
     use_effect_with(due, move |due| {
         let check = move || dispatch.dispatch(Action::Check);
@@ -77,6 +82,7 @@ impl Listener {
         let replayed = self.job.schedule.is_some();
         Shown {
             source: self.job.source.clone(),
+            world: self.job.world.clone(),
             report: Rc::new(report),
             replayed,
         }

@@ -2,15 +2,21 @@
 //!
 //! Each draft has its own key. A tab writes only to a draft that it began and that still holds what
 //! it last wrote, and otherwise begins another, so no tab overwrites what another typed.
+//!
+//! A draft's world has a key of its own. Typing in the script then writes no files again, and files that
+//! do not fit in storage do not take the script with them.
 
+use photofinish_report::world::{Contents, World};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::state::{Script, Store, notify};
 use crate::storage::{self, Damaged, Refused};
+use crate::world::Given;
 
 const PREFIX: &str = "photofinish.draft.v1.";
+const WORLD_PREFIX: &str = "photofinish.world.v1.";
 /// In session storage: the key of this tab's draft.
 const OWN: &str = "photofinish.tab.v1";
 
@@ -21,8 +27,46 @@ pub struct Draft {
     pub saved: f64,
     #[serde(default)]
     pub lesson: Option<String>,
+    #[serde(default)]
+    pub world: Kept,
     #[serde(skip)]
     pub key: String,
+}
+
+/// How much of a draft's world is in storage.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kept {
+    /// It has none.
+    #[default]
+    None,
+    Whole,
+    /// Storage refused it, and has an earlier one or nothing.
+    Outdated,
+}
+
+impl Draft {
+    /// With what to tell the reader, if that is not all of it.
+    pub fn read_world(&self) -> (World, Option<&'static str>) {
+        let outdated = "This draft's latest files and input did not fit in the browser's storage. \
+                        Add again any that are missing or old.";
+        let damaged = "This draft's files and input are damaged, and could not be opened.";
+        match (self.world, storage::read(&world_key(&self.key))) {
+            (Kept::None, _) => (World::default(), None),
+            (Kept::Whole, Ok(Some(world))) => (world, None),
+            (Kept::Outdated, Ok(world)) => (world.unwrap_or_default(), Some(outdated)),
+            _ => (World::default(), Some(damaged)),
+        }
+    }
+}
+
+fn world_key(key: &str) -> String {
+    key.replacen(PREFIX, WORLD_PREFIX, 1)
+}
+
+pub fn delete(key: &str) {
+    storage::remove(key);
+    storage::remove(&world_key(key));
 }
 
 fn read(key: String) -> Result<Option<Draft>, Damaged> {
@@ -57,52 +101,90 @@ pub fn use_drafts(store: &Store, enabled: bool) {
     let dispatch = store.dispatcher();
     use_effect_with(store.script.clone(), move |script| {
         let mut writer = writer.borrow_mut();
-        if enabled && writer.save(script).is_err() && !std::mem::replace(&mut writer.warned, true) {
-            let notice = "This draft is not being saved, as the browser's storage is full or \
-                          forbidden. Use Share to keep a copy.";
-            notify(&dispatch, notice);
+        let warning = match enabled.then(|| writer.save(script)) {
+            Some(Err(Refused)) => Some(NOT_SAVED),
+            Some(Ok(Kept::Outdated)) => Some(WORLD_NOT_SAVED),
+            _ => None,
+        };
+        if std::mem::replace(&mut writer.warning, warning) != warning
+            && let Some(warning) = warning
+        {
+            notify(&dispatch, warning);
         }
     });
 }
 
+const NOT_SAVED: &str = "This draft is not being saved, as the browser's storage is full or \
+                         forbidden. Use Share to keep a copy.";
+const WORLD_NOT_SAVED: &str = "The script is being saved, but its files and input are not: they \
+    pass 2 MB, or the browser's storage is full. They last until you leave this page. To make room, \
+    remove files, or delete drafts under Open.";
+
 #[derive(Default)]
 struct Writer {
-    /// The draft's key, and the text that it should hold.
-    last: Option<(String, AttrValue)>,
-    warned: bool,
+    /// The [`Script::opened`] that `last` is of.
+    opened: u32,
+    /// This tab's draft as it should be in storage, and the world that it was last given.
+    last: Option<(Draft, Given)>,
+    warning: Option<&'static str>,
 }
 
 impl Writer {
-    fn save(&mut self, script: &Script) -> Result<(), Refused> {
-        if !script.edited {
-            self.last = script.draft.clone().map(|key| (key, script.text.clone()));
-            return Ok(());
+    fn save(&mut self, script: &Script) -> Result<Kept, Refused> {
+        if std::mem::replace(&mut self.opened, script.opened) != script.opened {
+            let own = script.draft.clone().and_then(|key| read(key).ok()?);
+            self.last = own.map(|draft| (draft, script.world.clone()));
         }
-        let untouched = |(key, text): &&(String, AttrValue)| matches!(read(key.clone()), Ok(Some(draft)) if draft.source == text.as_str());
+        if !script.edited {
+            return Ok(Kept::None);
+        }
+        let is_untouched = |(last, _): &&(Draft, Given)| matches!(read(last.key.clone()), Ok(Some(draft)) if draft == *last);
+        let last = self.last.as_ref().filter(is_untouched);
         let saved = js_sys::Date::now();
-        let key = match self.last.as_ref().filter(untouched) {
-            Some((key, _)) => key.clone(),
+        let key = match last {
+            Some((last, _)) => last.key.clone(),
             None => format!(
                 "{PREFIX}{}-{}",
                 saved as u64,
                 (js_sys::Math::random() * 1e9) as u32
             ),
         };
-        let lesson = script.lesson.as_ref().map(ToString::to_string);
-        let draft = Draft {
+        let (is_new, unchanged) = (
+            last.is_none(),
+            last.filter(|(last, world)| last.world != Kept::Outdated && *world == script.world),
+        );
+        let mut draft = Draft {
             source: script.text.to_string(),
             saved,
-            lesson,
+            lesson: script.lesson.as_ref().map(ToString::to_string),
+            world: unchanged.map_or(Kept::Outdated, |(last, _)| last.world),
             key,
         };
+        // The script goes first, as it is what cannot be had again.
         storage::write(&draft.key, &draft)?;
-        self.warned = false;
-        if self.last.as_ref().is_none_or(|(key, _)| *key != draft.key) {
+        if unchanged.is_none() {
+            draft.world = write_world(&draft.key, &script.world);
+            storage::write(&draft.key, &draft)?;
+        }
+        if is_new {
             claim(&draft.key);
         }
-        self.last = Some((draft.key, script.text.clone()));
-        Ok(())
+        let kept = draft.world;
+        self.last = Some((draft, script.world.clone()));
+        Ok(kept)
     }
+}
+
+fn write_world(key: &str, world: &World) -> Kept {
+    if world.is_empty() {
+        storage::remove(&world_key(key));
+        return Kept::None;
+    }
+    // It is tried again at every edit, so one that cannot fit must fail quickly.
+    if world.files.values().map(Contents::size).sum::<usize>() > storage::MAX_BYTES {
+        return Kept::Outdated;
+    }
+    storage::write(&world_key(key), world).map_or(Kept::Outdated, |()| Kept::Whole)
 }
 
 /// Makes a reload open this draft, rather than the link that the script came from.

@@ -1,9 +1,10 @@
-//! The script, and its link with the story in both directions.
+//! The script or one of its files, and its link with the story in both directions.
 
 use std::cell::Cell;
 
+use photofinish_report::Tone;
+use photofinish_report::lines::{own, source_of};
 use photofinish_report::recording::Span;
-use photofinish_report::{Step, Tone};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
@@ -12,7 +13,8 @@ use yew::prelude::*;
 use crate::bridge;
 use crate::references::References;
 use crate::state::{Action, Label, State, Store};
-use crate::words::{shortened, tone_class};
+use crate::words::{count, shortened, tone_class};
+use crate::world::Inputs;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -23,7 +25,7 @@ pub struct Props {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Happened {
-    Edit(String),
+    Edit { file: Option<String>, text: String },
     Cursor(Cursor),
 }
 
@@ -64,9 +66,9 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
             let listener = Closure::<dyn Fn(JsValue)>::new(move |happened| {
                 let store = latest.borrow().clone();
                 match serde_wasm_bindgen::from_value(happened) {
-                    Ok(Happened::Edit(text)) => {
+                    Ok(Happened::Edit { file, text }) => {
                         typed.set(true);
-                        store.dispatch(Action::Edit(text.into()));
+                        store.dispatch(Action::Edit { file, text });
                     }
                     Ok(Happened::Cursor(cursor)) => {
                         set_cursor.set(cursor);
@@ -92,44 +94,66 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
             }
         }
     });
-    use_effect_with((store.script.opened, store.script.rewritten), {
-        let (editor, source) = (editor.clone(), store.script.text.clone());
+    use_effect_with((store.script.rewritten, store.file.clone()), {
+        let (editor, store, cursor) = (editor.clone(), store.clone(), cursor.setter());
+        move |(_, file)| {
+            let text = match store.contents() {
+                Some(contents) => contents.text().unwrap_or_default(),
+                None => &store.script.text,
+            };
+            editor
+                .borrow()
+                .as_ref()
+                .inspect(|editor| editor.load(file.as_deref(), text));
+            cursor.set(Cursor::default());
+        }
+    });
+    use_effect_with(store.script.opened, {
+        let editor = editor.clone();
         move |_| {
             editor
                 .borrow()
                 .as_ref()
-                .inspect(|editor| editor.load(&source));
+                .inspect(|editor| editor.forget_files());
         }
     });
-    use_effect_with((store.script.opened, marks(store)), move |(_, marks)| {
-        // The marks of a stale result stay where the edits have carried them.
-        let (Some(editor), Some(marks)) = (&*editor.borrow(), marks) else {
-            return;
-        };
-        editor.mark(serde_wasm_bindgen::to_value(marks).unwrap_or_default());
-        if let Some(Chosen { span, .. }) = &marks.chosen {
-            editor.reveal(serde_wasm_bindgen::to_value(span).unwrap_or_default());
-        }
-    });
+    use_effect_with(
+        (store.script.opened, store.file.clone(), marks(store)),
+        move |(.., marks)| {
+            // The marks of a stale result stay where the edits have carried them.
+            let (Some(editor), Some(marks)) = (&*editor.borrow(), marks) else {
+                return;
+            };
+            editor.mark(serde_wasm_bindgen::to_value(marks).unwrap_or_default());
+            if let Some(Chosen { span, .. }) = &marks.chosen {
+                editor.reveal(serde_wasm_bindgen::to_value(span).unwrap_or_default());
+            }
+        },
+    );
+    let binary = store
+        .contents()
+        .filter(|contents| contents.text().is_none());
     html! {
         <>
-            <div class="editor" ref={host} />
+            <div class="editor" ref={host} hidden={binary.is_some()} />
+            if let Some(contents) = binary {
+                <p class="not-text remark">
+                    { format!("This file is not UTF-8 text, so it is not shown. The script can read it: about {}.", count(contents.size() as u64, "byte")) }
+                </p>
+            }
+            <Inputs store={store.clone()} read_only={*read_only} />
             if !read_only && bridge::has_fibers() { <References store={store.clone()} cursor={*cursor} /> }
         </>
     }
 }
 
-fn steps(state: &State) -> &[Step] {
-    match state.finding() {
-        Some(finding) if state.reading.counts_every_step() => &finding.trace.steps,
-        Some(finding) => &finding.story.steps,
-        None => &[],
-    }
-}
-
 /// Chooses the story's step on the cursor's line, preferring one that is part of the bug.
 fn follow(store: &Store, cursor: Cursor) {
-    let here = || steps(store).iter().filter(|step| step.line == cursor.line);
+    let here = || {
+        store.steps().iter().filter(|step| {
+            step.line == cursor.line && step.file.as_deref() == store.file.as_deref()
+        })
+    };
     let already = here().any(|step| Some(step.number) == store.reading.step);
     if already || store.is_stale() || store.playing.is_some() {
         return;
@@ -139,50 +163,61 @@ fn follow(store: &Store, cursor: Cursor) {
     }
 }
 
+/// Those of the file that is showing.
 fn marks(state: &State) -> Option<Marks> {
-    let chosen = |(span, tone): (Span, Tone)| Chosen {
-        span,
-        tone: tone_class(tone),
+    let is_here = |line: u32| Some(source_of(line)) == state.source();
+    let chosen = |spot: Option<(Span, Tone)>| {
+        let (span, tone) = spot.filter(|(span, _)| is_here(span.line))?;
+        let tone = tone_class(tone);
+        Some(Chosen { span, tone })
     };
     if state.playing.is_some() {
-        let (labels, chosen) = (state.positions.to_vec(), state.reading.spot.map(chosen));
+        let labels = state.positions.iter().filter(|label| is_here(label.line));
+        let labels = labels.map(|label| Label {
+            line: own(label.line),
+            ..label.clone()
+        });
         return Some(Marks {
-            labels,
-            chosen,
+            labels: labels.collect(),
+            chosen: chosen(state.reading.spot),
             ..Marks::default()
         });
     }
     if state.is_stale() {
         return state.reading.spot.map(|spot| Marks {
-            chosen: Some(chosen(spot)),
+            chosen: chosen(Some(spot)),
             ..Marks::default()
         });
     }
-    let step = steps(state)
-        .iter()
-        .find(|step| Some(step.number) == state.reading.step);
-    let spot = state
-        .reading
-        .spot
-        .or(step.map(|step| (step.span, step.op.tone())));
+    let step = state.chosen_step().map(|step| (step.span, step.op.tone()));
+    let file = state.file.as_deref();
     let error = state
         .shown
         .as_ref()
         .and_then(|shown| shown.report.error.as_ref());
-    let label = error.and_then(|error| {
-        Some(Label {
-            line: error.line?,
-            span: None,
-            text: shortened(&error.message, 48),
-            kind: "error",
-        })
-    });
+    let label = error
+        .filter(|error| error.file.as_deref() == file)
+        .and_then(|error| {
+            Some(Label {
+                line: error.line?,
+                span: None,
+                text: shortened(&error.message, 48),
+                kind: "error",
+            })
+        });
+    let lines = state
+        .finding()
+        .filter(|found| !found.orderly)
+        .map(|found| match file {
+            None => found.lines.clone(),
+            Some(file) => {
+                let here = found.elsewhere.iter().filter(|it| it.file == file);
+                here.map(|it| it.line).collect()
+            }
+        });
     Some(Marks {
-        lines: state
-            .finding()
-            .map(|finding| finding.lines.clone())
-            .unwrap_or_default(),
-        chosen: spot.map(chosen),
+        lines: lines.unwrap_or_default(),
+        chosen: chosen(state.reading.spot.or(step)),
         labels: label.into_iter().collect(),
     })
 }

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::bridge;
 use crate::settings::Settings;
-use crate::state::{Action, Dispatch, Shown, Store};
+use crate::state::{Action, Dispatch, Script, Shown, Store};
 
 /// The query of `index.html?embed`.
 #[derive(Clone, PartialEq)]
@@ -60,7 +60,7 @@ impl Embed {
 pub fn use_host(embed: Option<&Embed>, store: &Store, settings: UseStateSetter<Settings>) {
     let parent = gloo::utils::window().parent().ok().flatten();
     let host = parent.filter(|_| embed.is_some());
-    let (dispatch, source) = (store.dispatcher(), store.script.text.clone());
+    let (dispatch, script) = (store.dispatcher(), store.script.clone());
     use_effect_with(host.clone(), move |host| {
         let listener = host.clone().map(|host| {
             // No height yet: this only asks the host for its theme and its report.
@@ -72,7 +72,7 @@ pub fn use_host(embed: Option<&Embed>, store: &Store, settings: UseStateSetter<S
                     .is_some_and(|from| js_sys::Object::is(&from, &host))
                     && let Ok(message) = serde_wasm_bindgen::from_value(event.data())
                 {
-                    hear(message, &source, &dispatch, &settings);
+                    hear(message, &script, &dispatch, &settings);
                 }
             })
         });
@@ -96,7 +96,7 @@ fn tell(host: &Window, height: f64) {
 
 fn hear(
     message: FromHost,
-    source: &AttrValue,
+    script: &Script,
     dispatch: &Dispatch,
     settings: &UseStateSetter<Settings>,
 ) {
@@ -111,10 +111,10 @@ fn hear(
         .map(|json| serde_json::from_str::<Report>(&json))
     {
         Some(Ok(report)) if report.format == photofinish_report::FORMAT => {
-            let (source, report) = (source.clone(), Rc::new(report));
             dispatch.dispatch(Action::Partial(Shown {
-                source,
-                report,
+                source: script.text.clone(),
+                world: script.world.clone(),
+                report: Rc::new(report),
                 replayed: false,
             }));
         }

@@ -1,23 +1,23 @@
 //! The bar at the top, and its menus.
 
-use web_sys::{File, HtmlInputElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::drafts::{self, Draft};
+use crate::drafts::{self, Draft, Kept};
 use crate::lessons::{self, Lessons};
 use crate::opening::{EXAMPLES, Opening, open};
 use crate::settings::{self, Settings};
 use crate::share::Share;
 use crate::state::{Dispatch, Store};
-use crate::storage;
 use crate::words::shortened;
+use crate::world::{Aim, Taken, picker};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub store: Store,
     pub settings: UseStateHandle<Settings>,
     pub lessons: Lessons,
-    pub on_file: Callback<File>,
+    pub on_taken: Callback<Taken>,
 }
 
 #[component]
@@ -26,7 +26,7 @@ pub fn Header(
         store,
         settings,
         lessons,
-        on_file,
+        on_taken,
     }: &Props,
 ) -> Html {
     // A menu's contents exist only while it is open, so they are fresh and cost nothing otherwise.
@@ -60,7 +60,7 @@ pub fn Header(
             <p class="tagline">{ "Find the race in your Python, and see who got there first." }</p>
             <nav aria-label="Menus">
                 { menu("Lessons", &|| lessons::menu(lessons, &dispatch)) }
-                { menu("Open", &|| html! { <Open dispatch={dispatch.clone()} on_file={on_file.clone()} /> }) }
+                { menu("Open", &|| html! { <Open dispatch={dispatch.clone()} on_taken={on_taken.clone()} /> }) }
                 { menu("Share", &|| html! { <Share store={store.clone()} /> }) }
                 { menu("Settings", &|| settings::menu(settings)) }
             </nav>
@@ -69,11 +69,16 @@ pub fn Header(
 }
 
 /// A row of the menu `within`, which opens a script and closes the menu.
-pub fn item(within: &'static str, dispatch: &Dispatch, opening: Opening, label: Html) -> Html {
+pub fn item(
+    within: &'static str,
+    dispatch: &Dispatch,
+    opening: impl Fn() -> Opening + 'static,
+    label: Html,
+) -> Html {
     let dispatch = dispatch.clone();
     html! {
         <button class="item" popovertarget={within} popovertargetaction="hide"
-            onclick={move |_| open(&dispatch, opening.clone())}>
+            onclick={move |_| open(&dispatch, opening())}>
             { label }
         </button>
     }
@@ -82,38 +87,44 @@ pub fn item(within: &'static str, dispatch: &Dispatch, opening: Opening, label: 
 #[derive(Properties, PartialEq)]
 struct OpenProps {
     dispatch: Dispatch,
-    on_file: Callback<File>,
+    on_taken: Callback<Taken>,
 }
 
 #[component]
-fn Open(OpenProps { dispatch, on_file }: &OpenProps) -> Html {
+fn Open(OpenProps { dispatch, on_taken }: &OpenProps) -> Html {
     let drafts = use_state(drafts::all);
-    let on_file = on_file.clone();
-    let picked = move |event: Event| {
-        let input = event.target_unchecked_into::<HtmlInputElement>();
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            on_file.emit(file);
-        }
-        if let Ok(Some(menu)) = input.closest("[popover]") {
-            wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(menu)
-                .hide_popover()
-                .ok();
-        }
+    let picked = |aim| {
+        picker(aim, on_taken).reform(|event: Event| {
+            let input = event.target_unchecked_into::<HtmlElement>();
+            if let Ok(Some(menu)) = input.closest("[popover]") {
+                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(menu)
+                    .hide_popover()
+                    .ok();
+            }
+            event
+        })
     };
-    let examples = EXAMPLES
-        .map(|(title, source)| item("Open", dispatch, Opening::of_source(source), title.into()));
+    let examples = EXAMPLES.map(|(title, source)| {
+        item(
+            "Open",
+            dispatch,
+            move || Opening::of_source(source),
+            title.into(),
+        )
+    });
     let rows = drafts.iter().map(|draft| {
         let (key, drafts, title) = (draft.key.clone(), drafts.setter(), title(draft));
         let delete = move |_| {
-            storage::remove(&key);
+            drafts::delete(&key);
             drafts.set(drafts::all());
         };
         let date = js_sys::Date::new(&draft.saved.into());
         let saved = String::from(date.to_locale_string("default", &js_sys::Object::new()));
-        let label = html! { <><code>{ &title }</code><small>{ saved }</small></> };
+        let more = if draft.world == Kept::Whole { ", with files or input" } else { "" };
+        let label = html! { <><code>{ &title }</code><small>{ saved }{ more }</small></> };
         html! {
             <li>
-                { item("Open", dispatch, Opening::of_draft(draft.clone()), label) }
+                { item("Open", dispatch, { let draft = draft.clone(); move || Opening::of_draft(draft.clone()) }, label) }
                 <button class="quiet" aria-label={format!("Delete the draft {title}")} onclick={delete}>
                     { "Delete" }
                 </button>
@@ -124,7 +135,11 @@ fn Open(OpenProps { dispatch, on_file }: &OpenProps) -> Html {
         <>
             <label class="item file">
                 { "A .py file…" }<small>{ "or drop one on the page" }</small>
-                <input type="file" accept=".py,.ipynb,.txt,text/*" onchange={picked} />
+                <input type="file" accept=".py,.ipynb,.txt,text/*" onchange={picked(Aim::Script)} />
+            </label>
+            <label class="item file">
+                { "A wheel, modules or data…" }<small>{ "to add to this script" }</small>
+                <input type="file" multiple=true onchange={picked(Aim::Files)} />
             </label>
             <h2>{ "Examples" }</h2>
             { for examples }

@@ -99,7 +99,8 @@ pub fn menu(lessons: &Lessons, dispatch: &Dispatch) -> Html {
             _ => "half done",
         };
         let label = html! { <><span class="rank">{ rank }</span>{ " " }{ &lesson.title }{ " " }<small>{ progress }</small></> };
-        header::item("Lessons", dispatch, lesson.opening(), label)
+        let opening = lesson.opening();
+        header::item("Lessons", dispatch, move || opening.clone(), label)
     });
     html! {
         <>

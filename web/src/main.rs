@@ -17,6 +17,7 @@ mod share;
 mod state;
 mod storage;
 mod words;
+mod world;
 
 fn main() {
     let body = gloo::utils::body();

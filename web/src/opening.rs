@@ -1,16 +1,13 @@
-//! Where a script comes from: a link, a draft, a file or an example.
+//! Where a script comes from: a link, a draft or an example.
 
-use gloo::events::{EventListener, EventListenerOptions};
-use photofinish_protocol::{Reply, Request};
+use gloo::events::EventListener;
 use photofinish_report::link::Link;
-use wasm_bindgen::JsCast;
-use web_sys::File;
 use yew::prelude::*;
 
 use crate::drafts::{self, Draft};
-use crate::engine::use_engine;
+use crate::embed;
 use crate::state::{Action, Dispatch, Level, Playing, Reading, View, notify};
-use crate::{bridge, embed};
+use crate::world::Given;
 
 /// The view's name, in a link or an embed, for stepping through a run.
 pub const PLAY: &str = "play";
@@ -31,13 +28,14 @@ pub const EXAMPLES: [(&str, &str); 4] = [
 #[derive(Clone, Default)]
 pub struct Opening {
     pub source: AttrValue,
+    pub world: Given,
     pub draft: Option<String>,
     pub lesson: Option<AttrValue>,
     pub schedule: Option<String>,
     pub reading: Reading,
     pub playing: Option<Playing>,
     pub notice: Option<AttrValue>,
-    /// The host of an embed has the report already.
+    /// It is not to be checked: the host of an embed has the report already.
     pub awaits_report: bool,
 }
 
@@ -51,7 +49,10 @@ impl Opening {
 
     /// Edits go to a new draft, as another tab may have this one open.
     pub fn of_draft(draft: Draft) -> Self {
+        let (world, notice) = draft.read_world();
         Self {
+            world: world.into(),
+            notice: notice.map(Into::into),
             lesson: draft.lesson.map(Into::into),
             ..Self::of_source(draft.source)
         }
@@ -81,6 +82,7 @@ impl Opening {
         let awaits_report = embed.is_some_and(|embed| embed.stored);
         let schedule = link.schedule.filter(|_| playing.is_none());
         Self {
+            world: link.world.into(),
             schedule,
             reading,
             playing,
@@ -99,7 +101,11 @@ impl Opening {
         let example = || Self::of_source(EXAMPLES[0].1);
         let opening = if embed.is_some() {
             if notice.is_some() {
-                Self::default()
+                // An empty script would be called safe.
+                Self {
+                    awaits_report: true,
+                    ..Self::default()
+                }
             } else {
                 example()
             }
@@ -117,7 +123,10 @@ impl Opening {
                 .next()
                 .map_or_else(example, Self::of_draft)
         };
-        Self { notice, ..opening }
+        Self {
+            notice: notice.or(opening.notice),
+            ..opening
+        }
     }
 }
 
@@ -132,21 +141,9 @@ pub fn open(dispatch: &Dispatch, opening: Opening) {
     dispatch.dispatch(Action::Open(opening));
 }
 
-/// Opens links that are followed and files that are dropped. Gives the callback that opens a file.
+/// Opens the links that are followed.
 #[hook]
-pub fn use_openings(dispatch: Dispatch, read_only: bool) -> Callback<File> {
-    let engine = use_engine();
-    let open_file = use_callback(dispatch.clone(), move |file: File, dispatch| {
-        let (engine, dispatch) = (engine.clone(), dispatch.clone());
-        bridge::read_file(&file, move |bytes| match bytes {
-            Ok(bytes) => {
-                let on_reply = Callback::from(move |reply| open_decoded(&dispatch, reply));
-                engine.send(Request::Decode(bytes), on_reply);
-            }
-            Err(message) => notify(&dispatch, message),
-        });
-    });
-    let on_drop = open_file.clone();
+pub fn use_links(dispatch: Dispatch) {
     use_effect_with((), move |()| {
         let window = gloo::utils::window();
         let followed = EventListener::new(&window, "hashchange", move |_| match link() {
@@ -154,34 +151,6 @@ pub fn use_openings(dispatch: Dispatch, read_only: bool) -> Callback<File> {
             Ok(None) => {}
             Err(message) => notify(&dispatch, message),
         });
-        let dropped = ["dragover", "drop"].map(|name| {
-            let (options, on_drop) = (
-                EventListenerOptions::enable_prevent_default(),
-                on_drop.clone(),
-            );
-            EventListener::new_with_options(&window, name, options, move |event| {
-                let Some(carried) = event.unchecked_ref::<DragEvent>().data_transfer() else {
-                    return;
-                };
-                if carried.types().includes(&"Files".into(), 0) {
-                    event.prevent_default();
-                }
-                let file = carried.files().and_then(|files| files.get(0));
-                if let Some(file) = file.filter(|_| name == "drop" && !read_only) {
-                    on_drop.emit(file);
-                }
-            })
-        });
-        move || drop((followed, dropped))
+        move || drop(followed)
     });
-    open_file
-}
-
-fn open_decoded(dispatch: &Dispatch, reply: Reply) {
-    match reply {
-        Reply::Text(source) => open(dispatch, Opening::of_source(source)),
-        Reply::Refused(why) => notify(dispatch, format!("The file was not opened. {why}")),
-        Reply::Lost(loss) => notify(dispatch, loss.describe()),
-        _ => {}
-    }
 }

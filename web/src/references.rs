@@ -5,6 +5,7 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use photofinish_protocol::{Reply, Request};
 use photofinish_report::Tone;
+use photofinish_report::lines::{Said, in_source, source_of};
 use photofinish_report::xref::{Call, Reference, Use, Uses, Xref};
 use yew::prelude::*;
 
@@ -13,6 +14,7 @@ use crate::engine::use_engine;
 use crate::result::spot;
 use crate::state::{Dispatch, Store};
 use crate::words::tone_class;
+use crate::world::Given;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,13 +22,13 @@ pub struct Props {
     pub cursor: Cursor,
 }
 
-/// The source that was read, and what came of it.
-type Read = (AttrValue, Result<Rc<Xref>, String>);
+/// What was read, and what came of it.
+type Read = ((AttrValue, Given), Result<Rc<Xref>, String>);
 
 #[component]
 pub fn References(Props { store, cursor }: &Props) -> Html {
     let open = use_state(|| false);
-    let read = use_xref(open.then(|| store.script.text.clone()));
+    let read = use_xref(open.then(|| (store.script.text.clone(), store.script.world.clone())));
     let shown = store.shown.clone().filter(|_| !store.is_stale());
     let xref = use_memo((read, shown), |(read, shown)| {
         let mut xref = read.clone()?.map(Rc::unwrap_or_clone);
@@ -50,7 +52,7 @@ pub fn References(Props { store, cursor }: &Props) -> Html {
             <summary>{ "Who uses this name?" }</summary>
             <div tabindex="0" role="group" aria-label="Cross-references">
                 { match &*xref {
-                    Some(Ok(xref)) => uses(xref, *cursor, &store.dispatcher()),
+                    Some(Ok(xref)) => uses(xref, store.source(), *cursor, &store.dispatcher()),
                     Some(Err(why)) => html! { <p class="remark">{ why }</p> },
                     None => Html::default(),
                 } }
@@ -61,14 +63,17 @@ pub fn References(Props { store, cursor }: &Props) -> Html {
 
 /// `None` until the engine has read this very source.
 #[hook]
-fn use_xref(source: Option<AttrValue>) -> Option<Result<Rc<Xref>, String>> {
+fn use_xref(source: Option<(AttrValue, Given)>) -> Option<Result<Rc<Xref>, String>> {
     const PAUSE_MS: u32 = 100;
     let engine = use_engine();
     let read = use_state(|| None::<Read>);
     let setter = read.setter();
     use_effect_with(source.clone(), move |source| {
-        let ask = |source: AttrValue| {
-            let request = Request::Xref(source.to_string());
+        let ask = |source: (AttrValue, Given)| {
+            let request = Request::Xref {
+                source: source.0.to_string(),
+                world: source.1.to_world(),
+            };
             let on_reply = move |reply| {
                 let result = match reply {
                     Reply::Xref(xref) => Ok(Rc::from(xref)),
@@ -89,8 +94,11 @@ fn use_xref(source: Option<AttrValue>) -> Option<Result<Rc<Xref>, String>> {
         .map(|(_, result)| result)
 }
 
-fn uses(xref: &Xref, cursor: Cursor, dispatch: &Dispatch) -> Html {
-    match xref.at(cursor.line, cursor.column) {
+fn uses(xref: &Xref, source: Option<u32>, cursor: Cursor, dispatch: &Dispatch) -> Html {
+    // Those of a whole package would be thousands.
+    let unresolved =
+        || (xref.unresolved.iter()).filter(|call| Some(source_of(call.span.line)) == source);
+    match source.and_then(|source| xref.at(in_source(source, cursor.line), cursor.column)) {
         None => html! {
             <p class="remark">{ "Put the cursor on a function, a shared variable or an attribute." }</p>
         },
@@ -110,12 +118,12 @@ fn uses(xref: &Xref, cursor: Cursor, dispatch: &Dispatch) -> Html {
                     <code class="name">{ function }</code>
                 </p>
                 <ul>{ for calls.into_iter().map(|(each, seen)| call(each, seen, dispatch)) }</ul>
-                if !xref.unresolved.is_empty() {
+                if unresolved().next().is_some() {
                     <details>
                         <summary class="remark">{ "Calls that the source does not resolve" }</summary>
-                        <ul>{ for xref.unresolved.iter().map(|each| html! {
+                        <ul>{ for unresolved().map(|each| html! {
                             <li>
-                                { spot(dispatch, each.span, Tone::Plain, "link", format!("line {}", each.line).into()) }
+                                { spot(dispatch, each.span, Tone::Plain, "link", format!("line {}", Said(each.span.line)).into()) }
                                 <code>{ &each.callee }</code>
                             </li>
                         }) }</ul>
@@ -129,7 +137,7 @@ fn uses(xref: &Xref, cursor: Cursor, dispatch: &Dispatch) -> Html {
 fn call(call: &Call, seen: bool, dispatch: &Dispatch) -> Html {
     html! {
         <li>
-            { spot(dispatch, call.span, Tone::Plain, "link", format!("line {}", call.line).into()) }
+            { spot(dispatch, call.span, Tone::Plain, "link", format!("line {}", Said(call.span.line)).into()) }
             <code>{ &call.caller }</code>
             if call.in_thread { <span class="who">{ "in another thread" }</span> }
             if seen { <span class="who">{ "seen in a run" }</span> }
@@ -145,7 +153,7 @@ fn access(reference: &Reference, dispatch: &Dispatch) -> Html {
     };
     html! {
         <li>
-            { spot(dispatch, reference.span, tone, "link", format!("line {}", reference.line).into()) }
+            { spot(dispatch, reference.span, tone, "link", format!("line {}", Said(reference.span.line)).into()) }
             <code>{ &reference.function }</code>
             <span class={classes!("chip", tone_class(tone))}>{ verb }</span>
             <span class="who">{ reference.threads.join(", ") }</span>

@@ -1,21 +1,33 @@
 //! All that the page shows, and the one reducer that changes it.
+//!
+//! Invariant: the [lines] of every span on the page are numbered by the modules that the script has
+//! now. So a change to which files there are drops the result, where an edit only makes it stale.
 
 use std::rc::Rc;
 
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::recording::Span;
-use photofinish_report::{Finding, Report, Tone};
+use photofinish_report::world::{Comparison, Contents, World};
+use photofinish_report::{Finding, Report, Step, Tone, lines};
 use serde::Serialize;
 use yew::prelude::*;
 
 use crate::opening::Opening;
+use crate::world::{Change, Changed, Given, Setting};
 
 pub type Store = UseReducerHandle<State>;
 pub type Dispatch = UseReducerDispatcher<State>;
 
+/// How many files have a tab merely for being there, or for having been looked at.
+pub const MOST_TABS: usize = 4;
+
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
     pub script: Script,
+    /// The file in the editor, unless that is the script.
+    pub file: Option<AttrValue>,
+    /// The files that it last showed, the latest at the end.
+    pub recent: Vec<AttrValue>,
     /// The latest thing asked of the engine.
     pub job: Option<Job>,
     pub phase: Phase,
@@ -28,14 +40,17 @@ pub struct State {
     /// The reader has steered that run to a finding.
     pub broke: bool,
     pub notice: Option<AttrValue>,
+    /// The world that the notice offers to bring back.
+    pub undo: Option<Given>,
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Script {
     pub text: AttrValue,
+    pub world: Given,
     /// Counts the times that the text was replaced, rather than edited.
     pub opened: u32,
-    /// Counts the edits that the page has made for the user.
+    /// Counts the changes that were not typed, which the editor and the fields have yet to show.
     pub rewritten: u32,
     pub edited: bool,
     /// The draft that it was read from, if this tab may write to it.
@@ -47,10 +62,12 @@ pub struct Script {
 pub struct Job {
     pub number: u32,
     pub source: AttrValue,
+    pub world: Given,
     /// The run to replay, in place of a search.
     pub schedule: Option<String>,
     /// The schedule came from a link, so a search takes over if it no longer fits.
     pub linked: bool,
+    /// Without the world.
     pub options: Options,
 }
 
@@ -65,6 +82,7 @@ pub enum Phase {
 #[derive(Clone)]
 pub struct Shown {
     pub source: AttrValue,
+    pub world: Given,
     pub report: Rc<Report>,
     pub replayed: bool,
 }
@@ -161,7 +179,21 @@ impl Reading {
 
 pub enum Action {
     Open(Opening),
-    Edit(AttrValue),
+    /// Opens another script among the same files.
+    OpenScript(AttrValue),
+    /// The same, with files of its own.
+    OpenProject(AttrValue, Change),
+    UseAsScript(String),
+    Edit {
+        file: Option<String>,
+        text: String,
+    },
+    Set(Setting),
+    /// Checks again, for failures and stuck threads alone.
+    IgnoreOutput,
+    ChangeFiles(Change),
+    Undo,
+    ShowFile(Option<AttrValue>),
     Check,
     /// Goes on with the search, until it has had six times as long.
     KeepSearching,
@@ -180,21 +212,31 @@ pub enum Action {
     ShowLevel(Level),
     ChooseStep(u32),
     ChooseSpot(Span, Tone),
+    /// A whole line, of the script or of a module.
+    ChooseLine(u32, Option<String>),
     Play(Option<Playing>),
     Moved {
         step: u32,
         choices: Option<Vec<u32>>,
         positions: Rc<[Label]>,
+        /// Where the thread that moved has got to.
+        reached: Option<Span>,
         broke: bool,
     },
     Notify(Option<AttrValue>),
+}
+
+impl Script {
+    pub fn is(&self, text: &AttrValue, world: &Given) -> bool {
+        self.text == *text && self.world == *world
+    }
 }
 
 impl State {
     pub fn is_stale(&self) -> bool {
         self.shown
             .as_ref()
-            .is_some_and(|shown| shown.source != self.script.text)
+            .is_some_and(|shown| !self.script.is(&shown.source, &shown.world))
     }
 
     pub fn finding(&self) -> Option<&Finding> {
@@ -205,9 +247,34 @@ impl State {
             .get(self.reading.finding)
     }
 
+    /// The finding's steps, as they are numbered in the view.
+    pub fn steps(&self) -> &[Step] {
+        match self.finding() {
+            Some(finding) if self.reading.counts_every_step() => &finding.trace.steps,
+            Some(finding) => &finding.story.steps,
+            None => &[],
+        }
+    }
+
+    pub fn chosen_step(&self) -> Option<&Step> {
+        (self.steps().iter()).find(|step| Some(step.number) == self.reading.step)
+    }
+
+    /// Those of the file in the editor, unless that is the script.
+    pub fn contents(&self) -> Option<&Contents> {
+        self.script.world.files.get(self.file.as_deref()?)
+    }
+
+    /// The number of the source in the editor. A file that is no module has none.
+    pub fn source(&self) -> Option<u32> {
+        let source = self.script.world.source_of(self.file.as_deref());
+        (source > 0 || self.file.is_none()).then_some(source)
+    }
+
     pub fn open(&mut self, opening: Opening) {
         let Opening {
             source,
+            world,
             draft,
             lesson,
             schedule,
@@ -220,16 +287,143 @@ impl State {
         self.stop_playing();
         self.script = Script {
             text: source,
+            world,
             opened,
-            rewritten: 0,
+            rewritten: self.script.rewritten + 1,
             edited: false,
             draft,
             lesson,
         };
-        (self.shown, self.reading, self.playing, self.notice) = (None, reading, playing, notice);
+        self.name_modules();
+        (self.shown, self.reading, self.playing) = (None, reading, playing);
+        (self.file, self.recent) = (None, Vec::new());
+        self.notify(notice, None);
         if !awaits_report {
             self.ask(schedule, Options::default());
         }
+    }
+
+    /// It is a new draft at once if it has a world, which no file on the reader's disk holds.
+    fn open_in(&mut self, source: AttrValue, world: Given) {
+        let edited = !world.is_empty();
+        self.open(Opening {
+            world,
+            ..Opening::of_source(source)
+        });
+        self.script.edited = edited;
+    }
+
+    fn open_script(&mut self, source: AttrValue) {
+        self.open_in(source, self.script.world.clone());
+        if !self.script.world.is_empty() {
+            let notice = "This script was given the last one's files, input and other settings.";
+            self.notify(Some(notice.into()), Some(Given::default()));
+        }
+    }
+
+    fn use_as_script(&mut self, name: &str) {
+        let mut world = self.script.world.to_world();
+        if let Some(Contents::Text(text)) = world.files.remove(name) {
+            self.open_in(text.into(), world.into());
+            self.notify(Some(format!("{name} is now the script.").into()), None);
+        }
+    }
+
+    fn edit(&mut self, file: Option<String>, text: String) {
+        match file {
+            Some(file) => self.edit_world(|world| {
+                if let Some(contents) = world.files.get_mut(&file) {
+                    *contents = Contents::Text(text);
+                }
+            }),
+            None => {
+                self.script.text = text.into();
+                self.note_edit();
+            }
+        }
+    }
+
+    fn edit_world(&mut self, edit: impl FnOnce(&mut World)) {
+        let mut world = self.script.world.to_world();
+        edit(&mut world);
+        self.script.world = world.into();
+        // Undoing would lose this edit too.
+        if self.undo.is_some() {
+            self.notify(None, None);
+        }
+        self.note_edit();
+    }
+
+    fn note_edit(&mut self) {
+        (self.script.edited, self.reading.spot) = (true, None);
+        self.stop_playing();
+    }
+
+    /// With `script`, that is opened among the files.
+    fn change_files(&mut self, change: &Change, script: Option<AttrValue>) {
+        let before = self.script.world.clone();
+        let Changed { world, notice } = match change.apply(&before) {
+            Ok(changed) => changed,
+            Err(why) => return self.notify(Some(format!("Nothing was added. {why}").into()), None),
+        };
+        if let Some(script) = script {
+            self.open_in(script, world.into());
+            return self.notify(Some("script.py is now the script.".into()), None);
+        }
+        for name in self.file.iter_mut().chain(&mut self.recent) {
+            if let Some(renamed) = change.renamed(name) {
+                *name = renamed.into();
+            }
+        }
+        self.replace_world(world.into());
+        if let Change::Create(name) = change {
+            self.show_file(Some(name.clone().into()));
+        }
+        let undo = notice.is_some().then_some(before);
+        self.notify(notice.map(Into::into), undo);
+    }
+
+    fn replace_world(&mut self, world: Given) {
+        self.file = (self.file.take()).filter(|file| world.files.contains_key(file.as_str()));
+        self.script.world = world;
+        self.script.rewritten += 1;
+        self.name_modules();
+        self.note_edit();
+        (self.shown, self.reading.finding, self.reading.step) = (None, 0, None);
+        self.ask(None, Options::default());
+    }
+
+    fn name_modules(&self) {
+        lines::name_modules(self.script.world.modules().map(|(name, _)| name));
+    }
+
+    fn show_file(&mut self, file: Option<AttrValue>) {
+        if let Some(file) = &file {
+            if !self.script.world.files.contains_key(file.as_str()) {
+                return;
+            }
+            self.recent.retain(|name| name != file);
+            self.recent.push(file.clone());
+            self.recent
+                .drain(..self.recent.len().saturating_sub(MOST_TABS));
+        }
+        self.file = file;
+    }
+
+    /// Brings the file that it is in to the editor.
+    fn turn_to(&mut self, span: Option<Span>) {
+        if let Some(span) = span.filter(|span| span.line > 0) {
+            self.show_file(lines::file_of(span.line).map(Into::into));
+        }
+    }
+
+    fn choose_spot(&mut self, span: Span, tone: Tone) {
+        self.reading.spot = Some((span, tone));
+        self.turn_to(Some(span));
+    }
+
+    fn notify(&mut self, notice: Option<AttrValue>, undo: Option<Given>) {
+        (self.notice, self.undo) = (notice, undo);
     }
 
     fn try_smaller(&mut self) {
@@ -244,8 +438,8 @@ impl State {
              Undo in the editor brings back.",
             smaller.change
         );
-        self.notice = Some(notice.into());
-        (self.script.text, self.script.edited) = (text.into(), true);
+        self.notify(Some(notice.into()), None);
+        (self.script.text, self.script.edited, self.file) = (text.into(), true, None);
         self.script.rewritten += 1;
         self.ask(None, Options::default());
     }
@@ -259,6 +453,7 @@ impl State {
         self.job = Some(Job {
             number,
             source: self.script.text.clone(),
+            world: self.script.world.clone(),
             schedule,
             linked,
             options,
@@ -282,7 +477,11 @@ impl State {
                 .map(|found| found.schedule.clone())
         };
         // What was chosen, perhaps by a link, stays chosen while it is the same run.
-        let same = |old: &Shown| old.source == shown.source && schedule(old) == schedule(&shown);
+        let same = |old: &Shown| {
+            old.source == shown.source
+                && old.world == shown.world
+                && schedule(old) == schedule(&shown)
+        };
         if !self.shown.as_ref().is_none_or(same) {
             self.reading = Reading {
                 finding: 0,
@@ -291,7 +490,9 @@ impl State {
                 ..self.reading
             };
         }
-        self.shown = Some(shown);
+        if self.shown.replace(shown).is_none() {
+            self.turn_to(self.chosen_step().map(|step| step.span));
+        }
     }
 
     fn relayout(&mut self, reading: Reading) {
@@ -339,11 +540,23 @@ impl Reducible for State {
         let reading = self.reading;
         match action {
             Action::Open(opening) => next.open(opening),
-            Action::Edit(text) => {
-                (next.script.text, next.script.edited) = (text, true);
-                next.reading.spot = None;
-                next.stop_playing();
+            Action::OpenScript(source) => next.open_script(source),
+            Action::OpenProject(source, change) => next.change_files(&change, Some(source)),
+            Action::UseAsScript(name) => next.use_as_script(&name),
+            Action::Edit { file, text } => next.edit(file, text),
+            Action::Set(setting) => next.edit_world(|world| setting.apply(world)),
+            Action::IgnoreOutput => {
+                next.edit_world(|world| world.output = Comparison::Ignored);
+                next.ask(None, Options::default());
             }
+            Action::ChangeFiles(change) => next.change_files(&change, None),
+            Action::Undo => {
+                if let Some(world) = next.undo.take() {
+                    next.replace_world(world);
+                    next.notice = None;
+                }
+            }
+            Action::ShowFile(file) => next.show_file(file),
             Action::Check => next.ask(None, Options::default()),
             Action::KeepSearching => {
                 let spent = self
@@ -386,7 +599,7 @@ impl Reducible for State {
             Action::Stale => {
                 let notice =
                     "The run in this link no longer fits the script, so it was searched again.";
-                next.notice = Some(notice.into());
+                next.notify(Some(notice.into()), None);
                 next.reading.step = None;
                 next.stop_playing();
                 next.ask(None, Options::default());
@@ -410,8 +623,18 @@ impl Reducible for State {
                     spot: None,
                     ..reading
                 };
+                next.turn_to(next.chosen_step().map(|step| step.span));
             }
-            Action::ChooseSpot(span, tone) => next.reading.spot = Some((span, tone)),
+            Action::ChooseSpot(span, tone) => next.choose_spot(span, tone),
+            Action::ChooseLine(line, file) => {
+                let span = Span {
+                    line,
+                    end_line: line,
+                    ..Span::default()
+                };
+                let source = self.script.world.source_of(file.as_deref());
+                next.choose_spot(span.in_source(source), Tone::Plain);
+            }
             Action::Play(playing) => {
                 next.stop_playing();
                 let playing = playing.map(|playing| next.with_rules(playing));
@@ -421,14 +644,16 @@ impl Reducible for State {
                 step,
                 choices,
                 positions,
+                reached,
                 broke,
             } => {
                 if let Some(playing) = &mut next.playing {
                     (playing.step, playing.choices) = (step, choices.or(playing.choices.take()));
                     (next.positions, next.broke, next.reading.spot) = (positions, broke, None);
+                    next.turn_to(reached);
                 }
             }
-            Action::Notify(notice) => next.notice = notice,
+            Action::Notify(notice) => next.notify(notice, None),
         }
         if next != *self {
             self = Rc::new(next);

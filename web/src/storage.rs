@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use web_sys::Storage;
 
 /// No value that the page writes and could check is longer.
-const MAX_BYTES: usize = 2_000_000;
+pub const MAX_BYTES: usize = 2_000_000;
 
 pub struct Damaged;
 pub struct Refused;

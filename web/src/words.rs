@@ -44,3 +44,13 @@ pub fn tone_class(tone: Tone) -> &'static str {
         Tone::Plain => "plain",
     }
 }
+
+/// "a", "a and b", "a, b, c and 4 more".
+pub fn listed(names: &[&str]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => (*only).into(),
+        [a, b, c, _, _, ..] => format!("{a}, {b}, {c} and {} more", names.len() - 3),
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}

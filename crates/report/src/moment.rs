@@ -1,5 +1,7 @@
 //! A run that is paused between two steps, as the page shows it. This is not stored data.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::recording::Span;
@@ -18,6 +20,8 @@ pub struct Moment {
     pub latest: Vec<Access>,
     pub variables: Vec<Shared>,
     pub output: Vec<String>,
+    /// What each file that the run has made or changed holds now.
+    pub files: BTreeMap<String, String>,
     /// If the run is over: the report on it alone.
     pub report: Option<Report>,
 }

@@ -189,11 +189,14 @@ fn strings(text: &str) -> Ranges {
     let mut found = Vec::new();
     let mut characters = text.char_indices();
     while let Some((at, quote)) = characters.next() {
+        if !matches!(quote, '\'' | '"') {
+            continue;
+        }
         let word = text[..at]
             .rsplit(|character: char| !character.is_alphanumeric())
             .next()
             .unwrap_or_default();
-        if !matches!(quote, '\'' | '"') || !["", "b", "f", "r", "rb"].contains(&word) {
+        if !["", "b", "f", "r", "rb"].contains(&word) {
             continue;
         }
         let mut escaped = false;

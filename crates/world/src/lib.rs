@@ -48,6 +48,14 @@ pub fn files_in(name: &str, given: &Contents) -> Result<Files, GatherError> {
     if is_archive(name) {
         return unpack(name, &bytes);
     }
+    match name.split_once('/') {
+        Some(_) if is_clutter(name) => return Ok(Files::new()),
+        folder if is_native(name) => {
+            let (package, name) = (folder.map_or(name, |it| it.0).into(), name.into());
+            return Err(GatherError::Native { package, name });
+        }
+        _ => {}
+    }
     Ok([(name.into(), contents(name, bytes)?)].into())
 }
 

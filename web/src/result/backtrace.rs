@@ -1,5 +1,6 @@
 //! Backtraces, and the chains of exceptions that have them.
 
+use photofinish_report::lines::said;
 use photofinish_report::{Exception, Failure, Frame, Row, Tone, Value};
 use yew::prelude::*;
 
@@ -54,7 +55,7 @@ pub fn view(rows: &[Row], dispatch: &Dispatch) -> Html {
 fn frame(frame: &Frame, dispatch: &Dispatch) -> Html {
     let place = match &frame.module {
         Some(module) => format!("{module}, line {}", frame.line),
-        None => format!("line {}", frame.line),
+        None => format!("line {}", said(frame.line, frame.file.as_deref())),
     };
     html! {
         <li>

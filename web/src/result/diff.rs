@@ -1,5 +1,6 @@
 //! The closest passing run beside the failing one.
 
+use photofinish_report::lines::said;
 use photofinish_report::{Diff, DiffCell};
 use yew::prelude::*;
 
@@ -45,7 +46,7 @@ fn cell(cell: Option<&DiffCell>, dispatch: &Dispatch) -> Html {
     let tone = cell.op.tone();
     let label = html! {
         <>
-            <span class="who">{ &cell.thread }{ ", line " }{ cell.line }</span>
+            <span class="who">{ &cell.thread }{ ", line " }{ said(cell.line, cell.file.as_deref()) }</span>
             <span class={classes!("chip", tone_class(tone), cell.differs.then_some("marked"))}>
                 { &cell.text }
                 if cell.differs { <span class="unseen">{ " (differs)" }</span> }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::story::Layout;
 use super::{
-    backtrace, chapters, code_line, diff, graph, line_link, play_button, spot, story, summary,
+    backtrace, chapters, code_at, diff, graph, line_link, play_button, spot, story, summary,
 };
 use crate::state::{Action, Dispatch, Level, Reading, Shown, View, on};
 use crate::words::{capitalised, count};
@@ -31,6 +31,11 @@ pub fn view(
     html! {
         <>
             { headline(finding) }
+            { summary::guards("Also unguarded", report.guards.iter().filter(|guard| guard.unguarded), dispatch) }
+            if finding.orderly {
+                { any_order(dispatch) }
+                if told { { summary::outcomes(report, dispatch) } }
+            }
             if told { { graph::view(finding) } }
             <section class="how" aria-label="How it happened">
                 { controls(told.then_some(view), reading.level, dispatch) }
@@ -42,13 +47,14 @@ pub fn view(
                 }
             </section>
             if told {
-                if finding.kind == Verdict::Varies { { summary::outcomes(report, dispatch) } }
+                if finding.kind == Verdict::Varies && !finding.orderly { { summary::outcomes(report, dispatch) } }
                 if let Some(advice) = &finding.advice {
                     <section class="advice"><h4>{ "What to do" }</h4><p>{ advice }</p></section>
                 }
                 { gil(finding) }
                 { for finding.failure.iter().map(|failure| backtrace::of_failure(failure, dispatch)) }
                 { printed(finding) }
+                { summary::files("What this run left in", &finding.files) }
                 <section>
                     <h4>{ "The search" }</h4>
                     <p>{ &report.coverage }{ " " }{ how_found(finding) }</p>
@@ -56,7 +62,7 @@ pub fn view(
                         { play_button(dispatch, Some(&finding.schedule), "Step through this run") }
                         { play_button(dispatch, None, "Be the scheduler") }
                         if !report.search.exhaustive {
-                            <button onclick={on(dispatch, || Action::FindAll)}>{ "Look for other bugs" }</button>
+                            <button onclick={on(dispatch, || Action::FindAll)}>{ if finding.orderly { "Look for bugs" } else { "Look for other bugs" } }</button>
                         }
                     </div>
                 </section>
@@ -92,6 +98,17 @@ fn headline(finding: &Finding) -> Html {
             <h3>{ &finding.title }</h3>
             <p>{ &finding.summary }</p>
             { for finding.remarks.iter().map(|remark| html! { <p class="remark">{ remark }</p> }) }
+        </div>
+    }
+}
+
+fn any_order(dispatch: &Dispatch) -> Html {
+    html! {
+        <div class="actions">
+            <button onclick={on(dispatch, || Action::IgnoreOutput)} disabled={!crate::bridge::has_fibers()}>
+                { "Any order will do" }
+            </button>
+            <span class="remark">{ "Looks only for failures and stuck threads." }</span>
         </div>
     }
 }
@@ -164,7 +181,7 @@ fn ending(failure: &Failure, dispatch: &Dispatch) -> Html {
             </p>
             if let Some(span) = failure.span {
                 <div class="line">
-                    { spot(dispatch, span, Tone::Write, "bare", code_line(span.line, &failure.code)) }
+                    { spot(dispatch, span, Tone::Write, "bare", code_at(span, &failure.code)) }
                     <span class="chips">{ for values }</span>
                 </div>
             }
@@ -175,14 +192,14 @@ fn ending(failure: &Failure, dispatch: &Dispatch) -> Html {
 fn waits(waits: &[Wait], dispatch: &Dispatch) -> Html {
     let rows = waits.iter().map(|wait| {
         let holds = wait.holds.iter().map(|hold| {
-            html! { <>{ " It holds " }<code>{ &hold.lock }</code>{ ", taken on " }{ line_link(dispatch, hold.line) }{ "." }</> }
+            html! { <>{ " It holds " }<code>{ &hold.lock }</code>{ ", taken on " }{ line_link(dispatch, hold.line, hold.file.as_deref()) }{ "." }</> }
         });
         html! {
             <li>
                 <p><strong>{ &wait.thread }</strong>{ " " }{ &wait.text }{ "." }{ for holds }</p>
                 if !wait.backtrace.is_empty() {
                     <details>
-                        <summary>{ code_line(wait.span.map_or(0, |span| span.line), &wait.code) }<span class="who">{ " backtrace" }</span></summary>
+                        <summary>{ code_at(wait.span.unwrap_or_default(), &wait.code) }<span class="who">{ " backtrace" }</span></summary>
                         { backtrace::view(&wait.backtrace, dispatch) }
                     </details>
                 }

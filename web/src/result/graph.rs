@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use photofinish_report::lines::{Said, said};
 use photofinish_report::{Finding, Wait};
 use yew::prelude::*;
 
@@ -87,9 +88,9 @@ impl Graph {
             holder.filter(|holder| holder.split(" (").next() == wait.target.split(" (").next());
         let target = self.node(joined.unwrap_or(&wait.target), joined.is_some());
         let verb = if wait.spinning { "spins on" } else { "waits" };
-        let label = wait
-            .span
-            .map_or(verb.into(), |span| format!("{verb}, line {}", span.line));
+        let label = wait.span.map_or(verb.into(), |span| {
+            format!("{verb}, line {}", Said(span.line))
+        });
         self.edges.push(Edge {
             from: thread,
             to: target,
@@ -104,7 +105,7 @@ impl Graph {
         let hold =
             holder_wait.and_then(|held| held.holds.iter().find(|hold| hold.lock == wait.target));
         let label = hold.map_or("held by".into(), |hold| {
-            format!("held since line {}", hold.line)
+            format!("held since line {}", said(hold.line, hold.file.as_deref()))
         });
         if !self
             .edges

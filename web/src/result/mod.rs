@@ -13,6 +13,7 @@ mod story;
 mod summary;
 mod timeline;
 
+use photofinish_report::lines::{file_of, own, said};
 use photofinish_report::recording::Span;
 use photofinish_report::{Tone, Verdict};
 use yew::prelude::*;
@@ -39,7 +40,7 @@ pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
             let goal = found.map(|found| AttrValue::from(found.schedule.clone()));
             let late = found.is_some_and(|found| found.kind == Verdict::Timing);
             let hold_up = goal.clone().filter(|_| late);
-            html! { <play::Play {key} {source} {playing} {goal} {hold_up} {width} {dispatch} /> }
+            html! { <play::Play {key} {source} world={store.script.world.clone()} {playing} {goal} {hold_up} {width} {dispatch} /> }
         }
         (_, Some(shown)) => {
             html! { <Explanation shown={shown.clone()} reading={store.reading} {width} {dispatch} /> }
@@ -54,10 +55,11 @@ pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
         .as_ref()
         .is_some_and(|shown| shown.replayed || shown.report.error.is_none());
     let stale = store.is_stale() && store.playing.is_none();
+    let orderly = store.playing.is_none() && store.finding().is_some_and(|found| found.orderly);
     html! {
         <section class="result" aria-label="Result" ref={pane}>
             { status::bar(store, on_stop) }
-            <div class={classes!("sheet", stale.then_some("stale"))} tabindex="0" role="group" aria-label="Explanation">
+            <div class={classes!("sheet", stale.then_some("stale"), orderly.then_some("orderly"))} tabindex="0" role="group" aria-label="Explanation">
                 <div class="body">{ body }</div>
                 if runs && store.playing.is_none() && bridge::has_fibers() {
                     <named::OwnSchedule dispatch={store.dispatcher()} />
@@ -109,10 +111,11 @@ fn Explanation(
         <>
             { summary::findings(report, reading.finding, dispatch) }
             { match report.findings.get(reading.finding) {
-                Some(found) => finding::view(found, shown, reading, *width, dispatch),
+                Some(found) => html! {
+                    <>{ finding::view(found, shown, reading, *width, dispatch) }{ summary::notes(report) }</>
+                },
                 None => summary::without_finding(shown, dispatch),
             } }
-            { summary::notes(report) }
         </>
     }
 }
@@ -124,30 +127,32 @@ pub fn spot(dispatch: &Dispatch, span: Span, tone: Tone, class: &'static str, la
     }
 }
 
-/// "line 12", as a button that marks the line.
-fn line_link(dispatch: &Dispatch, line: u32) -> Html {
-    let span = Span {
-        line,
-        end_line: line,
-        ..Span::default()
-    };
-    spot(
-        dispatch,
-        span,
-        Tone::Plain,
-        "link",
-        format!("line {line}").into(),
-    )
+/// "line 12" or "line 12 of cache.py", as a button that marks the line.
+fn line_link(dispatch: &Dispatch, line: u32, file: Option<&str>) -> Html {
+    line_button(dispatch, line, file, format!("line {}", said(line, file)))
 }
 
-/// A line of the script, with its number.
-fn code_line(line: u32, code: &str) -> Html {
+fn line_button(dispatch: &Dispatch, line: u32, file: Option<&str>, label: String) -> Html {
+    let file = file.map(str::to_owned);
+    html! {
+        <button class="link" onclick={on(dispatch, move || Action::ChooseLine(line, file.clone()))}>{ label }</button>
+    }
+}
+
+/// A line of the script or of a module, with its number.
+fn code_line(line: u32, file: Option<&str>, code: &str) -> Html {
     html! {
         <span class="code">
             if line > 0 { <span class="number"><span class="unseen">{ "line " }</span>{ line }</span>{ " " } }
             <code>{ code }</code>
+            if let Some(file) = file { { " " }<span class="in-file"><span class="unseen">{ "in " }</span>{ file }</span> }
         </span>
     }
+}
+
+/// The same, for the line that a span starts on.
+fn code_at(span: Span, code: &str) -> Html {
+    code_line(own(span.line), file_of(span.line).as_deref(), code)
 }
 
 /// A button that steps through the run of `schedule`, or from scratch.

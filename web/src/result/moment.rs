@@ -4,7 +4,7 @@ use photofinish_report::Tone;
 use photofinish_report::moment::{Moment, Runner, Status};
 use yew::prelude::*;
 
-use super::{backtrace, code_line, finding, spot, story, summary};
+use super::{backtrace, code_at, finding, spot, story, summary};
 use crate::state::Dispatch;
 
 /// What the latest move did.
@@ -76,7 +76,7 @@ fn card(
                 if !runner.holds.is_empty() { { format!("; holds {}", runner.holds.join(", ")) } }
             </p>
             if let Some(span) = runner.span {
-                { spot(dispatch, span, Tone::Plain, "bare", code_line(span.line, &runner.code)) }
+                { spot(dispatch, span, Tone::Plain, "bare", code_at(span, &runner.code)) }
             }
             if !runner.backtrace.is_empty() {
                 { locals(runner) }
@@ -130,6 +130,7 @@ pub fn memory(moment: &Moment) -> Html {
             if !moment.output.is_empty() {
                 <section class="printed"><h4>{ "Printed so far" }</h4>{ summary::output(&moment.output.join("\n")) }</section>
             }
+            { summary::files("Now in", &moment.files) }
         </>
     }
 }

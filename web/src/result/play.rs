@@ -11,10 +11,12 @@ use super::timeline::{Change, Timeline, Travel};
 use crate::bridge;
 use crate::engine::use_engine;
 use crate::state::{Action, Dispatch, Label, Playing};
+use crate::world::Given;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub source: AttrValue,
+    pub world: Given,
     pub playing: Playing,
     /// The schedule of the search's finding, which hints lead to.
     pub goal: Option<AttrValue>,
@@ -122,13 +124,13 @@ fn keys(change: &Callback<Change>, choose: &Callback<u32>) -> Callback<KeyboardE
 #[hook]
 fn use_moments(props: &Props, timeline: &UseReducerHandle<Timeline>) {
     let engine = use_engine();
-    let source = props.source.to_string();
+    let script = (props.source.clone(), props.world.clone());
     let schedule = props
         .playing
         .schedule
         .clone()
         .or(props.hold_up.as_ref().map(ToString::to_string));
-    let request = timeline.request(source, schedule, props.goal.as_deref());
+    let request = timeline.request(&script, schedule, props.goal.as_deref());
     let timeline = timeline.dispatcher();
     use_effect_with(request, move |request: &Option<Request>| {
         let Some(request) = request.clone() else {
@@ -160,6 +162,8 @@ fn use_positions(props: &Props, timeline: &Timeline) {
             step: moment.choices.len() as u32,
             choices,
             positions: positions(moment),
+            reached: (moment.choices.last())
+                .and_then(|&last| moment.threads.get(last as usize)?.span),
             // With one thread there is nothing to choose, and the run is over at once.
             broke: failed && (by_hand || moment.choices.is_empty()),
         });

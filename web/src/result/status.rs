@@ -1,9 +1,10 @@
 //! The bar above the result: the verdict or the search's progress, and Stop.
 
+use photofinish_report::lines::said;
 use photofinish_report::{Report, Verdict};
 use yew::prelude::*;
 
-use crate::state::{Action, Phase, Store, on};
+use crate::state::{Action, Phase, Shown, Store, on};
 use crate::words::{count, duration};
 
 pub fn bar(store: &Store, on_stop: &Callback<()>) -> Html {
@@ -29,10 +30,13 @@ pub fn bar(store: &Store, on_stop: &Callback<()>) -> Html {
         _ if store.is_stale() => ("outdated", "out of date"),
         _ => ("outdated", "not checked"),
     };
+    let is_orderly =
+        |shown: &&Shown| (shown.report.findings.first()).is_some_and(|found| found.orderly);
+    let orderly = fresh.filter(is_orderly).map(|_| "orderly");
     let spoken = fresh.filter(|_| !busy).map(|shown| spoken(&shown.report));
     html! {
         <div class={classes!("bar", busy.then_some("busy"))}>
-            <h2 class={classes!("verdict", class)}>{ verdict }</h2>
+            <h2 class={classes!("verdict", class, orderly)}>{ verdict }</h2>
             <span class="clock">{ clock }</span>
             <span class="unseen" role="status">{ spoken }</span>
             if busy {
@@ -57,7 +61,7 @@ fn spoken(report: &Report) -> String {
         (_, Some(error)) => {
             let line = error
                 .line
-                .map(|line| format!(" on line {line}"))
+                .map(|line| format!(" on line {}", said(line, error.file.as_deref())))
                 .unwrap_or_default();
             format!("Error{line}. {}", error.message)
         }

@@ -1,5 +1,6 @@
 //! A story as a table, with time running down and an arrow between the conflicting steps.
 
+use photofinish_report::lines::own;
 use photofinish_report::{Access, Op, Step, Story};
 use yew::prelude::*;
 
@@ -140,11 +141,11 @@ pub fn card(
             <button {class} data-step={number.to_string()} aria-pressed={(chosen == Some(number)).to_string()}
                 tabindex={if tab_stop == Some(number) { "0" } else { "-1" }}
                 onclick={on(dispatch, move || Action::ChooseStep(number))}>
-                { code_line(if step.op == Op::Fold { 0 } else { step.line }, &step.code) }
+                { if step.op == Op::Fold { code_line(0, None, &step.code) } else { code_line(step.line, step.file.as_deref(), &step.code) } }
                 <span class="chips">
                     { for step.accesses.iter().map(chip) }
                     if layout == Layout::Schedule && step.span.line > 0 {
-                        <span class="place">{ format!("{}:{}", step.span.line, step.span.column + 1) }</span>
+                        <span class="place">{ format!("{}:{}", own(step.span.line), step.span.column + 1) }</span>
                     }
                 </span>
                 if let Some(note) = &step.note { <span class="note">{ note }</span> }

@@ -1,9 +1,12 @@
 //! The parts of a report that belong to no one finding.
 
-use photofinish_report::{Error, Guard, Report, Sequential, Verdict};
+use std::collections::BTreeMap;
+
+use photofinish_report::world::Comparison;
+use photofinish_report::{Error, Guard, Outcome, Report, Sequential, Verdict};
 use yew::prelude::*;
 
-use super::{line_link, play_button};
+use super::{line_button, line_link, play_button};
 use crate::state::{Action, Dispatch, Shown, on};
 use crate::words::count;
 
@@ -26,7 +29,7 @@ pub fn unsupported() -> Html {
 pub fn without_finding(shown: &Shown, dispatch: &Dispatch) -> Html {
     let (report, replayed) = (&*shown.report, shown.replayed);
     if let Some(error) = &report.error {
-        return failure_to_run(error, dispatch);
+        return html! { <>{ failure_to_run(error, dispatch) }{ notes(report) }</> };
     }
     let safe = report.verdict == Verdict::Safe;
     let title = match (safe, replayed) {
@@ -56,6 +59,7 @@ pub fn without_finding(shown: &Shown, dispatch: &Dispatch) -> Html {
                     </div>
                 }
             </div>
+            { guards("Unguarded", report.guards.iter().filter(|guard| guard.unguarded), dispatch) }
             if let Some(driver) = report.sequential.as_ref().and_then(|it| it.driver.as_ref()) {
                 <section class="printed"><p>{ Sequential::INVITATION }</p>{ output(driver) }</section>
             }
@@ -68,12 +72,8 @@ pub fn without_finding(shown: &Shown, dispatch: &Dispatch) -> Html {
                 }
                 { play_button(dispatch, None, "Be the scheduler") }
             </div>
-            if !report.guards.is_empty() {
-                <section>
-                    <h4>{ "What protects each shared variable" }</h4>
-                    <ul class="guards">{ for report.guards.iter().map(|each| guard(each, dispatch)) }</ul>
-                </section>
-            }
+            { notes(report) }
+            { guards("What protects each shared variable", report.guards.iter().filter(|guard| !guard.unguarded), dispatch) }
             if report.outcomes.iter().any(|outcome| outcome.lines().next().is_some()) {
                 { outcomes(report, dispatch) }
             }
@@ -87,7 +87,7 @@ fn failure_to_run(error: &Error, dispatch: &Dispatch) -> Html {
             <h3>{ if error.internal { "Photofinish went wrong" } else { "This script cannot be run" } }</h3>
             <p class="verbatim">{ &error.message }</p>
             if let Some(line) = error.line {
-                <p class="remark">{ "See " }{ line_link(dispatch, line) }{ "." }</p>
+                <p class="remark">{ "See " }{ line_link(dispatch, line, error.file.as_deref()) }{ "." }</p>
             }
             if error.internal {
                 <p class="remark">{ "Your script is as you left it, and Check starts a new engine." }</p>
@@ -96,35 +96,69 @@ fn failure_to_run(error: &Error, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn guard(guard: &Guard, dispatch: &Dispatch) -> Html {
+pub fn guards<'a>(
+    title: &str,
+    guards: impl Iterator<Item = &'a Guard>,
+    dispatch: &Dispatch,
+) -> Html {
+    let rows = Vec::from_iter(guards.map(|each| guard(each, dispatch)));
     html! {
-        <li>
+        if !rows.is_empty() {
+            <section><h4>{ title }</h4><ul class="guards">{ for rows }</ul></section>
+        }
+    }
+}
+
+fn guard(guard: &Guard, dispatch: &Dispatch) -> Html {
+    let modules = guard
+        .elsewhere
+        .chunk_by(|one, next| one.file == next.file)
+        .map(|own| {
+            let links = own.iter().map(|it| {
+                line_button(
+                    dispatch,
+                    it.line,
+                    Some(&it.file),
+                    format!("line {}", it.line),
+                )
+            });
+            html! { <>{ for links }<span>{ "of " }{ &own[0].file }</span></> }
+        });
+    html! {
+        <li class={classes!(guard.unguarded.then_some("unguarded"))}>
             <span><code class="name">{ &guard.variable }</code>{ " " }{ &guard.protection }</span>
-            <span class="lines">{ for guard.lines.iter().map(|&line| line_link(dispatch, line)) }</span>
+            <span class="lines">
+                { for guard.lines.iter().map(|&line| line_link(dispatch, line, None)) }
+                { for modules }
+            </span>
         </li>
     }
 }
 
 pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
     let rows = report.outcomes.iter().take(MOST_OUTCOMES).map(|outcome| {
-        let text = Vec::from_iter(outcome.lines()).join("\n");
         html! {
             <tr>
-                <td>
-                    if text.is_empty() { <i>{ "nothing" }</i> } else { { output(&text) } }
-                </td>
+                <td>{ printed_and_left(outcome) }</td>
                 <td class="amount">{ count(outcome.runs, "run") }</td>
                 <td class="amount">{ play_button(dispatch, Some(&outcome.schedule), "Open a run") }</td>
             </tr>
         }
     });
+    let heading = match (&report.outcomes[..], report.comparison) {
+        ([only], _) if report.harmless_differences || report.comparison == Comparison::Ignored => {
+            photofinish_explain::only_outcome(report, only.lines().count()).trim_end_matches(':')
+        }
+        (_, Comparison::Ordered) => "Output, in order",
+        _ => "Output, with its lines sorted",
+    };
     let more = report.outcomes.len().saturating_sub(MOST_OUTCOMES);
     html! {
         <section>
             <h4>{ count(report.outcomes.len() as u64, "outcome") }</h4>
             <table class="plain outcomes">
                 <thead><tr>
-                    <th>{ "Output, with its lines sorted" }</th>
+                    <th>{ heading }</th>
                     <th class="amount">{ "Seen in" }</th>
                     <th><span class="unseen">{ "Example" }</span></th>
                 </tr></thead>
@@ -135,6 +169,36 @@ pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
             }
         </section>
     }
+}
+
+fn printed_and_left(outcome: &Outcome) -> Html {
+    let printed = Vec::from_iter(outcome.output.lines().chain(outcome.standard_error.lines()));
+    html! {
+        <>
+            if !printed.is_empty() {
+                { output(&printed.join("\n")) }
+            } else if outcome.files.is_empty() {
+                <i>{ "nothing" }</i>
+            }
+            if !outcome.files.is_empty() {
+                <p class="who">{ "Files left behind" }</p>
+                { output(&outcome.files) }
+            }
+        </>
+    }
+}
+
+/// Each file's contents, under `title` and its name.
+pub fn files(title: &str, files: &BTreeMap<String, String>) -> Html {
+    let sections = files.iter().map(|(name, text)| {
+        html! {
+            <section class="printed left">
+                <h4>{ title }{ " " }<code>{ name }</code></h4>
+                if text.is_empty() { <p class="remark">{ "Nothing: it is empty." }</p> } else { { output(text) } }
+            </section>
+        }
+    });
+    sections.collect()
 }
 
 /// What a script printed, cut to what a page can lay out at once.

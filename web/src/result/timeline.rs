@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use photofinish_protocol::Request;
 use photofinish_report::moment::{MOST_STEPS, Moment, Status};
-use yew::Reducible;
+use yew::{AttrValue, Reducible};
 
 use crate::state::Playing;
+use crate::world::Given;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Timeline {
@@ -75,19 +76,21 @@ impl Timeline {
     /// What to ask the engine next, if anything.
     pub fn request(
         &self,
-        source: String,
+        (source, world): &(AttrValue, Given),
         schedule: Option<String>,
         goal: Option<&str>,
     ) -> Option<Request> {
         if self.awaits_run {
             Some(Request::Choices {
-                source,
+                source: source.to_string(),
+                world: world.to_world(),
                 schedule: schedule?,
             })
         } else if !self.has_arrived() {
             let (choices, since) = (self.place.past().to_vec(), self.place.since);
             Some(Request::Step {
-                source,
+                source: source.to_string(),
+                world: world.to_world(),
                 schedule,
                 choices,
                 since,
@@ -95,7 +98,8 @@ impl Timeline {
             })
         } else if self.hinting && self.goal.is_none() {
             Some(Request::Choices {
-                source,
+                source: source.to_string(),
+                world: world.to_world(),
                 schedule: goal?.into(),
             })
         } else {

@@ -11,6 +11,7 @@ use crate::diagnose::{Timeline, waiting};
 const MOST_ACCESSES: usize = 6;
 const MOST_VARIABLES: usize = 40;
 const MOST_OUTPUT: usize = 200;
+const MOST_FILES: usize = 20;
 
 /// The latest move is every step after `since`.
 /// The caller fills in `choices` and `report`.
@@ -58,6 +59,9 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
         output: output
             .iter()
             .map(|line| words::clip(&line.text, 2000))
+            .collect(),
+        files: (recording.files.iter().take(MOST_FILES))
+            .map(|(name, text)| (name.clone(), text.chars().take(2000).collect()))
             .collect(),
         ..Moment::default()
     }
