@@ -115,6 +115,7 @@ pub fn is_inert(trial: &Run, vm: &VirtualMachine) -> bool {
             && run.facts.is_quiet_import
             && !run.facts.saw_modules
             && !run.holds_any_lock()
+            && !run.has_changed_disk()
     });
     let state = run::with(|run| run.thread().state.clone());
     is_quiet

@@ -1,6 +1,7 @@
 //! `_photofinish`: the scheduler, as the runtime's own Python sees it. Its stub file says what
 //! each part does.
 
+mod disk;
 mod gates;
 mod handle;
 mod lock;
@@ -18,8 +19,12 @@ pub use stream::{Stream, send as send_output};
 
 use crate::run::{self, GateSlot, Time};
 
-pub fn definitions(ctx: &Context) -> [&'static PyModuleDef; 2] {
-    [_photofinish::module_def(ctx), own_modules::definition(ctx)]
+pub fn definitions(ctx: &Context) -> [&'static PyModuleDef; 3] {
+    [
+        _photofinish::module_def(ctx),
+        own_modules::definition(ctx),
+        disk::definition(ctx),
+    ]
 }
 
 pub fn is_lock(object: &PyObject) -> bool {

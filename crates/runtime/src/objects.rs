@@ -241,11 +241,27 @@ pub fn cover(object: &PyObject, gate: GateIndex) {
 #[inline]
 pub fn sweep() {
     let due = |table: &mut Table| table.prompt || !table.mortal.is_empty() || table.is_full();
-    if !table(due) || mode::get() != Mode::Stepping {
+    if table(due) {
+        drop_dead(false);
+    }
+}
+
+/// As [`sweep`], and looks at every object.
+pub fn sweep_all() {
+    drop_dead(true);
+}
+
+/// Whether it is cheap to look at every object before each step.
+pub fn are_few() -> bool {
+    table(|table| table.entries.len() <= PROMPT_SWEEP_LIMIT)
+}
+
+fn drop_dead(looks_at_all: bool) {
+    if mode::get() != Mode::Stepping {
         return;
     }
     loop {
-        let dead = table(Table::take_dead);
+        let dead = table(|table| table.take_dead(looks_at_all));
         if dead.is_empty() {
             return;
         }
@@ -281,14 +297,14 @@ impl Table {
         self.entries.len() > self.next_sweep
     }
 
-    fn take_dead(&mut self) -> Vec<Entry> {
+    fn take_dead(&mut self, looks_at_all: bool) -> Vec<Entry> {
         let prompt = self.prompt;
         let is_dead = |entry: &Entry| {
             entry.object.strong_count() == 1
                 && (prompt || entry.object.weak_count().unwrap_or(0) == 0)
         };
         let mut dead = Vec::new();
-        if self.is_full() || (prompt && self.entries.len() <= PROMPT_SWEEP_LIMIT) {
+        if looks_at_all || self.is_full() || (prompt && self.entries.len() <= PROMPT_SWEEP_LIMIT) {
             dead.extend(
                 self.entries
                     .extract_if(|_, entry| is_dead(entry))

@@ -3,6 +3,7 @@
 
 mod actors;
 mod exceptions;
+mod files;
 mod names;
 mod naming;
 mod show;
@@ -22,6 +23,7 @@ use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 pub use actors::*;
 pub use exceptions::{came_from_raise, failure, script_lines};
+pub use files::on_disk;
 pub use names::Label;
 
 use crate::hooks::Telling;
@@ -54,6 +56,7 @@ pub struct Recorder {
     names: names::Names,
     gate_kinds: FxHashMap<GateIndex, Rc<str>>,
     words: FxHashMap<String, Rc<str>>,
+    open_files: FxHashMap<ObjectId, PlaceIndex>,
 
     globals: PyDictRef,
     deep_frames: usize,
@@ -95,6 +98,7 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
         names: names::Names::new(globals.as_object()),
         gate_kinds: FxHashMap::default(),
         words: FxHashMap::default(),
+        open_files: FxHashMap::default(),
 
         globals,
         deep_frames: 0,
@@ -111,6 +115,7 @@ pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
     let mut recorder = recorder(Option::take)?;
     recorder.close_actors(vm);
     recorder.recording.places = recorder.names.places(&mut recorder.recording);
+    recorder.recording.files = run::with(|run| run.changed_files());
     Some(recorder.recording)
 }
 

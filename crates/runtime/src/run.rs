@@ -3,6 +3,7 @@
 mod choosing;
 mod cycles;
 mod endings;
+mod files;
 mod gates;
 mod gil;
 mod gist;
@@ -99,6 +100,7 @@ pub struct RunState {
     pub failure: Option<Fingerprint>,
     streams: [output::Stream; 2],
     comparison: Comparison,
+    files: files::Files,
     /// How many threads the main thread has joined.
     joined: usize,
     /// How long the hold-up has lasted.
@@ -272,7 +274,8 @@ impl RunState {
     }
 
     pub fn summary(&mut self) -> program::Run {
-        let outcome = self.outcome(String::new());
+        self.account_for_missing_files();
+        let outcome = self.outcome(self.files_left());
         if self.facts.saw_modules && self.facts.imported_beside_threads {
             let clause = "looks at sys.modules, and imports while threads are running";
             self.facts.untracked.get_or_insert_with(|| clause.into());

@@ -18,13 +18,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use photofinish_report::world::World;
 use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyTypeRef;
 
 use crate::mode::Mode;
-use crate::{fibers, interpreter, objects, record, replacements, run, sources, survey};
+use crate::{disk, fibers, interpreter, objects, record, replacements, run, sources, survey};
 
 #[derive(Default)]
 pub struct Engine {
@@ -41,6 +42,7 @@ pub struct Engine {
 pub struct Script {
     pub sources: RefCell<sources::Sources>,
     pub kept: RefCell<objects::Kept>,
+    pub disk: RefCell<Option<Rc<disk::Disk>>>,
     pub compiled: RefCell<replacements::Compiled>,
     pub groundwork: RefCell<Option<Box<survey::Groundwork>>>,
 }
@@ -84,6 +86,7 @@ pub fn begin_script(text: &str, world: &World) {
         let Script {
             sources,
             kept,
+            disk,
             compiled,
             groundwork,
         } = &**script;
@@ -91,6 +94,7 @@ pub fn begin_script(text: &str, world: &World) {
         (
             sources.replace(next),
             kept.take(),
+            disk.take(),
             compiled.take(),
             groundwork.take(),
         )

@@ -9,14 +9,15 @@
 //! Thread 1 fails while thread 2 is parked at a lock. Thread 1 unwinds, and goes back to the driver.
 //! The driver switches to thread 2, whose wait raises. Its `finally` raises again at its first hook.
 
-use photofinish_program::{Ending, Part};
+use photofinish_program::{Ending, Part, Role};
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyTypeRef};
 use rustpython_vm::{PyResult, VirtualMachine};
 
+use crate::disk::Descriptor;
 use crate::fibers::{self, DRIVER, Fiber};
 use crate::mode::{self, Mode};
 use crate::run::{self, END, GateIndex, MAIN, NOT_RUNNING, Next, Time, Wait};
-use crate::{objects, record, survey};
+use crate::{files, objects, record, survey};
 
 const DEFAULT_RECURSION_LIMIT: usize = 1000;
 
@@ -120,6 +121,32 @@ pub fn library_wait(
 pub fn wait(wait: Wait, vm: &VirtualMachine) -> PyResult<()> {
     survey::end_step(wait, vm);
     objects::sweep();
+    for file in files::dropped() {
+        flush_dropped(file, vm)?;
+    }
+    give_way(wait, vm)
+}
+
+/// Takes a step of its own, before the one that the thread has come to.
+#[cold]
+fn flush_dropped(file: Descriptor, vm: &VirtualMachine) -> PyResult<()> {
+    let is_added = run::with(|run| {
+        run.thread().pass_gil_check();
+        std::mem::take(&mut run.thread().is_at_added_step)
+    });
+    give_way(Wait::Nothing, vm)?;
+    files::close_dropped(file, vm);
+    run::with(|run| {
+        (run.step.role, run.thread().is_at_added_step) = (Role::Plain, is_added);
+        run.thread().pass_gil_check();
+        run.trail.is_obscure = true;
+    });
+    survey::end_step(Wait::Nothing, vm);
+    Ok(())
+}
+
+#[inline]
+fn give_way(wait: Wait, vm: &VirtualMachine) -> PyResult<()> {
     record::arriving();
     let (me, next) = run::with(|run| (run.current, run.arrive(wait)));
     record::chosen();
@@ -265,6 +292,7 @@ fn finish(vm: &VirtualMachine) -> PyResult<()> {
 /// The script's last step, which drops the daemon threads.
 fn exit(vm: &VirtualMachine) -> PyResult<()> {
     loop {
+        files::look_for_dropped();
         library_step(vm)?;
         // A daemon or an exit handler may have started one that is not a daemon.
         let straggler = run::with(|run| {
@@ -284,6 +312,7 @@ fn exit(vm: &VirtualMachine) -> PyResult<()> {
         };
     }
     objects::finalise_survivors(vm);
+    files::flush_at_exit(vm);
     survey::end_last_step(vm);
     run::with(|run| run.end(Ending::Finished));
     record::thread_ended(vm);

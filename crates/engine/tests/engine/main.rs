@@ -2,6 +2,7 @@
 
 mod compatibility;
 mod corpus;
+mod files;
 mod modules;
 mod named;
 mod reach;

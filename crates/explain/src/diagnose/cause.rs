@@ -117,6 +117,21 @@ pub enum Race {
         read: usize,
         change: usize,
     },
+    /// The other thread had opened the file for writing, and had yet to write it.
+    HalfWritten {
+        emptied: usize,
+        read: usize,
+    },
+    /// The other thread moved or deleted a file that the victim had written, and still needed.
+    TakenAway {
+        write: usize,
+        change: usize,
+        used: usize,
+    },
+    ClosedEarly {
+        close: usize,
+        used: usize,
+    },
     /// Two threads' changes came the other way round in the passing run.
     Swapped {
         first: usize,

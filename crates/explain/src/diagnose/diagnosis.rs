@@ -93,6 +93,7 @@ pub enum Note {
     Untouched,
     NewHalf,
     StillRunning,
+    StillEmpty,
     TooLateForSignal,
     RoundAgain,
     CouldPrecede,

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::case::Case;
 use super::cause::{Cause, Contrast, Difference, Race};
-use super::protection::{Protected, Protection, protections};
 use super::diagnosis::{Diagnosis, Key, Remark};
+use super::protection::{Protected, Protection, protections};
 use super::race::{self, Chain, Symptom};
 use super::remedy::Remedy;
 use super::site::Party;
@@ -22,7 +22,10 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
         own.find(|&at| run.events[at].op == Op::Print)
     };
     // A total that a race has spoilt tends to come last, after lines that only differ by order.
-    let telling = extra.iter().take(3).chain(extra.iter().skip(3).rev().take(2));
+    let telling = extra
+        .iter()
+        .take(3)
+        .chain(extra.iter().skip(3).rev().take(2));
     let printed = telling.map(|line| Symptom {
         thread: line.thread,
         after: print_of(line).map_or(line.after, |at| at + 1),
@@ -34,11 +37,16 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
             after: run.events.len(),
         })
     });
-    let file = passing.filter(|_| extra.is_empty() && lacking.is_none()).and_then(|passing| differing_file(run, passing));
+    let file = passing
+        .filter(|_| extra.is_empty() && lacking.is_none())
+        .and_then(|passing| differing_file(run, passing));
     let written = file.as_ref().and_then(|_| {
         let is_write = |&at: &usize| run.place_kind(at) == Some(PlaceKind::File) && run.changes(at);
         let at = (0..run.events.len()).rfind(is_write)?;
-        Some(Symptom { thread: run.events[at].thread, after: at + 1 })
+        Some(Symptom {
+            thread: run.events[at].thread,
+            after: at + 1,
+        })
     });
     let races = printed
         .chain(unprinted)
@@ -49,16 +57,34 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
     let swapped = swapped.and_then(|passing| first_swap(run, passing));
     let text = |line: &OutputLine| line.text.clone();
     let contrast = file.unwrap_or_else(|| match swapped {
-        Some((first, later)) => Contrast { extra: Some(text(first)), lacking: Some(text(later)), kind: Difference::OrderOfLines },
-        None => Contrast { extra: extra.map(text), lacking: lacking.map(text), kind: Difference::Lines },
+        Some((first, later)) => Contrast {
+            extra: Some(text(first)),
+            lacking: Some(text(later)),
+            kind: Difference::OrderOfLines,
+        },
+        None => Contrast {
+            extra: extra.map(text),
+            lacking: lacking.map(text),
+            kind: Difference::Lines,
+        },
     });
     let race = races.min_by_key(|found| found.pattern.is_none());
     let race = race.or_else(|| dropped_daemon(case, extra, lacking));
     let extra = extra.or(swapped.map(|(first, _)| first));
     let mut found = match race {
         race if swapped.is_none() && is_orderly(case, race.as_ref()) => Diagnosis {
-            keys: race.iter().flat_map(|it| &it.keys).map(|key| Key::plain(key.at)).collect(),
-            ..Diagnosis::of(Cause::Order { contrast, meeting: race.as_ref().and_then(|it| it.place).or_else(|| meeting(run, extra)) })
+            keys: race
+                .iter()
+                .flat_map(|it| &it.keys)
+                .map(|key| Key::plain(key.at))
+                .collect(),
+            ..Diagnosis::of(Cause::Order {
+                contrast,
+                meeting: race
+                    .as_ref()
+                    .and_then(|it| it.place)
+                    .or_else(|| meeting(run, extra)),
+            })
         },
         Some(mut found) => {
             found.remarks.insert(0, Remark::Output(contrast));
@@ -83,12 +109,24 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
 fn is_orderly(case: &Case<'_>, found: Option<&Diagnosis>) -> bool {
     let run = &case.run;
     let is_mere_order = |found: &Diagnosis| {
-        found.pattern.is_none() && matches!(found.cause, Cause::Race(Race::TooLate { .. } | Race::Swapped { .. }))
+        found.pattern.is_none()
+            && matches!(
+                found.cause,
+                Cause::Race(Race::TooLate { .. } | Race::Swapped { .. })
+            )
     };
-    let is_guarded = |it: Protected| !matches!(it.protection, Protection::LosesUpdate { .. } | Protection::Unknown);
+    let is_guarded = |it: Protected| {
+        !matches!(
+            it.protection,
+            Protection::LosesUpdate { .. } | Protection::Unknown
+        )
+    };
     case.kind == Verdict::Varies
         && found.is_none_or(is_mere_order)
-        && case.passing.as_ref().is_some_and(|passing| protections(passing).all(is_guarded))
+        && case
+            .passing
+            .as_ref()
+            .is_some_and(|passing| protections(passing).all(is_guarded))
         && protections(run).all(is_guarded)
         && (found.is_some() || meeting(run, None).is_some())
 }
@@ -105,15 +143,43 @@ fn meeting(run: &Timeline<'_>, line: Option<&OutputLine>) -> Option<PlaceIndex> 
 
 fn differing_file(run: &Timeline<'_>, passing: &Timeline<'_>) -> Option<Contrast> {
     let (own, other) = (&run.recording.files, &passing.recording.files);
-    let name = own.keys().chain(other.keys()).find(|&name| own.get(name) != other.get(name))?;
-    Some(Contrast { extra: own.get(name).cloned(), lacking: other.get(name).cloned(), kind: Difference::File(name.clone()) })
+    let differing = own
+        .keys()
+        .chain(other.keys())
+        .filter(|&name| own.get(name) != other.get(name));
+    // A file whose lines are only in another order may not be what set the runs apart.
+    let lines = |text: Option<&'_ String>| {
+        let mut lines: Vec<String> = text
+            .into_iter()
+            .flat_map(|it| it.lines())
+            .map(Into::into)
+            .collect();
+        lines.sort_unstable();
+        lines
+    };
+    let name = differing.min_by_key(|&name| lines(own.get(name)) == lines(other.get(name)))?;
+    Some(Contrast {
+        extra: own.get(name).cloned(),
+        lacking: other.get(name).cloned(),
+        kind: Difference::File(name.clone()),
+    })
 }
 
 /// The first line that `run` prints out of turn, and the one that `passing` prints there.
-fn first_swap<'a>(run: &Timeline<'a>, passing: &Timeline<'a>) -> Option<(&'a OutputLine, &'a OutputLine)> {
+fn first_swap<'a>(
+    run: &Timeline<'a>,
+    passing: &Timeline<'a>,
+) -> Option<(&'a OutputLine, &'a OutputLine)> {
     [false, true].into_iter().find_map(|stream| {
-        let lines = |of: &Timeline<'a>| of.recording.output.iter().filter(move |line| line.standard_error == stream);
-        lines(run).zip(lines(passing)).find(|(own, other)| own.text != other.text)
+        let lines = |of: &Timeline<'a>| {
+            of.recording
+                .output
+                .iter()
+                .filter(move |line| line.standard_error == stream)
+        };
+        lines(run)
+            .zip(lines(passing))
+            .find(|(own, other)| own.text != other.text)
     })
 }
 

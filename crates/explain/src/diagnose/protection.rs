@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use photofinish_report::recording::{Op, Path, PlaceIndex, PlaceKind, SyncKind};
+use photofinish_report::recording::{Call, Op, Path, PlaceIndex, PlaceKind, SyncKind};
 
 use super::race;
 use super::timeline::{Cell, Timeline};
@@ -90,7 +90,7 @@ fn protected(run: &Timeline<'_>, uses: Uses, lost: &[usize]) -> Protected {
             Protection::OwnItems
         } else if events().all(|at| run.by_task(at)) {
             Protection::OnlyTasks
-        } else if events().all(|at| run.events[at].op == Op::Write && run.call(at).is_some()) {
+        } else if events().all(|at| is_atomic_call(run, at)) {
             Protection::AtomicCalls
         } else {
             hand_overs(run, &uses.events).map_or(Protection::Unknown, Protection::HandedOver)
@@ -100,6 +100,15 @@ fn protected(run: &Timeline<'_>, uses: Uses, lost: &[usize]) -> Protected {
         locks,
         protection,
         events: uses.events,
+    }
+}
+
+fn is_atomic_call(run: &Timeline<'_>, at: usize) -> bool {
+    match run.call(at) {
+        // Whoever reads a file that is only appended to or replaced finds it whole.
+        Some(Call::Open | Call::ReadFile) => true,
+        Some(Call::Truncate | Call::WriteFile) | None => false,
+        Some(_) => run.events[at].op == Op::Write,
     }
 }
 

@@ -222,6 +222,9 @@ pub enum Extent {
     CheckToAction,
     LookupToStore,
     WriteToRead,
+    /// From reading a file to closing the one that is written, since only that flushes it.
+    ReadToClose,
+    WriteToLastUse,
     /// The region has the reads, and the lock must span this update too.
     ReadsAndUpdate(Region),
     /// A whole loop over the place.
@@ -269,6 +272,12 @@ pub enum Alternative {
     OwnCopyPerThread,
     FillBeforeStart,
     LoopOverCopy,
+    /// Make the folder with `exist_ok`.
+    AllowExisting,
+    CreateExclusively,
+    CatchAbsence,
+    OwnFilePerThread,
+    ReplaceWholeFile,
 }
 
 /// `waiter` must not run `before` until `first` has run `after`.

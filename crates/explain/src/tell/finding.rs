@@ -81,9 +81,11 @@ pub fn explain(input: &Input<'_>) -> Finding {
             .and_then(|passing| diff(&case, run, &story, passing.schedule)),
         story,
         lines,
-elsewhere: Vec::new(),
-files: (recording.files.iter().take(MOST_FILES)).map(|(name, text)| (name.clone(), text.chars().take(MOST_PRINTED.1).collect())).collect(),
-orderly: matches!(diagnosis.cause, Cause::Order { .. }),
+        elsewhere: Vec::new(),
+        files: (recording.files.iter().take(MOST_FILES))
+            .map(|(name, text)| (name.clone(), text.chars().take(MOST_PRINTED.1).collect()))
+            .collect(),
+        orderly: matches!(diagnosis.cause, Cause::Order { .. }),
         frames_omitted: (stack.len() - backtrace.len()) as u32,
         backtrace,
         failure: failed.map(|failed| failure::describe(run, failed, max_frames)),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use photofinish_report::{Finding, Guard};
 use photofinish_report::recording::{PlaceIndex, Recording};
 use photofinish_report::source::Source;
+use photofinish_report::{Finding, Guard};
 
 use super::words;
 use crate::diagnose::{Protected, Protection, Timeline, protections};
@@ -43,7 +43,10 @@ pub fn guards(source: &Source, recording: &Recording, proved: bool) -> Vec<Guard
 pub fn unguarded(source: &Source, recording: &Recording, told: &[Finding]) -> Vec<Guard> {
     let is_told = |guard: &Guard| {
         told.iter().any(|found| {
-            found.variable.as_ref().is_some_and(|name| name.starts_with(&guard.variable))
+            found
+                .variable
+                .as_ref()
+                .is_some_and(|name| name.starts_with(&guard.variable))
                 || guard.lines.iter().any(|line| found.lines.contains(line))
         })
     };
@@ -96,7 +99,7 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
         ),
         protection,
         lines: lines.into_iter().filter(|&line| line > 0).collect(),
-elsewhere: Vec::new(),
+        elsewhere: Vec::new(),
     }
 }
 

@@ -52,6 +52,30 @@ pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative
              start, or hold {one} around {}.",
             words::lines([line])
         ),
+        Alternative::AllowExisting => format!(
+            "Drop the check{}, and make the folder with exist_ok=True.",
+            on_line(line)
+        ),
+        Alternative::CreateExclusively => format!(
+            "{} Or drop the check, open the file with mode \"x\", and catch FileExistsError.",
+            guard(run, exclusion)
+        ),
+        Alternative::CatchAbsence => format!(
+            "Another thread can always get there after the check{}, so catch \
+             FileNotFoundError{}. Or {}",
+            on_line(line),
+            on_line(exclusion.region.last.line),
+            words::mid_sentence(&guard(run, exclusion))
+        ),
+        Alternative::OwnFilePerThread => format!(
+            "Give each thread a file name of its own, as tempfile.NamedTemporaryFile does. Or {}",
+            words::mid_sentence(&guard(run, exclusion))
+        ),
+        Alternative::ReplaceWholeFile => format!(
+            "Write to a file with another name, close it, and move it to {place} with os.replace. \
+             Or {}",
+            words::mid_sentence(&guard(run, exclusion))
+        ),
         Alternative::LoopOverCopy => format!(
             "Loop over a copy{}, such as {place}.copy(). Or hold {one} around both the loop \
              and {}.",
@@ -75,7 +99,9 @@ fn new_lock(run: &Named<'_>, exclusion: &Exclusion, why: &Shortfall) -> String {
                 "{lock} lets in more than one thread at a time. Hold one {class} {cover}."
             );
         }
-        Shortfall::MadeEachTime(site) => format!("Line {} makes a new lock each time", Said(site.line)),
+        Shortfall::MadeEachTime(site) => {
+            format!("Line {} makes a new lock each time", Said(site.line))
+        }
         Shortfall::Namesakes(lock) => format!("Each thread holds a different object called {lock}"),
         Shortfall::DifferentLocks([(victim, own), (rival, theirs)]) => {
             format!(
@@ -100,7 +126,9 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
         }
         Lapse::VictimSkipsIt => return format!("Hold {lock} {cover} too. {ONLY_THOSE_WHO_ASK}"),
         Lapse::TakenAfter(site) => format!("Line {} runs before {lock} is taken", Said(site.line)),
-        Lapse::ReleasedBefore(site) => format!("Line {} runs after {lock} is released", Said(site.line)),
+        Lapse::ReleasedBefore(site) => {
+            format!("Line {} runs after {lock} is released", Said(site.line))
+        }
         Lapse::ReleasedBetween => {
             format!("Each step holds {lock}, but it is released between them")
         }
@@ -131,6 +159,13 @@ fn stretch(region: Region, extent: Extent) -> String {
                 ends(update)
             );
         }
+        Extent::ReadToClose => {
+            return format!(
+                "from the read{} until the file that is written{} has been closed",
+                on_line(first),
+                on_line(last)
+            );
+        }
         _ if first == last => return around(),
         Extent::Loop | Extent::Use | Extent::Resume => return around(),
         Extent::ReadToWrite => ("the read", "the write"),
@@ -139,6 +174,7 @@ fn stretch(region: Region, extent: Extent) -> String {
         Extent::FirstToLastRead => ("the first read", "the last"),
         Extent::CheckToAction => ("the check", "the action"),
         Extent::LookupToStore => ("the lookup", "the store"),
+        Extent::WriteToLastUse => ("the write", "its last use"),
         Extent::WriteToRead => ("the write", "the read"),
     };
     format!("from {from}{} to {to}{}", on_line(first), on_line(last))

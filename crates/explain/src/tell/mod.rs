@@ -9,6 +9,7 @@ mod advice;
 mod backtrace;
 mod coverage;
 mod failure;
+mod files;
 mod finding;
 mod guards;
 mod known;

@@ -21,6 +21,7 @@ pub fn note(run: &Named<'_>, note: &Note) -> String {
         Note::Untouched => "a new one, untouched by".into(),
         Note::NewHalf => "new, from".into(),
         Note::StillRunning => "it is still running for".into(),
+        Note::StillEmpty => "still empty after".into(),
         Note::TooLateForSignal => "too late for".into(),
         Note::RoundAgain => "and round again from".into(),
         Note::CouldPrecede => "could as well have come before".into(),

@@ -76,7 +76,7 @@ pub fn observe(observed: &mut Observed, recording: &Recording) {
                     caller: caller.function.clone(),
                     callee: callee.function.clone(),
                     line: caller.span.line,
-file: None,
+                    file: None,
                     span: caller.span,
                     in_thread: false,
                 });

@@ -3,7 +3,7 @@
 use photofinish_report::recording::{Call, Op, Value, ValueKind};
 
 use super::named::Named;
-use super::words;
+use super::{files, words};
 
 /// The most characters of a value in a step, and in a sentence.
 const VALUE_IN_STEP: usize = 60;
@@ -13,6 +13,10 @@ const VALUE_IN_SENTENCE: usize = 40;
 pub fn access(run: &Named<'_>, at: usize) -> String {
     let (event, what) = (&run.events[at], run.what(at));
     match event.op {
+        _ if run.is_file(at) => {
+            let value = event.value.as_deref().map(in_step);
+            files::access(run, at, &value.unwrap_or_default())
+        }
         Op::Read | Op::Write | Op::Iterate if run.is_data(at) => on_data(run, at),
         Op::Read if run.calls(at, Call::Start) => format!("finds {what} already started"),
         Op::Write if run.calls(at, Call::Clear) => format!("clears {what}"),
@@ -167,6 +171,9 @@ pub fn changed(run: &Named<'_>, at: usize, subject: &str) -> String {
     } else {
         run.what(at)
     };
+    if let Some(done) = files::changed(run, at, what) {
+        return done;
+    }
     match (run.events[at].op, run.call(at), telling_value(run, at)) {
         (Op::Start(_), ..) => format!("started {what}"),
         (Op::Acquire, ..) => format!("locked {what}"),

@@ -63,7 +63,11 @@ pub fn contrast(contrast: &Contrast) -> String {
             Some(text) => format!("holding {}", quote(&text.trim_end().replace('\n', " ⏎ "))),
             None => "as it was at the start".into(),
         };
-        return format!("This run leaves {name} {}, and another leaves it {}.", left(&contrast.extra), left(&contrast.lacking));
+        return format!(
+            "This run leaves {name} {}, and another leaves it {}.",
+            left(&contrast.extra),
+            left(&contrast.lacking)
+        );
     }
     match (
         contrast.extra.as_ref().map(quote),

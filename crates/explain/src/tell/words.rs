@@ -50,7 +50,11 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
 pub fn lines(numbers: impl IntoIterator<Item = u32>) -> String {
     let mut numbers: Vec<u32> = numbers.into_iter().filter(|&line| line > 0).collect();
     numbers.sort_unstable();
-    lines_in(numbers.into_iter().map(|line| (lines::file_of(line), lines::own(line))))
+    lines_in(
+        numbers
+            .into_iter()
+            .map(|line| (lines::file_of(line), lines::own(line))),
+    )
 }
 
 /// The same, for lines that are in order, each with its module.
@@ -59,8 +63,14 @@ pub fn lines_in(all: impl IntoIterator<Item = (Option<String>, u32)>) -> String 
     all.dedup();
     let of_one_file = |own: &[(Option<String>, u32)]| {
         let noun = if own.len() == 1 { "line" } else { "lines" };
-        let file = own[0].0.as_ref().map_or(String::new(), |file| format!(" of {file}"));
-        format!("{noun} {}{file}", list(own.iter().map(|(_, line)| line.to_string())))
+        let file = own[0]
+            .0
+            .as_ref()
+            .map_or(String::new(), |file| format!(" of {file}"));
+        format!(
+            "{noun} {}{file}",
+            list(own.iter().map(|(_, line)| line.to_string()))
+        )
     };
     match all[..] {
         [] => "a line of the library".into(),
@@ -140,13 +150,23 @@ pub fn mid_sentence(sentence: &str) -> String {
 
 pub fn lines_of(guard: &Guard) -> String {
     let own = guard.lines.iter().map(|&line| (None, line));
-    lines_in(own.chain(guard.elsewhere.iter().map(|it| (Some(it.file.clone()), it.line))))
+    lines_in(
+        own.chain(
+            guard
+                .elsewhere
+                .iter()
+                .map(|it| (Some(it.file.clone()), it.line)),
+        ),
+    )
 }
 
 /// What goes before the lines of a report's one outcome.
 pub fn only_outcome(report: &Report, lines: usize) -> &'static str {
     let is_sorted = lines > 1 && report.comparison != Comparison::Ordered;
-    match (report.harmless_differences || report.comparison == Comparison::Ignored, is_sorted) {
+    match (
+        report.harmless_differences || report.comparison == Comparison::Ignored,
+        is_sorted,
+    ) {
         (true, true) => "One run printed these lines, in some order:",
         (true, false) => "One run printed:",
         (false, true) => "Each run printed these lines, in some order:",

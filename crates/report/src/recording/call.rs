@@ -64,6 +64,25 @@ calls! {
     Submit "submit",
     TaskDone "task_done",
     Wait "wait",
+
+    // On the disk, named after system calls. `Lookup` is of a folder on the way to a file.
+    AppendFile "write(O_APPEND)",
+    ChangeFolder "chdir(2)",
+    Create "creat(2)",
+    ListFolder "getdents(2)",
+    Lookup "path_resolution(7)",
+    MakeFolder "mkdir(2)",
+    MoveAway "rename(2) from",
+    MoveIn "rename(2) to",
+    Open "open(2)",
+    ReadFile "read(2)",
+    Stat "stat(2)",
+    Truncate "truncate(2)",
+    Unlink "unlink(2)",
+    WriteFile "write(2)",
+    // On a file object.
+    Buffer "fwrite(3)",
+    CloseFile "fclose(3)",
 }
 
 impl Call {
@@ -87,7 +106,15 @@ impl Call {
                 | Self::Pop
                 | Self::PopItem
                 | Self::PopLeft
+                | Self::CloseFile
+                | Self::MoveAway
+                | Self::Unlink
         )
+    }
+
+    /// Its place is a file object, and not the file.
+    pub fn is_on_open_file(&self) -> bool {
+        matches!(self, Self::Buffer | Self::CloseFile)
     }
 
     /// It is another way to write `object.name`.

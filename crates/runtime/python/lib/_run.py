@@ -4,6 +4,7 @@ import _photofinish
 from _photofinish import Gates
 
 from _boot.refusals import gap_behind
+from _files import missing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,6 +86,7 @@ def report(error: BaseException, unread: bool = False, actor: int | None = None)
             raise error
         except BaseException:
             _photofinish.unsupported(gap)
+    _photofinish.unobserved(missing.suspect, error)
     _photofinish.fail(error, unread, actor)
 
 

@@ -46,6 +46,8 @@ pub enum Label {
     Key(Rc<str>, Option<Rc<str>>),
     Whole,
     Sync(Rc<str>),
+    /// By its path.
+    File(Rc<str>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -362,7 +364,7 @@ impl Names {
             Label::Cell(name) => (Node::Root, Link::Local(String::new(), name.to_string(), 4)),
             Label::Index(index) => (from, Link::Item(index.to_string())),
             Label::Key(shown, _) => (from, Link::Item(shown.to_string())),
-            Label::Sync(_) => return,
+            Label::Sync(_) | Label::File(_) => return,
         };
         self.descriptions
             .entry(node(value))
@@ -496,13 +498,14 @@ impl Names {
             Label::Whole if at == self.globals => (Path::of("globals()"), PlaceKind::Whole),
             Label::Whole => (owner, PlaceKind::Whole),
             Label::Sync(kind) => (owner, modelled(kind)),
+            Label::File(path) => (Path::of(&**path), PlaceKind::File),
         };
         Place {
             name: path.to_string(),
             path,
             object,
             kind,
-            named: names.contains_key(&at) || matches!(label, Label::Cell(_)),
+            named: names.contains_key(&at) || matches!(label, Label::Cell(_) | Label::File(_)),
         }
     }
 }

@@ -204,7 +204,13 @@ impl RunState {
         let [first, second] = streams.each_ref().map(|stream| stream.left_out);
         let mut left_out: [u64; _] =
             std::array::from_fn(|kind| first[kind].wrapping_add(second[kind]));
-        let mut lines: Vec<_> = gists.iter_mut().flatten().collect();
+        let masked = self.gist_of_files(&files);
+        let in_files = masked
+            .as_ref()
+            .map_or(0, |_| digest::of_bytes(files.as_bytes()));
+        let mut left = masked.unwrap_or_else(|| files.split('\n').map(Into::into).collect());
+        let mut lines: Vec<_> = gists.iter_mut().flatten().chain(&mut left).collect();
+        left_out[Incidental::Names as usize] ^= in_files ^ self.mask_temporary_names(&mut lines);
         if self.facts.read_ident {
             let is_ident = |label| self.threads.iter().any(|thread| thread.ident() == label);
             left_out[Incidental::Names as usize] ^= mask_labels(&mut lines, is_ident);
@@ -224,7 +230,7 @@ impl RunState {
             _ => left_out.iter().any(|&sum| sum != 0).then(|| {
                 let [output, standard_error] = gists.map(text);
                 Gist {
-                    texts: [output, standard_error, files.clone()],
+                    texts: [output, standard_error, text(left)],
                     left_out,
                 }
             }),

@@ -1,6 +1,7 @@
 //! Works out the effect of each step of one surveyed run.
 
 mod accesses;
+mod files;
 mod pseudo;
 mod sharing;
 
@@ -8,6 +9,7 @@ use photofinish_program::{self as program, Effect, Obstacle, Part, Place, Setup,
 use rustc_hash::FxHashMap;
 use rustpython_vm::{PyObjectRef, VirtualMachine};
 
+use self::files::add_files_left;
 use self::pseudo::{add_unfinished_lines, settle_end};
 use super::describe::Description;
 use super::groundwork::Groundwork;
@@ -68,6 +70,7 @@ impl Sheet {
         self.add_started(&mut effect, vm)?;
         self.add_returned(&mut effect);
         settle_end(&mut effect);
+        add_files_left(&mut effect)?;
         self.stored.clear();
         match wait {
             None => add_unfinished_lines(&mut effect)?,

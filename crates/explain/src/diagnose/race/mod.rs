@@ -11,6 +11,7 @@
 mod chain;
 mod comparison;
 mod early;
+mod files;
 mod flow;
 mod interrupted;
 mod made_twice;
@@ -28,6 +29,17 @@ use shapes::{Interruption, Kind};
 
 /// `breaks` says that the symptom is an exception or a hang, and not only another output.
 pub fn diagnose(
+    run: &Timeline<'_>,
+    passing: Option<&Timeline<'_>>,
+    chain: &Chain,
+    breaks: bool,
+) -> Option<Diagnosis> {
+    let of_any_state = || of_any_state(run, passing, chain, breaks);
+    let found = files::diagnose(run, passing, chain).or_else(of_any_state)?;
+    Some(files::with_advice(run, found))
+}
+
+fn of_any_state(
     run: &Timeline<'_>,
     passing: Option<&Timeline<'_>>,
     chain: &Chain,
@@ -113,6 +125,7 @@ pub fn lost_updates(run: &Timeline<'_>) -> Vec<usize> {
     found
         .filter(|found| found.kind == Kind::LostUpdate)
         .map(|found| found.then)
+        .chain(files::lost_updates(run))
         .collect()
 }
 

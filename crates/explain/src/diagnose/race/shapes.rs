@@ -114,6 +114,10 @@ fn judge(
     if matches!(event.op, Op::Acquire | Op::Release | Op::Wait | Op::Wake) && !run.reads(previous) {
         return None;
     }
+    // To open a file and then to read it is one look at it.
+    if run.is_file(then) && run.reads(then) && !event.raised && !run.calls(previous, Call::Stat) {
+        return None;
+    }
     // Testing again is the cure, and not the bug.
     if run.reads(then) && event.tested && !event.raised {
         return None;

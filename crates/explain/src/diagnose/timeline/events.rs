@@ -86,6 +86,11 @@ impl<'a> Timeline<'a> {
         self.place_kind(at) == Some(PlaceKind::Whole)
     }
 
+    /// It is on a file, a folder or a file object.
+    pub fn is_file(&self, at: usize) -> bool {
+        self.place_kind(at) == Some(PlaceKind::File)
+    }
+
     pub fn is_cache(&self, at: usize) -> bool {
         self.place_kind(at) == Some(PlaceKind::Cache)
     }
@@ -105,6 +110,7 @@ impl<'a> Timeline<'a> {
         let event = &self.events[at];
         let missed = match (self.call(at), self.value_kind(at)) {
             _ if event.raised => true,
+            _ if self.is_file(at) => false,
             (Some(Call::In), value) => {
                 value.is_none() && self.result_kind(at) == Some(ValueKind::Bool(false))
             }
@@ -119,7 +125,7 @@ impl<'a> Timeline<'a> {
 
     /// The read found nothing there at all.
     pub fn is_absent(&self, at: usize) -> bool {
-        self.events[at].raised
+        self.events[at].raised && !self.is_file(at)
             || self.found_nothing(at)
             || self.value_kind(at) == Some(ValueKind::None)
     }

@@ -23,7 +23,10 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
             backs_off,
         } => stall::livelock(run, loops, backs_off),
         Cause::Output(ref contrast) => remarks::contrast(contrast),
-        Cause::Order { ref contrast, meeting } => format!(
+        Cause::Order {
+            ref contrast,
+            meeting,
+        } => format!(
             "The output depends on which thread gets to {} first, which a correct program may leave open. {}",
             meeting.map_or("what they share", |place| &run.place(place).name),
             remarks::contrast(contrast)

@@ -164,6 +164,36 @@ pub fn summary(run: &Named<'_>, race: &Race) -> String {
             changed(run, change, what(read)),
             on(change)
         ),
+        Race::HalfWritten { emptied, read } => format!(
+            "{} read {}{} and found it empty: {} had opened it for writing{}, and had not yet \
+             closed or flushed it.",
+            who(read),
+            what(read),
+            on(read),
+            who(emptied),
+            on(emptied)
+        ),
+        Race::TakenAway {
+            write,
+            change,
+            used,
+        } => format!(
+            "{victim} wrote {}{}, but {} {} before {victim} needed it again{}.",
+            what(write),
+            on(write),
+            who(change),
+            changed(run, change, what(write)),
+            on(used),
+            victim = who(used)
+        ),
+        Race::ClosedEarly { close, used } => format!(
+            "{} closed {}{} while {} still had to use it{}.",
+            who(close),
+            what(close),
+            on(close),
+            who(used),
+            on(used)
+        ),
         Race::Swapped { first, second } => format!(
             "{} and {} can change {} in either order, and the result depends on which goes first.",
             who(first),

@@ -6,7 +6,11 @@ use crate::diagnose::cause::{Cause, Fault, Race};
 use crate::diagnose::{Case, Diagnosis};
 
 pub fn title(case: &Case<'_>, diagnosis: &Diagnosis) -> &'static str {
-    let own = diagnosis.pattern.map(|pattern| pattern.title());
+    let own = match diagnosis.cause {
+        Cause::Race(Race::HalfWritten { .. }) => Some("Half-written file"),
+        Cause::Race(Race::ClosedEarly { .. }) => Some("Closed too early"),
+        _ => diagnosis.pattern.map(|pattern| pattern.title()),
+    };
     let failed = case.run.recording.failure.is_some();
     own.or(of_cause(&diagnosis.cause))
         .unwrap_or(match case.kind {
@@ -25,6 +29,7 @@ fn of_cause(cause: &Cause) -> Option<&'static str> {
     Some(match cause {
         Cause::Race(Race::Overwritten { .. }) => "Overwritten",
         Cause::Race(Race::SharedLoopVariable { .. }) => "Shared loop variable",
+        Cause::Race(Race::TakenAway { .. }) => "File taken away",
         Cause::Order { .. } => "No race found",
         Cause::DaemonCutOff { .. } => "Daemon cut off",
         Cause::Crash(crash) => match crash.why {

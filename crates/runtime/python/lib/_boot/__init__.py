@@ -12,7 +12,7 @@ importer.install()
 import threading  # noqa: E402 (the importer decides what these names mean)
 
 import _run  # noqa: E402
-from _boot import late_modules, own_modules, patches, refusals, system  # noqa: E402
+from _boot import file_patches, late_modules, own_modules, patches, refusals, system  # noqa: E402
 from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 refusals.install()
 system.install()
+file_patches.install()
 _evaluate = eval
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.

@@ -14,12 +14,15 @@ if TYPE_CHECKING:
 
 BUILT_IN = frozenset(
     """
-    _abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator _own_modules
-    _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno itertools math sys
+    _abc _ast _codecs _collections _digests _disk _functools _imp _io _mersenne _operator
+    _own_modules _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno
+    itertools math sys
     """.split()
 )
 COMPILED_IN = sys.builtin_module_names
 _execute = exec
+# Each is told of a bundled module that has just been loaded.
+patchers = [patches.apply]
 
 
 class Importer:
@@ -58,7 +61,8 @@ class Importer:
             for other, stand_in in lent.items():
                 if sys.modules.get(other) is stand_in:
                     del sys.modules[other]
-        patches.apply(name, module)
+        for patch in patchers:
+            patch(name, module)
 
 
 def is_available(name: str) -> bool:

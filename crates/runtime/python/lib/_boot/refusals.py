@@ -1,6 +1,5 @@
 """What a script cannot have, and what it is told when it asks."""
 
-import _io
 import builtins
 import sys
 
@@ -11,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
-FILES = "A script has no files here. Use a list, a dict or io.StringIO in place of the file."
+FILES = "A script has only plain files here. Use one of those, or a dict, in its place."
 NETWORK = "A script has no network here. Use time.sleep() in place of a request."
 PROCESSES = "A script cannot start or end processes here. Use threads, or a ThreadPoolExecutor."
 KEYBOARD = "A script has no keyboard here. Put the value in the script."
@@ -19,7 +18,7 @@ WINDOWS = "A script has no windows here. Use print() in place of the display."
 INSPECTION = "A script cannot trace or inspect running threads here."
 
 _MODULES = {
-    FILES: "dbm fileinput glob gzip mmap pathlib shelve shutil sqlite3 tarfile tempfile zipfile",
+    FILES: "dbm gzip mmap shelve sqlite3 tarfile zipfile",
     NETWORK: """aiohttp boto3 ftplib http httpx imaplib redis requests select selectors smtplib
         socket socketserver ssl urllib urllib3 websockets xmlrpc""",
     PROCESSES: "multiprocessing pty subprocess",
@@ -164,10 +163,7 @@ class Keyboard:
 
 
 def install() -> None:
-    opener = refusing("open", FILES)
-    vars(_io).update(open=opener, open_code=opener, FileIO=type("FileIO", (), {"__new__": opener}))
     vars(builtins).update(
-        open=opener,
         input=refusing("input", KEYBOARD),
         breakpoint=refusing("breakpoint", KEYBOARD),
     )

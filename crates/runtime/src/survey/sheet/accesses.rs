@@ -5,6 +5,7 @@ use rustpython_vm::builtins::PyTuple;
 use rustpython_vm::frame::FrameObject;
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
+use super::files::add_disk_access;
 use super::pseudo::add_pseudo_access;
 use super::{INDESCRIBABLE, Sheet};
 use crate::objects::{self, Kind, kind_of};
@@ -22,7 +23,7 @@ impl Sheet {
         let mut changed: Vec<(PyObjectRef, Place)> = Vec::new();
         // Which are shared is settled first, as describing a write can share more.
         for access in accesses {
-            if add_pseudo_access(access, effect) {
+            if add_pseudo_access(access, effect) || add_disk_access(access, effect) {
                 continue;
             }
             let object = self.names.object(access.object).ok_or(INDESCRIBABLE)?;
