@@ -15,6 +15,8 @@ pub struct ValuesSeed(pub u64);
 pub enum Edition {
     /// It has fewer steps, so it serves to replay and never to prove.
     First,
+    /// A job draws random values from the sequence of whichever thread runs it.
+    Second,
     #[default]
     Current,
 }
@@ -152,6 +154,8 @@ pub struct Run {
     pub concurrent: bool,
     /// The run met a rule that the first edition lacks.
     pub depends_on_edition: bool,
+    /// A job drew random values, which the second edition deals differently.
+    pub deals_values: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //!
 //! | Field | Meaning |
 //! |---|---|
-//! | `pf1` or `pf2` | The format. `pf1` counts the steps of the first edition of the model |
+//! | `pf1`, `pf2` or `pf3` | The format, which names the edition of the model |
 //! | `f`, `d`, `h`, `e`, `o` or `u`, then hex | The [`Kind`] of ending, and its fingerprint |
 //! | `s7` | The seed, unless it is 0 |
 //! | `v3` | The set of random values, unless it is the first |
@@ -49,6 +49,7 @@ pub struct Schedule {
 pub enum Format {
     First = 1,
     Second = 2,
+    Third = 3,
 }
 
 /// How the run ended. With a hold-up, each of these is a `timing` finding.
@@ -98,11 +99,11 @@ pub enum Held {
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ScheduleError {
-    #[error("The schedule is empty. Copy one from a report: it starts with pf1_ or pf2_.")]
+    #[error("The schedule is empty. Copy one from a report: it starts with pf1_, pf2_ or pf3_.")]
     Empty,
     #[error("The schedule is longer than the limit of 4 MB.")]
     TooLong,
-    #[error("This is not a schedule. Copy one from a report: it starts with pf1_ or pf2_.")]
+    #[error("This is not a schedule. Copy one from a report: it starts with pf1_, pf2_ or pf3_.")]
     Foreign,
     #[error("The schedule is in format {0}, which needs a newer Photofinish.")]
     Newer(u32),
@@ -192,7 +193,8 @@ impl FromStr for Schedule {
         match head.strip_prefix("pf").and_then(|n| n.parse().ok()) {
             Some(1) => read_schedule(&text, Format::First).ok_or(ScheduleError::Damaged),
             Some(2) => read_schedule(&text, Format::Second).ok_or(ScheduleError::Damaged),
-            Some(format @ 3..) => Err(ScheduleError::Newer(format)),
+            Some(3) => read_schedule(&text, Format::Third).ok_or(ScheduleError::Damaged),
+            Some(format @ 4..) => Err(ScheduleError::Newer(format)),
             _ => Err(ScheduleError::Foreign),
         }
     }

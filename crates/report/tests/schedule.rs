@@ -131,7 +131,7 @@ fn other_text_is_refused_for_its_own_reason() {
     let refusal = |text: &str| text.parse::<Schedule>().unwrap_err();
     assert_eq!(refusal(" "), ScheduleError::Empty);
     assert_eq!(refusal("hello"), ScheduleError::Foreign);
-    assert_eq!(refusal("pf3_anything"), ScheduleError::Newer(3));
+    assert_eq!(refusal("pf4_anything"), ScheduleError::Newer(4));
     assert_eq!(refusal(&"1".repeat(MAX_LENGTH + 1)), ScheduleError::TooLong);
 }
 

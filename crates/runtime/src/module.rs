@@ -546,7 +546,7 @@ mod _photofinish {
                 0 => setup.values.0,
                 set => digest::mix(setup.values.0, set.into()),
             });
-            let deal = run.thread().deal.filter(|_| run.is_current_edition());
+            let deal = run.thread().deal.filter(|_| run.deals_values());
             digest::mix(seed, deal.unwrap_or(run.thread().signature))
         })
     }

@@ -162,6 +162,7 @@ pub struct Facts {
     pub saw_modules: bool,
     pub imported_beside_threads: bool,
     depends_on_edition: bool,
+    deals_values: bool,
 }
 
 impl RunState {
@@ -217,6 +218,12 @@ impl RunState {
     /// Ask only where the editions differ, as it decides the format of the run's schedule.
     pub fn is_current_edition(&mut self) -> bool {
         self.facts.depends_on_edition = true;
+        (self.setup.as_ref()).is_none_or(|setup| setup.edition != Edition::First)
+    }
+
+    /// As [`Self::is_current_edition`], for whether a job has random values of its own.
+    pub fn deals_values(&mut self) -> bool {
+        (self.facts.depends_on_edition, self.facts.deals_values) = (true, true);
         (self.setup.as_ref()).is_none_or(|setup| setup.edition == Edition::Current)
     }
 
@@ -304,6 +311,7 @@ impl RunState {
             remarks: std::mem::take(&mut self.facts.remarks),
             concurrent: self.actors > 1,
             depends_on_edition: self.facts.depends_on_edition,
+            deals_values: self.facts.deals_values,
             read_clock: self.facts.read_clock,
             times_itself: self.facts.times_itself,
             follows_clock: self.facts.follows_clock

@@ -4,6 +4,7 @@ mod compile;
 pub mod imports;
 mod instrument;
 pub mod markers;
+pub mod mentions;
 mod nesting;
 pub mod paste;
 mod positions;

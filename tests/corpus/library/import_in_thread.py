@@ -9,7 +9,8 @@ def fetch():
     try:
         import socket
     except ImportError:
-        pass
+        return
+    socket.socket()
 
 
 threading.Thread(target=fetch).start()

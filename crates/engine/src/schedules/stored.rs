@@ -57,9 +57,11 @@ pub fn write(witness: &Witness, threads: &Threads) -> String {
         _ => None,
     };
     let is_new = value_set != 0 || cycle.is_some() || kind == Kind::LostUpdate;
-    let needs_second = edition == Edition::Current && (witness.run.depends_on_edition || is_new);
+    let needs_second = edition != Edition::First && (witness.run.depends_on_edition || is_new);
     let schedule = Schedule {
-        format: if needs_second {
+        format: if edition == Edition::Current && witness.run.deals_values {
+            Format::Third
+        } else if needs_second {
             Format::Second
         } else {
             Format::First
@@ -119,7 +121,8 @@ pub fn read(text: &str, threads: &mut Threads) -> Result<Stored, ScheduleError> 
         manner,
         edition: match schedule.format {
             Format::First => Edition::First,
-            Format::Second => Edition::Current,
+            Format::Second => Edition::Second,
+            Format::Third => Edition::Current,
         },
         value_set: schedule.value_set,
         hold_up,

@@ -11,6 +11,7 @@ mod schedules;
 mod size;
 mod soundness;
 mod stepping;
+mod supplies;
 mod trust;
 mod verdicts;
 

@@ -25,6 +25,8 @@ _LOWEST, _HIGHEST, _ANY = range(3)
 _STEADY_SETS = {1: _LOWEST, 2: _HIGHEST}
 # Later draws do not lean, so that a loop which retries until it is lucky comes to an end.
 _LEANING_DRAWS = 16
+# The same, for a loop that retries by making a new job.
+_LEANING_OVER_JOBS = 64
 # Numbers from a wider range serve as names, and scripts rightly expect them to differ.
 _WIDEST_LEANING = 10_000
 # How near a float leans to its end. Sleeps of such lengths end together, and the values differ.
@@ -55,7 +57,9 @@ def _own_stream(key: object, seed: int) -> _Stream:
     state: Any = thread_state()
     stream: _Stream | None = state.get(key)
     if stream is None or stream.seed != seed:
+        earlier = 0 if stream is None else stream.earlier + min(stream.draws, _LEANING_DRAWS)
         stream = state[key] = _Stream(seed, by_chance=True)
+        stream.earlier = earlier
     return stream
 
 
@@ -66,6 +70,8 @@ class _Stream:
         self.spare_gauss: float | None = None
         self.by_chance = by_chance
         self.draws = 0
+        # How many of the draws for its thread's earlier jobs could lean.
+        self.earlier = 0
 
     def lean(self) -> int:
         """Which way the next draw leans."""
@@ -74,7 +80,8 @@ class _Stream:
         _photofinish.assume("random-values")
         self.draws += 1
         number = _photofinish.value_set()
-        if self.draws > _LEANING_DRAWS or number == 0 or number % 3 == 0:
+        is_late = self.draws > _LEANING_DRAWS or self.earlier > _LEANING_OVER_JOBS
+        if is_late or number == 0 or number % 3 == 0:
             return _ANY
         return _STEADY_SETS[number] if number in _STEADY_SETS else self.twister.word() % 3
 

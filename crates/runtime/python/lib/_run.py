@@ -3,6 +3,7 @@
 import _photofinish
 from _photofinish import Gates
 
+from _boot import supplies
 from _boot.refusals import gap_behind
 from _files import missing
 
@@ -15,12 +16,17 @@ if TYPE_CHECKING:
 
 # Stands for the counters that name threads, pools and tasks, and for the list of exit handlers.
 counters: Gates
-# Stands for `pools` and `exiting`.
+# Stands for `pools`, `daemon_pools` and `exiting`.
 pool_registry: Gates
 
 main_thread: Any
 numbers: dict[str, int] = {}
 pools: list[Any] = []
+# Pools whose workers are daemons. They are stopped when all else is over.
+daemon_pools: list[Any] = []
+has_started_thread = False
+# The numbers that `_photofinish.actor` gives in asyncio's tasks.
+task_actors: set[int] = set()
 exiting = False
 exit_handlers: list[tuple[Callable[..., object], tuple[object, ...], dict[str, object]]] = []
 # Futures and tasks that hold an exception, each with the actor that put it there.
@@ -51,16 +57,19 @@ def _counted() -> Contents:
 
 
 def _registered() -> Contents:
-    return exiting, *pools
+    return exiting, *pools, *daemon_pools
 
 
 def _forget() -> None:
-    global main_thread, exiting, clock_readings
+    global main_thread, exiting, has_started_thread, clock_readings
     main_thread = None
-    exiting = False
+    exiting = has_started_thread = False
     clock_readings = 0
     numbers.clear()
     pools.clear()
+    daemon_pools.clear()
+    task_actors.clear()
+    supplies.forget()
     exit_handlers.clear()
     failed_futures.clear()
     excuses.clear()
@@ -86,8 +95,18 @@ def report(error: BaseException, unread: bool = False, actor: int | None = None)
             raise error
         except BaseException:
             _photofinish.unsupported(gap)
+    is_concurrent = has_started_thread or bool(task_actors)
+    if lack := _photofinish.unobserved(supplies.lack_behind, error, is_concurrent):
+        _photofinish.suspect(lack)
     _photofinish.unobserved(missing.suspect, error)
     _photofinish.fail(error, unread, actor)
+
+
+def stop_daemon_pools() -> None:
+    if daemon_pools:
+        pool_registry.look()
+        for pool in tuple(daemon_pools):
+            pool.terminate()
 
 
 def depend_on_pool_lifetimes(fact: Literal["asked", "dropped"]) -> None:

@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Buffer, Callable
 
-_BLOCK_SIZES = {"md5": 64, "sha1": 64, "sha256": 64, "sha512": 128}
+_BLOCK_SIZES = {"md5": 64, "sha1": 64, "sha224": 64, "sha256": 64, "sha384": 128, "sha512": 128}
 algorithms_available = algorithms_guaranteed = set(_BLOCK_SIZES)
 
 
@@ -59,4 +59,4 @@ def _constructor(name: str) -> Callable[..., HASH]:
     return lambda data=b"", *, usedforsecurity=True: new(name, data)
 
 
-md5, sha1, sha256, sha512 = map(_constructor, _BLOCK_SIZES)
+md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, _BLOCK_SIZES)

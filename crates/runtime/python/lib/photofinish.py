@@ -75,7 +75,7 @@ def _source(code: CodeType) -> str:
     """The body of a function on one line, without `return` if that is all there is."""
     import ast
 
-    script = _photofinish.source()
+    script = _photofinish.source(code.co_filename) or ""
     # Several lambdas may begin on one line, so the places of the code decide.
     places = {(line, column) for line, _, column, _ in code.co_positions()}
 

@@ -17,3 +17,11 @@ def python_implementation() -> str:
 
 def system() -> str:
     return "Linux"
+
+
+def machine() -> str:
+    return "x86_64"
+
+
+def node() -> str:
+    return "localhost"

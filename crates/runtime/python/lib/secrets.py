@@ -1,9 +1,21 @@
 """Tokens that are fixed by the check's seed, as `os.urandom` is."""
 
 import os
+from _operator import _compare_digest as compare_digest
 from random import SystemRandom
 
-__all__ = ["SystemRandom", "choice", "randbelow", "randbits", "token_bytes", "token_hex"]
+import _binary
+
+__all__ = [
+    "SystemRandom",
+    "choice",
+    "compare_digest",
+    "randbelow",
+    "randbits",
+    "token_bytes",
+    "token_hex",
+    "token_urlsafe",
+]
 
 DEFAULT_ENTROPY = 32
 _generator = SystemRandom()
@@ -23,3 +35,8 @@ def token_bytes(nbytes: int | None = None) -> bytes:
 
 def token_hex(nbytes: int | None = None) -> str:
     return token_bytes(nbytes).hex()
+
+
+def token_urlsafe(nbytes: int | None = None) -> str:
+    digits = _binary.to_base64(token_bytes(nbytes)).decode()
+    return digits.rstrip("=").replace("+", "-").replace("/", "_")

@@ -17,6 +17,10 @@ _EPOCH_NS = 1_735_732_800 * _SECOND
 _UPTIME_NS = 100_000 * _SECOND
 _READING_NS = 1_000
 _CALENDAR = ("asctime", "ctime", "gmtime", "localtime", "mktime", "strftime", "struct_time")
+_BLOCKS_LOOP = (
+    "A task calls time.sleep(), which stops every other task on its event loop for that long. "
+    "To let them run, use await asyncio.sleep()."
+)
 
 
 def _elapsed_ns() -> int:
@@ -88,6 +92,8 @@ def sleep(seconds: Any, /) -> None:
         if seconds > 0:
             raise OverflowError("timestamp out of range for platform time_t")
         raise ValueError("Invalid value NaN (not a number)")
+    if seconds and _run.task_actors and _photofinish.actor() in _run.task_actors:
+        _photofinish.remark(_BLOCKS_LOOP)
     _photofinish.sleep(seconds)
 
 

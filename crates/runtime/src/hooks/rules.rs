@@ -127,6 +127,7 @@ pub(super) fn of_function(module: &str, name: &str, count: usize) -> Rule {
         ("_collections" | "collections", "_count_elements") => effects(Use::Change, Use::Items),
         ("types", "SimpleNamespace") => effects(Use::Pairs, Use::Nothing),
         ("types", _) => all(Use::Nothing),
+        ("_binary", _) => all(Use::Deep),
         ("math" | "_sre" | "_string" | "_codecs" | "_io" | "_mersenne" | "_digests", _) => {
             all(Use::Deep)
         }

@@ -13,7 +13,9 @@ mod _digests {
         Some(match name.as_str() {
             "md5" => md5::Md5::digest(data).to_vec(),
             "sha1" => sha1::Sha1::digest(data).to_vec(),
+            "sha224" => sha2::Sha224::digest(data).to_vec(),
             "sha256" => sha2::Sha256::digest(data).to_vec(),
+            "sha384" => sha2::Sha384::digest(data).to_vec(),
             "sha512" => sha2::Sha512::digest(data).to_vec(),
             _ => return None,
         })

@@ -124,8 +124,11 @@ impl RunState {
             kind: AccessKind::write_if(write),
             open_gates,
         };
-        if self.step.accesses.last() != Some(&access) {
-            self.step.accesses.push(access);
+        match &self.step.accesses[..] {
+            // A role is about a step's first access, in a daemon as in any other thread.
+            [only] if only.object == super::END => self.step.accesses.insert(0, access),
+            [.., last] if *last == access => {}
+            _ => self.step.accesses.push(access),
         }
     }
 

@@ -28,9 +28,9 @@ def public(module):
 ";
 
 /// These compute on what they are given, and do nothing else.
-const COMPUTING: &str = "_abc _ast _codecs _collections _digests _functools _imp _io _mersenne _operator \
-    _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno itertools \
-    math sys";
+const COMPUTING: &str = "_abc _ast _binary _codecs _collections _digests _functools _imp _io _mentions \
+    _mersenne _operator _own_modules _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno \
+    itertools math sys";
 const EMPTIED: &str = "_interpchannels _interpqueues _interpreters _symtable _sysconfig \
     _sysconfigdata _testinternalcapi atexit gc marshal time";
 
@@ -132,22 +132,29 @@ print(int(time.time()), datetime.date.today(), time.tzname)");
 fn each_refusal_names_the_feature_and_its_line_and_cannot_be_caught() {
     let requests = [
         ("open('')", "open()"),
-        ("input()", "input()"),
-        ("import sys; sys.stdin.readline()", "sys.stdin"),
         ("breakpoint()", "breakpoint()"),
         ("import os; os.system('')", "os.system()"),
         ("import os; os._exit(0)", "os._exit()"),
-        ("import subprocess", "subprocess"),
-        ("from multiprocessing import Pool", "multiprocessing"),
-        ("import socket", "time.sleep()"),
-        ("import urllib.request", "urllib"),
+        ("import subprocess; subprocess.run([])", "subprocess"),
+        (
+            "from multiprocessing import Pool; Pool()",
+            "multiprocessing",
+        ),
+        ("import socket; socket.socket()", "time.sleep()"),
+        (
+            "import http.client; http.client.HTTPConnection",
+            "http.client",
+        ),
         (
             "import asyncio; asyncio.open_connection()",
             "asyncio.sleep()",
         ),
-        ("import ctypes", "ctypes"),
-        ("import marshal", "marshal"),
-        ("import _interpreters", "_interpreters"),
+        ("import ctypes; ctypes.CDLL", "ctypes"),
+        ("import marshal; marshal.loads", "marshal"),
+        (
+            "import _interpreters; _interpreters.create",
+            "_interpreters",
+        ),
         ("import sys; sys._current_frames()", "sys._current_frames()"),
     ];
     let sources =

@@ -46,6 +46,7 @@ def begin_script(imports: list[str], late: list[str]) -> bool:
     """
     global _last_imports
     own_modules.begin_script()
+    system.begin_script()
     loaded = {"__main__", *sys.modules}
     if _last_imports == (imports, loaded) and not (late or late_modules.hidden):
         return False
@@ -120,6 +121,7 @@ def run_main(code: CodeType, module: ModuleType) -> None:
     _shut_down_pools()
     _photofinish.finish_main()
     _run_exit_handlers()
+    _run.stop_daemon_pools()
     for future, actor in _run.failed_futures:
         unread = future._unread_exception()
         if unread is not None:

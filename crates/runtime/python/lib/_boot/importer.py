@@ -6,7 +6,7 @@ import sys
 
 import _photofinish
 
-from _boot import patches, refusals
+from _boot import obstacles, patches, placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 BUILT_IN = frozenset(
     """
-    _abc _ast _codecs _collections _digests _disk _functools _imp _io _mersenne _operator
-    _own_modules _photofinish _sre _stat _string _types _typing _warnings _weakref builtins errno
-    itertools math sys
+    _abc _ast _binary _codecs _collections _digests _disk _functools _imp _io _mentions _mersenne
+    _operator _own_modules _photofinish _sre _stat _string _types _typing _warnings _weakref
+    builtins errno itertools math sys
     """.split()
 )
 COMPILED_IN = sys.builtin_module_names
+_GO_BETWEENS = ("<runtime>/importlib/__init__.py", "<runtime>/importlib/util.py")
 _execute = exec
 # Each is told of a bundled module that has just been loaded.
 patchers = [patches.apply]
@@ -35,10 +36,7 @@ class Importer:
             if _imp.is_frozen_package(name):
                 spec.submodule_search_locations = ["<library>/" + name.replace(".", "/")]
             return spec
-        if _is_standard(name) and _script_is_importing():
-            # CPython has it, so a handler for ImportError must not run.
-            _photofinish.unsupported(refusals.missing_module(name))
-        return None
+        return _placeholder_spec(name) if obstacles.is_left_out(name) else None
 
     @staticmethod
     def create_module(spec: object) -> None:
@@ -47,6 +45,7 @@ class Importer:
     @staticmethod
     def exec_module(module: ModuleType) -> None:
         name = module.__name__
+        withdrawn = placeholders.withdraw()
         lent = patches.stand_ins(name)
         sys.modules.update(lent)
         try:
@@ -61,6 +60,7 @@ class Importer:
             for other, stand_in in lent.items():
                 if sys.modules.get(other) is stand_in:
                     del sys.modules[other]
+            sys.modules.update(withdrawn)
         for patch in patchers:
             patch(name, module)
 
@@ -69,18 +69,22 @@ def is_available(name: str) -> bool:
     return name in BUILT_IN or _imp.is_frozen(name)
 
 
-def _is_standard(name: str) -> bool:
-    return name.partition(".")[0] in sys.stdlib_module_names
-
-
-def _script_is_importing() -> bool:
-    frame = sys._getframe(2)
-    while frame.f_back and frame.f_globals is machinery.__dict__:
-        # `from package import name` tries a submodule, and has its own error if there is none.
-        if frame.f_code.co_name == "_handle_fromlist":
-            return False
+def _placeholder_spec(name: str) -> object:
+    """CPython has the module, so the user's handler for ImportError must not run."""
+    frame, is_only_asked = sys._getframe(2), False
+    while frame.f_back and (
+        frame.f_globals is machinery.__dict__ or frame.f_code.co_filename in _GO_BETWEENS
+    ):
+        is_only_asked |= frame.f_code.co_name in ("_handle_fromlist", "find_spec")
         frame = frame.f_back
-    return frame.f_globals.get("__name__") == "__main__"
+    if frame.f_code.co_filename.startswith(("<library>", "<runtime>")):
+        return placeholders.spec(name) if frame.f_globals.get("__name__") == "pkgutil" else None
+    if frame.f_globals.get("__name__") != "__main__":
+        # A private module is an accelerator, and what asks for one can do without.
+        return None if name.startswith("_") else placeholders.spec(name)
+    if not is_only_asked and obstacles.is_needed(name):
+        _photofinish.unsupported(obstacles.of_module(name))
+    return placeholders.spec(name)
 
 
 def install() -> None:

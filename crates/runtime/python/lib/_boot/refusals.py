@@ -5,26 +5,20 @@ import sys
 
 import _photofinish
 
+from _boot import obstacles, removed
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
 FILES = "A script has only plain files here. Use one of those, or a dict, in its place."
-NETWORK = "A script has no network here. Use time.sleep() in place of a request."
-PROCESSES = "A script cannot start or end processes here. Use threads, or a ThreadPoolExecutor."
-KEYBOARD = "A script has no keyboard here. Put the value in the script."
-WINDOWS = "A script has no windows here. Use print() in place of the display."
+NETWORK, PROCESSES = obstacles.NETWORK, obstacles.PROCESSES
+DEBUGGER = "A script has no debugger here. Remove the call."
 INSPECTION = "A script cannot trace or inspect running threads here."
 
-_MODULES = {
-    FILES: "dbm gzip mmap shelve sqlite3 tarfile zipfile",
-    NETWORK: """aiohttp boto3 ftplib http httpx imaplib redis requests select selectors smtplib
-        socket socketserver ssl urllib urllib3 websockets xmlrpc""",
-    PROCESSES: "multiprocessing pty subprocess",
-    WINDOWS: "curses matplotlib pygame tkinter turtle",
-}
 _MODELLED = ("threading", "queue", "concurrent")
+_STAND_INS = ("multiprocessing.", "requests.", "urllib.request", "_keyboard")
 _PRIVATE_NAMES = """_action _bootstrap _bootstrap_inner _broken _cond _condition _done_callbacks
     _flag _ident _idle_semaphore _invoke_excepthook _is_owned _native_id _parties _shutdown_lock
     _started _threads _waiters _work_queue""".split()
@@ -56,24 +50,13 @@ TOO_DEEP = (
 TOO_WIDE = "In a browser, lengths and indexes must fit in 32 bits. The photofinish command has 64."
 
 
-def missing_module(name: str) -> str:
-    package = name.partition(".")[0]
-    for reason, names in _MODULES.items():
-        if package in names.split():
-            return f"The module {name} is not available. {reason}"
-    if package in sys.stdlib_module_names:
-        return f"The module {name} is not among the standard modules that Photofinish includes."
-    return (
-        f"The module {name} is not available. Only the standard library can be imported: "
-        "replace its calls with plain Python, or with time.sleep() where they only take time."
-    )
-
-
 def gap_behind(error: BaseException) -> str | None:
     """Why an uncaught exception may be one that CPython would not raise."""
     kind = type(error)
     if isinstance(error, ModuleNotFoundError):
-        return missing_module(error.name) if error.name else None
+        return obstacles.of_module(error.name) if error.name else None
+    if obsolete := removed.behind(error):
+        return obsolete
     if kind is MemoryError:
         return "The script asks for more memory than the limit of 1 GiB."
     if kind is RecursionError and _ran_out_of_stack(error):
@@ -91,7 +74,13 @@ def gap_behind(error: BaseException) -> str | None:
         return f"{error.name} is a private part of CPython's class, which Photofinish leaves out."
     elif kind is RuntimeError and str(error).endswith("executing in another thread"):
         return f"Another thread's locals are not available. {INSPECTION}"
-    if isinstance(module, str) and name and module.partition(".")[0] in sys.stdlib_module_names:
+    elif isinstance(error, AttributeError) and type(error.obj).__module__.startswith(_STAND_INS):
+        module, name = f"{type(error.obj).__module__}.{type(error.obj).__name__}", error.name
+    elif kind is TypeError and "'Unavailable'" in str(error):
+        return f"The script needs a value from a module that is not available: {error}."
+    if isinstance(module, str) and name and _is_ours(module):
+        if obsolete := removed.attribute(module, name):
+            return obsolete
         return f"{module}.{name} is not available: it is misspelt, or Photofinish leaves it out."
     if isinstance(error, NameError) and error.name in _FOREIGN_NAMES:
         _photofinish.suspect(f"{error.name} {_FOREIGN_NAMES[error.name]}.")
@@ -102,6 +91,14 @@ def gap_behind(error: BaseException) -> str | None:
             "CPython here. Run the script on CPython to tell which."
         )
     return None
+
+
+def _is_ours(module: str) -> bool:
+    package = module.partition(".")[0]
+    if package in sys.stdlib_module_names:
+        return True
+    # The user may have given the real package, in place of the stand-in.
+    return getattr(getattr(sys.modules.get(package), "__spec__", None), "origin", None) == "frozen"
 
 
 def _module_that_slipped(error: BaseException) -> str | None:
@@ -145,32 +142,19 @@ def refusing(function: str, reason: str) -> Callable[..., NoReturn]:
     """A stand-in for `function` that ends the run when it is called."""
 
     def refused(*args: object, **kwargs: object) -> NoReturn:
-        refuse(f"{function}()", reason)
+        _photofinish.unsupported(_photofinish.unobserved(obstacles.of_function, function))
 
+    obstacles.refused[function] = reason
     refused.__name__ = refused.__qualname__ = function.rpartition(".")[2]
     return refused
 
 
-class Keyboard:
-    """`sys.stdin`."""
-
-    encoding = "utf-8"
-    closed = False
-    read = readline = readlines = __iter__ = __next__ = refusing("sys.stdin.read", KEYBOARD)
-
-    def isatty(self) -> bool:
-        return False
-
-
 def install() -> None:
     vars(builtins).update(
-        input=refusing("input", KEYBOARD),
-        breakpoint=refusing("breakpoint", KEYBOARD),
+        breakpoint=refusing("breakpoint", DEBUGGER),
     )
-    keyboard = Keyboard()
-    vars(sys).update(stdin=keyboard, __stdin__=keyboard)
     for name in ("_baserepl", "breakpointhook", "__breakpointhook__"):
-        setattr(sys, name, refusing(f"sys.{name}", KEYBOARD))
+        setattr(sys, name, refusing(f"sys.{name}", DEBUGGER))
     for name in (
         "_current_exceptions",
         "_current_frames",

@@ -6,6 +6,8 @@ import sys
 
 import _photofinish
 
+import _keyboard
+from _boot import mentions
 from _boot.refusals import DEEPEST
 
 TYPE_CHECKING = False
@@ -88,12 +90,20 @@ def _exit(code: object = None) -> NoReturn:
     raise SystemExit(code)
 
 
+def begin_script() -> None:
+    """Comes before the script's modules are imported, as they may read its arguments."""
+    mentions.forget()
+    sys.argv = ["script.py", *_photofinish.given_arguments()]
+    sys.orig_argv = ["python", *sys.argv]
+
+
 def install() -> None:
     vars(sys).update(
         _base_executable="",
         _is_gil_enabled=_is_gil_enabled,
         _stdlib_dir=None,
         __stderr__=_photofinish.stderr,
+        __stdin__=_keyboard.stdin,
         __stdout__=_photofinish.stdout,
         __unraisablehook__=unraisablehook,
         argv=["script.py"],
@@ -109,8 +119,9 @@ def install() -> None:
         setrecursionlimit=setrecursionlimit,
         setswitchinterval=setswitchinterval,
         stderr=_photofinish.stderr,
+        stdin=_keyboard.stdin,
         stdout=_photofinish.stdout,
         unraisablehook=unraisablehook,
     )
     vars(errno).update(_ERROR_CODES)
-    vars(builtins).update(exit=_exit, quit=_exit)
+    vars(builtins).update(exit=_exit, input=_keyboard.input, quit=_exit)

@@ -60,6 +60,7 @@ def _actor(task: Any) -> int:
     fields = vars(task)
     if "_actor" not in fields:
         fields["_actor"] = _photofinish.new_task(task, task._coro)
+        _run.task_actors.add(fields["_actor"])
         task._loop._task_register.set_quietly(0)
         task._loop._tasks[task] = None
     return fields["_actor"]  # type: ignore[no-any-return]

@@ -7,10 +7,21 @@ import signal
 import _photofinish
 
 import _run
+from _boot import mentions
 from _insides import glance, touch
 
 from . import events
 from .base_events import BaseEventLoop, is_coroutine_or_its_function
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_HAS_SET_LOOP = object()
+_MAKES_LOOP = (
+    "The script asks for an event loop before there is one, as asyncio.get_event_loop() allowed "
+    "up to Python 3.13. Photofinish made one, but 3.14 raises RuntimeError: use asyncio.run()."
+)
 
 
 class _UnixSelectorEventLoop(BaseEventLoop):
@@ -63,6 +74,31 @@ def _sighandler_noop(signum: int, frame: object) -> None:
 
 class _DefaultEventLoopPolicy(events._BaseDefaultEventLoopPolicy):
     _loop_factory = _UnixSelectorEventLoop
+
+    def get_event_loop(self) -> Any:
+        """Up to 3.13, this made a loop for a main thread that had never set one."""
+        try:
+            return super().get_event_loop()
+        except RuntimeError:
+            is_main = _photofinish.current() is _run.main_thread
+            if not is_main or _HAS_SET_LOOP in _photofinish.thread_state() or _expects_no_loop():
+                raise
+        _photofinish.remark(_MAKES_LOOP)
+        loop = self.new_event_loop()
+        self.set_event_loop(loop)
+        return loop
+
+    def set_event_loop(self, loop: Any) -> None:
+        super().set_event_loop(loop)
+        _photofinish.thread_state()[_HAS_SET_LOOP] = True
+
+
+def _expects_no_loop() -> bool:
+    """Whether the script catches the error, as one that is written for 3.14 does."""
+    return any(
+        it.name.endswith(".get_event_loop") and "RuntimeError" in it.caught
+        for it in mentions.of_script()
+    )
 
 
 _usual_policy = _DefaultEventLoopPolicy()

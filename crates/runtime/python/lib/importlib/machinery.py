@@ -1,4 +1,6 @@
-"""What `inspect` asks about the names of source files."""
+"""What `inspect` and packages ask about modules and the names of their files."""
+
+from _frozen_importlib import ModuleSpec as ModuleSpec
 
 SOURCE_SUFFIXES = [".py"]
 BYTECODE_SUFFIXES = [".pyc"]

@@ -181,6 +181,7 @@ class Thread:
         is_ours = type(self).daemon is Thread.daemon
         daemon = self.__dict__["_daemonic"] if is_ours else peek(self, "daemon")
         started = self.__own_started and self.__ask_started("is_set")
+        _run.has_started_thread = True
         if started or not self.__handle.start(self.__live, bool(daemon)):
             raise RuntimeError("threads can only be started once")
         if is_ours and self.__dict__["_daemonic"] is not daemon:
@@ -189,6 +190,7 @@ class Thread:
             self.__ask_started("wait")
 
     def _start_within_step(self) -> None:
+        _run.has_started_thread = True
         self.__handle.start_now(self.__live, bool(self.__dict__["_daemonic"]))
 
     def run(self) -> None:

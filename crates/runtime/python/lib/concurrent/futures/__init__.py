@@ -36,8 +36,8 @@ __all__ = [
 
 
 class ProcessPoolExecutor(Executor):
-    __init__ = refusing("ProcessPoolExecutor", PROCESSES)
+    __init__ = refusing("concurrent.futures.ProcessPoolExecutor", PROCESSES)
 
 
 class InterpreterPoolExecutor(Executor):
-    __init__ = refusing("InterpreterPoolExecutor", "Use a ThreadPoolExecutor.")
+    __init__ = refusing("concurrent.futures.InterpreterPoolExecutor", "Use a ThreadPoolExecutor.")

@@ -1,0 +1,1 @@
+"""`request` and `response` are stand-ins. `parse` and `error` are CPython's."""

@@ -1,0 +1,16 @@
+"""The conversions under `struct` and `binascii`."""
+
+from typing import Any
+
+class StructError(Exception): ...
+
+def measure(format: bytes, /) -> tuple[int, int]:
+    """How many bytes it describes, and how many values."""
+
+def pack(format: bytes, values: tuple[object, ...], /) -> bytes: ...
+def unpack(format: bytes, data: bytes, /) -> tuple[Any, ...]: ...
+def to_base64(data: bytes, /) -> bytes: ...
+def from_base64(digits: bytes, /) -> bytes:
+    """They need no padding."""
+
+def crc32(data: bytes, start: int, /) -> int: ...
