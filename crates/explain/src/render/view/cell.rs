@@ -10,6 +10,8 @@ pub struct Digits<'a> {
     steps: &'a [Step],
     /// The file of every step, if they have the same. The script's is `None`.
     only_file: Option<Option<&'a str>>,
+    /// Each thread's steps are shown together, so a reader follows them and not the run.
+    by_thread: bool,
     step: usize,
     pub line: usize,
     code: usize,
@@ -24,9 +26,17 @@ impl<'a> Digits<'a> {
         Self {
             steps,
             only_file: files.all(|file| file == first).then_some(first),
+            by_thread: false,
             step: widest(|step| step.number),
             line: widest(|step| step.line),
             code: 0,
+        }
+    }
+
+    pub fn by_thread(self) -> Self {
+        Self {
+            by_thread: true,
+            ..self
         }
     }
 
@@ -61,13 +71,14 @@ impl<'a> Digits<'a> {
         }
     }
 
-    /// The step's file, in a story that has several, unless its thread's last step was there too.
+    /// The step's file, in a story that has several, unless the step above it was there too.
     pub fn new_file(self, step: &Step) -> Option<Line> {
         if self.only_file.is_some() || !has_line(&step) {
             return None;
         }
         let earlier = &self.steps[..self.steps.partition_point(|it| it.number < step.number)];
-        let last = (earlier.iter().filter(has_line)).rfind(|it| it.column == step.column);
+        let last = (earlier.iter().filter(has_line))
+            .rfind(|it| !self.by_thread || it.column == step.column);
         let file = step.file.as_deref().unwrap_or("the script");
         (last.map(|it| &it.file) != Some(&step.file))
             .then(|| Line::of(Ink::Dim, format!("in {file}:")))

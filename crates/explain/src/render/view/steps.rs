@@ -11,7 +11,7 @@ const GUTTER: usize = 2;
 
 /// Falls back to [`lines`] if the threads do not fit side by side.
 pub fn columns(page: &mut Page, story: &Story, all: &[Step]) {
-    let mut digits = Digits::of(all);
+    let mut digits = Digits::of(all).by_thread();
     // A thread that only prints the result gets no column.
     let (steps, coda) = match all.split_last() {
         Some((last, rest))
@@ -144,7 +144,7 @@ pub fn lines(page: &mut Page, story: &Story, steps: &[Step]) {
 }
 
 pub fn chapters(page: &mut Page, story: &Story, chapters: &Chapters) {
-    let digits = Digits::of(&story.steps);
+    let digits = Digits::of(&story.steps).by_thread();
     digits.heading(page);
     let letters = chapters
         .chapters

@@ -1,6 +1,7 @@
 //! Why another thread goes next.
 
 use photofinish_report::Switch;
+use photofinish_report::lines::{own, source_of};
 use photofinish_report::recording::Op;
 
 use crate::tell::named::Named;
@@ -32,6 +33,9 @@ pub fn after(run: &Named<'_>, last: usize, next: usize) -> Option<Switch> {
         let line = run.first_line(span.line);
         let text = match writes {
             _ if span.line == 0 => "paused".into(),
+            _ if line != run.line(last) && source_of(line) == source_of(run.line(last)) => {
+                format!("paused before line {}", own(line))
+            }
             _ if line != run.line(last) => format!("paused before {}", words::lines([line])),
             None if run.events[last].op == Op::Iterate
                 || run.changes(last) && run.is_data(last) =>
