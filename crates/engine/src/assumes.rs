@@ -52,6 +52,7 @@ fn sentence(assumption: Assumption, sets: usize, is_timed: bool) -> String {
             "It does not matter how long the threads are measured to take.".into()
         }
         Assumption::Replies => "Servers answer as the stand-in did. No request was sent.".into(),
+        Assumption::Imports => "An import adds one finished module to sys.modules. CPython adds it half made, and those that it needs too.".into(),
         Assumption::IdleWorkers => {
             "A pool knows which of its workers are idle, though CPython's count can lag.".into()
         }

@@ -16,6 +16,7 @@ mod reporter;
 mod schedules;
 mod searching;
 mod serve;
+mod spread;
 mod step;
 
 pub use check::check;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::case::{self, Case, Inquiry};
 use crate::loaded::{Loaded, error};
-use crate::{assumes, behind_order, cut_short, doubts, notes};
+use crate::{assumes, behind_order, cut_short, doubts, notes, spread};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -239,6 +239,9 @@ impl Reporter {
         }
         let proved = report.verdict_given(doubts) == Verdict::Safe;
         report.guards = explain::guards(&loaded.source_facts, recording, proved);
+        if concurrent {
+            spread::add_unguarded(loaded, witness, proved, &mut report.guards);
+        }
         if !proved {
             report.known = explain::known(&loaded.source_facts, recording, report);
         }

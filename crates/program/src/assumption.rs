@@ -22,13 +22,15 @@ pub enum Assumption {
     Durations,
     /// A server answers as its stand-in does.
     Replies,
+    /// Importing from the library adds one module to the table of modules, at once.
+    Imports,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Assumptions(u16);
 
 impl Assumption {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::RandomValues,
         Self::LongTimeouts,
         Self::OneHoldUp,
@@ -39,6 +41,7 @@ impl Assumption {
         Self::IdleWorkers,
         Self::Durations,
         Self::Replies,
+        Self::Imports,
     ];
 }
 

@@ -98,6 +98,8 @@ pub enum Role {
     Addend,
     /// Writes the thread's last addend plus some other integer.
     Sum,
+    /// Writes to a place the very value that it holds.
+    Restate,
     /// Adds an item to a container, and learns nothing of it.
     Collect,
     /// Does the same in whatever order the containers that it uses have their items. If it writes

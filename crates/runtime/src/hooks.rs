@@ -23,6 +23,7 @@ mod manners;
 mod midway;
 mod operation;
 mod operators;
+pub mod patching;
 mod pause;
 mod quirks;
 mod repeat;
@@ -141,14 +142,18 @@ impl Site {
     fn reach(&self) {
         if mode::observed() {
             let (Place { position, grain }, hook) = (self.place, std::ptr::from_ref(self).addr());
-            run::with(|run| {
+            let is_patching = run::with(|run| {
                 let thread = run.thread();
                 (thread.grain, thread.muted, thread.is_in_pattern) = (grain, false, false);
                 // The first edition has no such hook, and names later steps by the position before.
                 if position.line != 0 && grain == Grain::Usual {
                     (thread.position, thread.hook) = (position, Some(hook));
                 }
+                run.patches.is_some()
             });
+            if is_patching {
+                patching::note_function();
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use photofinish_program::{Program, Run, Setup, SharedScheduler, Threads, ValuesS
 use photofinish_report::recording::Recording;
 use photofinish_report::world::{SCRIPT, World};
 use photofinish_syntax::Origin;
+use photofinish_syntax::site::may_patch;
 use rustpython_vm::builtins::{PyBaseExceptionRef, PyCode, PyModule};
 use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::vm::thread;
@@ -47,6 +48,7 @@ pub struct Interpreter<'vm> {
 pub struct Script<'a> {
     vm: &'a VirtualMachine,
     code: PyRef<PyCode>,
+    may_patch: bool,
     run_main: PyObjectRef,
     paths: Threads,
 }
@@ -160,6 +162,7 @@ impl Interpreter<'_> {
         Ok(Script {
             vm,
             code,
+            may_patch: may_patch(source),
             run_main,
             paths: Threads::default(),
         })
@@ -239,7 +242,10 @@ impl Script<'_> {
         );
         objects::reset();
         let serial = objects::kept_serial();
-        run::with(|run| run.thread().serial = serial);
+        run::with(|run| {
+run.thread().serial = serial;
+run.patches = self.may_patch.then(Default::default);
+});
         survey::begin_run(setup, vm);
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (

@@ -387,6 +387,7 @@ mod _photofinish {
             "set-order" => Assumption::SetOrder,
             "idle-workers" => Assumption::IdleWorkers,
             "replies" => Assumption::Replies,
+            "imports" => Assumption::Imports,
             "idents" => Assumption::Idents,
             _ => return Err(vm.new_value_error("no such assumption")),
         };

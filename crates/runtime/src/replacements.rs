@@ -52,12 +52,14 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     replace(builtins, "compile", vm, compile_with_hooks)?;
     replace(builtins, "__import__", vm, |original, arguments, vm| {
         let names = arguments.args.get(3).cloned().filter(|_| mode::observed());
-        let module = match import_own(&arguments, vm)? {
+        let own = import_own(&arguments, vm)?;
+        let is_seen = own.is_some() && !sources::has_modules();
+        let module = match own {
             Some(module) => module,
             None => mode::within(Unobserved, || original.call(arguments, vm))?,
         };
         if let Some(names) = names {
-            hooks::imported(&module, &names, vm)?;
+            hooks::imported(&module, &names, is_seen, vm)?;
         }
         Ok(module)
     })?;
@@ -105,7 +107,7 @@ pub fn install(vm: &VirtualMachine) -> PyResult<()> {
     )
 }
 
-/// `None` if the module is not one of the script's own.
+/// `None` unless the module is one of the script's own, or is hidden until it is imported.
 fn import_own(arguments: &FuncArgs, vm: &VirtualMachine) -> PyResult<Option<PyObjectRef>> {
     if !mode::observed() || !sources::follows_imports() {
         return Ok(None);

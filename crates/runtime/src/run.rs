@@ -107,6 +107,8 @@ pub struct RunState {
     pub lateness: Time,
     pub facts: Facts,
     pub trail: Trail,
+    /// `None` unless the script may replace built-ins.
+    pub patches: Option<crate::hooks::patching::Patches>,
     pub undo: Vec<PyObjectRef>,
     /// As the script has set it.
     pub recursion_limit: Option<usize>,

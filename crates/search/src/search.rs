@@ -333,6 +333,7 @@ impl Search {
                     probes,
                     may_commute: true,
                     lost: None,
+                    lead: None,
                 }));
             }
             return;

@@ -29,6 +29,7 @@ pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Or
     let mut rewriter = Rewriter {
         source,
         origin,
+        may_patch: origin == Origin::Script && crate::site::may_patch(source.text()),
         scopes: &scopes,
         scope: Scopes::MODULE,
         class: None,
@@ -52,6 +53,7 @@ pub fn instrument(module: &mut ast::Mod, source: &SourceCode<'_, '_>, origin: Or
 struct Rewriter<'a> {
     source: &'a SourceCode<'a, 'a>,
     origin: Origin,
+    may_patch: bool,
     scopes: &'a Scopes,
     scope: ScopeId,
     /// The innermost class, which mangles private names.

@@ -189,3 +189,11 @@ pub fn is_settled_builtin(name: &str) -> bool {
         IndexError KeyError NotImplemented RuntimeError StopIteration TypeError ValueError";
     NAMES.split(' ').any(|settled| settled == name)
 }
+
+/// The built-ins that tests often replace.
+pub const PATCHABLE: [&str; 4] = ["input", "open", "print", "repr"];
+
+/// Whether a script's reads of those have hooks.
+pub fn may_patch(script: &str) -> bool {
+    script.contains("builtins")
+}

@@ -1,6 +1,6 @@
 //! Why a run that finished printed something other than the passing run did.
 
-use photofinish_report::Verdict;
+use photofinish_report::{Pattern, Verdict};
 use photofinish_report::recording::{Op, OutputLine, PlaceIndex, PlaceKind, SyncKind};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,9 @@ use super::race::{self, Chain, Symptom};
 use super::remedy::Remedy;
 use super::site::Party;
 use super::timeline::Timeline;
+
+/// How many changes of a place are looked through for one thread's.
+const MOST_CHANGES: usize = 50;
 
 pub fn diagnose(case: &Case<'_>) -> Diagnosis {
     let (run, passing) = (&case.run, case.passing.as_ref());
@@ -121,12 +124,17 @@ fn is_orderly(case: &Case<'_>, found: Option<&Diagnosis>) -> bool {
             Protection::LosesUpdate { .. } | Protection::Unknown
         )
     };
+    // Each thread adds its part, and looks at the total so far.
+    let takes_its_turn = |found: &Diagnosis| match found.cause {
+        Cause::Race(Race::TooEarly { read, .. }) => {
+            let mut uses = run.cell(read).into_iter().flat_map(|cell| run.uses(cell));
+            uses.any(|&at| run.changes(at) && run.events[at].thread == run.events[read].thread)
+        }
+        _ => false,
+    };
     case.kind == Verdict::Varies
-        && found.is_none_or(is_mere_order)
-        && case
-            .passing
-            .as_ref()
-            .is_some_and(|passing| protections(passing).all(is_guarded))
+        && found.is_none_or(|it| is_mere_order(it) || takes_its_turn(it))
+        && case.passing.as_ref().is_some_and(|passing| protections(passing).all(is_guarded))
         && protections(run).all(is_guarded)
         && (found.is_some() || meeting(run, None).is_some())
 }
@@ -233,4 +241,23 @@ pub fn surplus<'a>(run: &Timeline<'a>, other: &Timeline<'_>) -> Vec<&'a OutputLi
         _ => true,
     };
     run.recording.output.iter().filter(unmatched).collect()
+}
+
+/// Whether a difference that took a hold-up comes from a race which the punctual run has too.
+pub fn races_on_time(case: &Case<'_>, found: &Diagnosis) -> bool {
+    let is_output = case.run.recording.failure.is_none() && case.standstill.stuck.is_empty();
+    let is_unexplained = found.pattern.is_none_or(|it| it == Pattern::CheckThenAct);
+    case.kind == Verdict::Timing
+        && is_output
+        && (found.in_usual_run || (is_unexplained && case.passing.as_ref().is_some_and(makes_twice)))
+}
+
+/// Whether a thread, with no lock, filled a place that another had filled since it found it empty.
+fn makes_twice(run: &Timeline<'_>) -> bool {
+    let is_miss = |&at: &usize| run.reads(at) && run.found_nothing(at) && !run.is_locked(at) && !run.by_task(at);
+    (0..run.events.len()).filter(is_miss).any(|miss| {
+        let is_own = |at: usize| run.events[at].thread == run.events[miss].thread;
+        let mut changes = std::iter::successors(run.next_change(miss), |&at| run.next_change(at));
+        changes.next().is_some_and(|first| !is_own(first)) && changes.take(MOST_CHANGES).any(is_own)
+    })
 }

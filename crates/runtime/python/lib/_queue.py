@@ -40,6 +40,7 @@ class SimpleQueue:
         self = object.__new__(cls)
         items = self.__items = deque()
         self.__gates = Gates(self, "Queue", 0, lambda: tuple(items))
+        self.__gates.make_dealer()
         return self
 
     def __reduce__(self) -> NoReturn:

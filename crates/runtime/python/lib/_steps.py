@@ -43,6 +43,10 @@ def put_item(table: dict[str, Any], key: str, value: object) -> None:
     table[key] = value
 
 
+def offer_item(table: dict[str, Any], key: str, value: object) -> Any:
+    return table.setdefault(key, value)
+
+
 def drop_item(table: dict[str, Any], key: str) -> None:
     table.pop(key, None)
 

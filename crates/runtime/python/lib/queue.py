@@ -75,6 +75,7 @@ class _Model:
     def __init__(self, queue: Queue, maxsize: int) -> None:
         fields = vars(queue)
         self.gates = Gates(queue, "Queue", _UNLOCKED | _CAN_PUT, lambda: self.items(fields))
+        self.gates.make_dealer()
         # Apart from the items, so that `task_done` and `get` do not conflict.
         self.tasks = Gates(queue, "Queue", _ALL_DONE, lambda: (fields["unfinished_tasks"],))
         self.bounded = isinstance(maxsize, (int, float)) and maxsize > 0

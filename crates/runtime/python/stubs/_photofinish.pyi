@@ -11,7 +11,7 @@ from typing import Literal, NoReturn, final
 type Op = Literal[
     "read", "write", "acquire", "release", "give-up", "wait", "wake", "signal", "take", "sleep"
 ]
-type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents", "replies"]
+type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents", "imports", "replies"]
 
 type Role = Literal["enter", "leave", "submit", "take", "idle", "close"]
 # All that can change and is only read in steps on some gates. None if it cannot be listed.
@@ -43,6 +43,8 @@ class Gates:
         """As `set`, for what a turn undoes again, such as enrolling in a wait that times out."""
     def role(self, name: Role, task: Gates = ..., /) -> None:
         """Say what the current step, which is on these gates, is for. A task is its future's."""
+    def make_dealer(self) -> None:
+        """Say that these new gates are those of a queue or a pool."""
     def deal(self) -> None:
         """The thread has taken the next item, and its random values now go with that."""
     def borrow(self) -> None:

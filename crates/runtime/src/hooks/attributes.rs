@@ -367,13 +367,14 @@ pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()>
     Ok(())
 }
 
-/// The step of what `from module import name` is about to read. Importing the module takes none.
-pub fn imported(module: &PyObject, names: &PyObject, vm: &VirtualMachine) -> PyResult<()> {
+/// The step of what `from module import name` is about to read. `is_seen` says that its entry
+/// in `sys.modules` has had a step of its own.
+pub fn imported(module: &PyObject, names: &PyObject, is_seen: bool, vm: &VirtualMachine) -> PyResult<()> {
     if frames::in_runtime() {
         return Ok(());
     }
     let by_script = frames::is_for_script(&["<runtime>/importlib/__init__.py"]);
-    run::with(|run| run.facts.imported_beside_threads |= by_script && !run.alone());
+    run::with(|run| run.facts.imported_beside_threads |= by_script && !is_seen && !run.alone());
     let (Some(namespace), Some(names)) = (module.dict(), names.downcast_ref::<PyTuple>()) else {
         return Ok(());
     };

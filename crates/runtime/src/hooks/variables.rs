@@ -1,16 +1,17 @@
 //! Globals and closure variables.
 
-use photofinish_program::Part;
+use photofinish_program::{Part, Role};
 use photofinish_report::recording::Op;
 use photofinish_syntax::site::{When, is_settled_builtin};
 use rustpython_vm::builtins::{PyDict, PyDictRef};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::control::same_value;
-use super::{Action, Name, Telling, items, pause};
+use super::{Action, Name, Telling, items, patching, pause};
 use crate::objects::{self, Known};
 use crate::record::{self, Label};
-use crate::{frames, mode, run};
+use crate::mode::{self, Mode};
+use crate::{frames, run};
 
 pub(super) fn global(
     name: Name,
@@ -35,7 +36,10 @@ pub(super) fn global(
     let result = match action {
         Action::Load => match globals.get_item_opt(name.text, vm)? {
             Some(value) => Ok(value),
-            None => builtin(name, vm),
+            None => {
+patching::note_read(name, vm);
+builtin(name, vm)
+}
         },
         Action::Store(value) => globals
             .set_item(name.text, value.clone(), vm)
@@ -75,6 +79,7 @@ pub(super) fn touch_namespace(
                 name.part,
                 old.as_ref(),
             );
+            note_restatement(old.as_ref(), new);
             (old.is_none(), differs(old.as_ref(), new, vm))
         }
         _ => {
@@ -92,6 +97,17 @@ pub(super) fn touch_namespace(
         }
     });
     known
+}
+
+#[inline]
+fn note_restatement(old: Option<&PyObjectRef>, new: &PyObject) {
+    if old.is_some_and(|old| old.is(new)) && mode::get() == Mode::Stepping {
+        run::with(|run| {
+            if run.step.role == Role::Plain && run.accesses().0.iter().all(|it| !it.kind.changes()) {
+                run.step.role = Role::Restate;
+            }
+        });
+    }
 }
 
 /// True also where it cannot matter, to save comparing.
@@ -120,7 +136,11 @@ fn undefined(name: Name, vm: &VirtualMachine) -> rustpython_vm::builtins::PyBase
 /// Flags a write that changes what a built-in's name means, since those are read without a step.
 pub(super) fn check_shadowing(namespace: &PyObject, name: &str, vm: &VirtualMachine) {
     let is_globals = || frames::find(|frame| frame.globals().is(namespace).then_some(())).is_some();
-    if namespace.is(&vm.builtins.dict()) || (is_globals() && is_settled_builtin(name)) {
+    let is_unseen = match namespace.is(&vm.builtins.dict()) {
+        true => !patching::note_replacement(name),
+        false => is_globals() && is_settled_builtin(name),
+    };
+    if is_unseen {
         run::with(|run| {
             run.untracked_if_concurrent("replaces a built-in while threads are running")
         });
@@ -159,7 +179,10 @@ fn touch_cell(
     let known = objects::identify(cell);
     let changes = match action {
         Action::Load => false,
-        Action::Store(new) => differs(old, new, vm),
+        Action::Store(new) => {
+note_restatement(old, new);
+differs(old, new, vm)
+}
         Action::Delete => true,
     };
     if action.writes() {

@@ -170,13 +170,15 @@ impl Gates {
                     run.thread().is_worker = true;
                     run.thread().is_in_task = role != Role::Idle;
                 }
-                if let (Role::Take(_), Some(task)) = (role, task) {
-                    run.deal(task);
-                }
                 run.step.role = role;
             });
         }
         Ok(())
+    }
+
+    #[pymethod]
+    fn make_dealer(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
+        zelf.index(vm).map(|gate| run::with(|run| run.make_dealer(gate)))
     }
 
     #[pymethod]

@@ -30,7 +30,7 @@ pub struct GateState {
     pub holder: Option<usize>,
     /// How many times its holder has taken it.
     pub depth: u32,
-    /// How many pieces of work have been taken from it.
+    /// Stands for the last piece of work that was taken from it.
     deals: u64,
     /// The holder's count of steps when it took it.
     pub(super) taken_at: u64,
@@ -71,12 +71,17 @@ impl RunState {
     /// The running thread has taken the gate's next piece of work.
     pub fn deal(&mut self, gate: GateIndex) {
         let state = self.gate(gate);
-        state.deals += 1;
-        if let (ObjectId::Made { thread, serial }, nth) = (state.object, state.deals) {
-            let maker = self.threads.iter().find(|it| it.id.0 == thread);
-            let place = digest::mix(maker.map_or(0, |it| it.signature), serial.into());
-            self.thread().deal = Some(digest::mix(place, nth));
-        }
+        state.deals = digest::mix(state.deals, 1);
+        let deal = state.deals;
+        (self.thread().deal, self.thread().dealers) = (Some(deal), 0);
+    }
+
+    /// The running thread has made a queue or a pool. Its number as an object would not do for a start,
+    /// as that depends on how many workers the thread's pools have needed.
+    pub fn make_dealer(&mut self, gate: GateIndex) {
+        let thread = self.thread();
+        thread.dealers += 1;
+        self.gate(gate).deals = digest::mix(thread.deal.unwrap_or(thread.signature), thread.dealers);
     }
 
     pub fn holds_any_lock(&self) -> bool {

@@ -92,6 +92,8 @@ pub struct Thread {
     pub is_in_task: bool,
     /// Stands for the last task or item that it took, which its random values go with.
     pub deal: Option<u64>,
+    /// How many queues and pools it has made since.
+    pub dealers: u64,
     pub(super) steps_before_cycle: u64,
     /// In a surveyed run, the calls of native code that it is inside, and how often it has read the
     /// clock for the script.
@@ -146,6 +148,7 @@ impl Thread {
             is_worker: false,
             is_in_task: false,
             deal: None,
+dealers: 0,
             steps_before_cycle: 0,
             natives: Vec::new(),
             readings: 0,

@@ -6,7 +6,8 @@
 //!
 //! Invariant: the answer is yes only if
 //! - of any two conflicting accesses one is before the other, unless both add to an integer within
-//!   sections of one lock. So every read finds the same value in every schedule, as sums commute;
+//!   sections of one lock. So every read finds the same value in every schedule, as sums commute.
+//!   A write of the value that is already there counts as a read;
 //! - or both add an item to a container. That is then *shuffled*, and until it is sorted it is only
 //!   read key by key, or by steps that are blind to its order;
 //! - sections nest in one order, and neither they nor tasks wait for anything else. So none sticks.
@@ -19,7 +20,7 @@
 
 mod uses;
 
-use photofinish_program::{Access, Ending, ObjectId, Part, Role, Run};
+use photofinish_program::{Access, AccessKind, Ending, ObjectId, Part, Role, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::uses::{Clock, Gates, Kind, Object, is_before, join};
@@ -84,7 +85,7 @@ impl Analysis {
             analysis.written.extend(written.map(|access| access.object));
             if !matches!(
                 step.role,
-                Role::Plain | Role::Addend | Role::Sum | Role::Collect | Role::OrderBlind
+                Role::Plain | Role::Addend | Role::Sum | Role::Restate | Role::Collect | Role::OrderBlind
             ) {
                 analysis.reserved.insert(accesses.first()?.object);
             } else if step.gate != 0 {
@@ -115,7 +116,11 @@ impl Analysis {
                 return Some(());
             }
             Role::Sum if is_sum => return Some(()),
-            Role::Plain | Role::Sum | Role::Collect | Role::OrderBlind => {
+            Role::Restate if step.gate == 0 && accesses.iter().filter(|it| it.kind.changes()).count() == 1 => {
+                let read = |access: &Access| Access { kind: AccessKind::Read, ..*access };
+                return accesses.iter().try_for_each(|access| self.add_access(actor, &read(access)));
+            }
+            Role::Plain | Role::Sum | Role::Restate | Role::Collect | Role::OrderBlind => {
                 if step.gate != 0 {
                     self.pass_gate(actor, accesses.first()?, step.gate)?;
                 }

@@ -4,6 +4,7 @@ use photofinish_program::{Ending, Manner, Program, Run, Setup};
 
 use crate::running::lost::lost_lines;
 use crate::running::runner::Runner;
+use crate::running::trace::Switch;
 use crate::running::witness::Witness;
 use crate::strategies::sample::Sampler;
 use crate::strategies::sample::plan::Method;
@@ -102,11 +103,13 @@ pub(crate) struct Long {
     pub probes: Probes,
     pub may_commute: bool,
     pub lost: Option<Witness>,
+    /// The switches of a probe that lost an update on any line.
+    pub lead: Option<Vec<Switch>>,
 }
 
 impl Long {
     pub(crate) fn work_for_states(&self) -> u64 {
-        match self.may_commute || self.lost.is_some() {
+        match self.may_commute || self.lead.is_some() {
             false => STATES_FIRST.0,
             true => STATES_FIRST.1,
         }

@@ -6,7 +6,7 @@ use ruff_text_size::TextRange;
 use super::{Rewriter, nodes};
 use crate::Origin;
 use crate::scopes::{Meaning, ScopeKind, Scopes};
-use crate::site::{Hook, When, is_settled_builtin};
+use crate::site::{Hook, When, PATCHABLE, is_settled_builtin};
 
 impl Rewriter<'_> {
     /// `None` for a variable that no other thread could reach or change.
@@ -23,7 +23,7 @@ impl Rewriter<'_> {
                     ScopeKind::Class => true,
                     _ => frame.kind == ScopeKind::Module && self.origin == Origin::Dynamic,
                 };
-                if is_settled_builtin(name) && !self.scopes.get(Scopes::MODULE).binds(name) {
+                if self.is_settled(name) && !(self.may_patch && PATCHABLE.contains(&name)) {
                     None
                 } else if in_namespace && !here.declares_global(name) {
                     Some(Hook::Name)
@@ -42,7 +42,18 @@ impl Rewriter<'_> {
         }
     }
 
+    fn is_settled(&self, name: &str) -> bool {
+        is_settled_builtin(name) && !self.scopes.get(Scopes::MODULE).binds(name)
+    }
+
     pub(super) fn variable(&mut self, name: &str, ctx: ExprContext, range: TextRange) -> Expr {
+        match self.is_settled(name) && self.variable_hook(name, ctx) == Some(Hook::Global) {
+            true => self.added(|this| this.hooked_variable(name, ctx, range)),
+            false => self.hooked_variable(name, ctx, range),
+        }
+    }
+
+    fn hooked_variable(&mut self, name: &str, ctx: ExprContext, range: TextRange) -> Expr {
         match self.variable_hook(name, ctx) {
             Some(hook) => {
                 let key = match hook {

@@ -9,9 +9,11 @@ from _boot import importer
 
 importer.install()
 
+import itertools  # noqa: E402
 import threading  # noqa: E402 (the importer decides what these names mean)
 
 import _run  # noqa: E402
+import _tee  # noqa: E402
 from _boot import file_patches, late_modules, own_modules, patches, refusals, system  # noqa: E402
 from _calls import call  # noqa: E402
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 refusals.install()
 system.install()
 file_patches.install()
+_tee.native, vars(itertools)["tee"] = itertools.tee, _tee.tee
 _evaluate = eval
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.
@@ -74,8 +77,7 @@ def _import_ahead(names: list[str]) -> None:
 
 def import_own(name: object, *rest: Any, **named: Any) -> ModuleType | None:
     """Comes before `__import__`, which goes on if this gives None."""
-    late_modules.reveal(name)
-    return own_modules.import_own(name, *rest, **named)
+    return late_modules.reveal(name) or own_modules.import_own(name, *rest, **named)
 
 
 def _begin_run() -> None:

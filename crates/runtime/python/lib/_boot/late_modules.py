@@ -6,6 +6,8 @@ The library is imported ahead of the runs. For such a script, a module that it i
 
 import sys
 
+import _photofinish
+
 import _steps
 
 TYPE_CHECKING = False
@@ -31,8 +33,13 @@ def hide(name: str) -> None:
         hidden[name] = sys.modules.pop(name)
 
 
-def reveal(name: object) -> None:
-    if isinstance(name, str):
-        top = name.partition(".")[0]
-        if top in hidden and top not in sys.modules:
-            _steps.put_item(sys.modules, top, hidden[top])
+def reveal(name: object) -> ModuleType | None:
+    """Gives the module if that is all there is to importing it."""
+    if not isinstance(name, str):
+        return None
+    top = name.partition(".")[0]
+    if top not in hidden:
+        return None
+    _photofinish.assume("imports")
+    module: ModuleType = _steps.offer_item(sys.modules, top, hidden[top])
+    return module if top == name and not hasattr(module, "__path__") else None

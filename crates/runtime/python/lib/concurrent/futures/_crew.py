@@ -60,6 +60,7 @@ class Crew:
         self.initializer = initializer
         self.initargs = initargs
         self.gates = Gates(pool, "ThreadPoolExecutor", _UNLOCKED, self.contents)
+        self.gates.make_dealer()
         self.jobs: deque[Job] = deque()
         # A queue that the script put in place of `jobs`. None in it asks a worker to end.
         self.own_queue: Any = None
@@ -168,6 +169,7 @@ class Crew:
                 self._role("idle")
                 return
             self._role("take", jobs[0])
+            gates.deal()
             self._take().run(gates)
 
     def _take(self) -> Job:
