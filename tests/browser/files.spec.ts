@@ -55,11 +55,12 @@ test("stepping by hand follows a thread into a module", async ({ warm: app }) =>
 test("cross-references reach from the script into a module, and back", async ({ app, page }) => {
   await app.openWith(DRIVER, { files: TALLY });
   await page.getByText("Who uses this name?").click();
-  await app.editor.getByText("total").click();
+  await app.editor.press("ControlOrMeta+End");
+  for (let left = "l == 2\n".length; left > 0; left--) await page.keyboard.press("ArrowLeft");
   const references = page.getByRole("group", { name: "Cross-references" });
   await references.getByRole("button", { name: "line 7 of tally/counting.py" }).click();
   await expect(page.locator(".chosen-line")).toContainText("before + amount");
-  await app.file("tally/counting.py").getByText("total").first().click();
+  await page.locator(".cm-line .chosen").click();
   await references.getByRole("button", { name: "line 10", exact: true }).click();
   await expect(page.locator(".chosen-line")).toContainText("assert votes");
 });

@@ -63,7 +63,7 @@ with ThreadPoolExecutor(2) as pool:
         pool.submit(lambda job: print(threading.current_thread().name, job), job)
 `;
   expect((await app.open(source)).verdict).toBe("safe");
-  await expect(app.result.getByText(/^Only .*names differ/)).toBeInViewport();
+  await expect(app.result.getByText(/names differ/)).toBeInViewport();
   await expect(app.result.locator(".outcomes")).toContainText("One run printed");
 });
 

@@ -48,7 +48,7 @@ pub fn References(Props { store, cursor }: &Props) -> Html {
         }
     };
     html! {
-        <details class="references" ontoggle={toggled}>
+        <details class="references" name="below-editor" ontoggle={toggled}>
             <summary>{ "Who uses this name?" }</summary>
             <div tabindex="0" role="group" aria-label="Cross-references">
                 { match &*xref {

@@ -142,11 +142,15 @@ fn line_button(dispatch: &Dispatch, line: u32, file: Option<&str>, label: String
 /// A line of the script or of a module, with its number.
 fn code_line(line: u32, file: Option<&str>, code: &str) -> Html {
     html! {
-        <span class="code">
-            if line > 0 { <span class="number"><span class="unseen">{ "line " }</span>{ line }</span>{ " " } }
-            <code>{ code }</code>
-            if let Some(file) = file { { " " }<span class="in-file"><span class="unseen">{ "in " }</span>{ file }</span> }
-        </span>
+        <>
+            <span class="code">
+                if line > 0 { <span class="number"><span class="unseen">{ "line " }</span>{ line }</span>{ " " } }
+                <code>{ code }</code>
+            </span>
+            if let Some(file) = file {
+                { " " }<span class="in-file"><span class="unseen">{ "in " }</span>{ file }</span>
+            }
+        </>
     }
 }
 

@@ -40,7 +40,7 @@ pub fn Inputs(Props { store, read_only }: &Props) -> Html {
     let is_offered = !read_only && store.script.lesson.is_none();
     html! {
         if is_offered || !set.is_empty() {
-            <details class="inputs">
+            <details class="inputs" name="below-editor">
                 <summary>{ "Input and output " }<small>{ set.join(", ") }</small></summary>
                 <div>
                     <label>

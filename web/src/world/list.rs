@@ -5,7 +5,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::layout::top;
-use super::{Aim, Change, Taken, picker};
+use super::{Aim, Change, Taken, is_record, picker};
 use crate::state::{Action, Store, on};
 use crate::words::count;
 use crate::{bridge, drafts};
@@ -53,10 +53,12 @@ pub fn FileList(
     };
     let names = files.keys().map(String::as_str);
     let names = Vec::from_iter(names.filter(|name| name.to_lowercase().contains(&part)));
-    let groups = Vec::from_iter(names.chunk_by(|one, next| top(one) == top(next)));
+    let mut groups = Vec::from_iter(names.chunk_by(|one, next| top(one) == top(next)));
+    groups.sort_by_key(|names| is_record(names[0]));
     let can_fold = is_many && part.is_empty();
     let listed = groups.iter().take(MOST_ROWS).map(|names| match names {
         [only] if !only.contains('/') => rows.file(only, only),
+        [only] if is_record(only) => rows.record(top(only)),
         _ => rows.folder(names, can_fold),
     });
     let seek = {
@@ -143,7 +145,7 @@ impl Rows<'_> {
                     } else {
                         <span>{ label }</span>
                     }
-                    { self.changes(folder) }
+                    <span>{ self.changes(folder) }</span>
                 </div>
                 if is_open {
                     <ul>
@@ -151,6 +153,15 @@ impl Rows<'_> {
                         { left_out(names.len()) }
                     </ul>
                 }
+            </li>
+        }
+    }
+
+    fn record(&self, folder: &str) -> Html {
+        html! {
+            <li class="row">
+                <span><code>{ folder }</code>{ " " }<small>{ "tells the package its version" }</small></span>
+                <span>{ self.changes(folder) }</span>
             </li>
         }
     }
@@ -164,8 +175,10 @@ impl Rows<'_> {
         html! {
             <li class="row">
                 <button class="bare" aria-pressed={is_shown.to_string()} onclick={show}><code>{ label }</code></button>
-                if is_shown && !self.read_only { { self.uses(name) } }
-                { self.changes(name) }
+                <span>
+                    if is_shown && !self.read_only { { self.uses(name) } }
+                    { self.changes(name) }
+                </span>
             </li>
         }
     }
