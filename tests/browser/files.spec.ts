@@ -218,7 +218,8 @@ test("a draft keeps its files, and deleting it frees them", async ({ app, page }
 test("files that fit neither storage nor a link say so, and the script is still saved", async ({ app, page }) => {
   await app.open("print('before')");
   await drop(app.result, { "noise.bin": randomBytes(2_500_000) });
-  await expect(app.notice).toContainText("its files and input are not");
+  await expect(app.notice).toContainText(/Added noise.bin.*its files and input are not/);
+  await expect(app.button("Undo")).toBeVisible();
   await app.report();
   await app.type("print('after')");
   await app.report();

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { DRIVER, TALLY, onDisk } from "./carrying.js";
 import { Playground, example, expect, packedLink, test } from "./support.js";
 
 test("a link opens the same run, view and step in a fresh profile", async ({ app, browser }) => {
@@ -22,6 +23,14 @@ test("the command prints the link that the page shares", async ({ app }) => {
   await app.visit();
   const printed = execFileSync("bin/photofinish", ["link", "web/examples/bank.py", "--base", app.url]);
   expect(printed.toString().trim()).toBe(await app.shareLink());
+});
+
+test("the command's link to a script with a module opens in its tab", async ({ app }) => {
+  const [script] = onDisk({ "votes.py": DRIVER, ...TALLY });
+  const link = execFileSync("bin/photofinish", ["link", script!, "--base", app.url]).toString().trim();
+  const report = await app.visit(link.slice(link.indexOf("#")));
+  expect(report).toMatchObject({ verdict: "fails", search: { executions: 1 } });
+  await expect(app.tab("tally/counting.py")).toBeVisible();
 });
 
 test("a link of the first version still replays its run", async ({ app }) => {

@@ -82,6 +82,12 @@ test("a race on a file names it, and shows what it holds", async ({ warm: app })
   await expect(app.result.locator(".how")).toContainText("log.txt");
   await expect(app.result.locator(".left h4")).toContainText("log.txt");
   await expect(app.result.locator(".left pre")).toHaveText(/^>?[ab]{1,2}$/);
+  const left = await app.result.locator(".left pre").innerText();
+  await app.button("Step through this run").click();
+  await expect(app.result.locator(".runners")).toBeVisible();
+  await expect(app.result.locator(".left")).toHaveCount(0);
+  await app.page.getByRole("slider").press("End");
+  await expect(app.result.locator(".left", { hasText: "Now in log.txt" }).locator("pre")).toHaveText(left);
 
   await app.open("open('out.txt', 'w').close()\nwith open('out.txt', 'a') as out:\n    out.write('kept')\n");
   await expect(app.result.locator(".outcomes")).toContainText(/Files left behind.*out.txt.*kept/s);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::state::{Script, Store, notify};
+use crate::state::{Action, Script, Store};
 use crate::storage::{self, Damaged, Refused};
 use crate::world::Given;
 
@@ -109,7 +109,7 @@ pub fn use_drafts(store: &Store, enabled: bool) {
         if std::mem::replace(&mut writer.warning, warning) != warning
             && let Some(warning) = warning
         {
-            notify(&dispatch, warning);
+            dispatch.dispatch(Action::Warn(warning));
         }
     });
 }

@@ -224,6 +224,8 @@ pub enum Action {
         broke: bool,
     },
     Notify(Option<AttrValue>),
+    /// A notice that follows from the last one, and so leaves its Undo in place.
+    Warn(&'static str),
 }
 
 impl Script {
@@ -652,6 +654,12 @@ impl Reducible for State {
                     (next.positions, next.broke, next.reading.spot) = (positions, broke, None);
                     next.turn_to(reached);
                 }
+            }
+            Action::Warn(warning) => {
+                next.notice = Some(match self.notice.as_ref().filter(|_| self.undo.is_some()) {
+                    Some(notice) => format!("{notice} {warning}").into(),
+                    None => warning.into(),
+                });
             }
             Action::Notify(notice) => next.notify(notice, None),
         }
