@@ -47,7 +47,6 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
-    __tracebackhide__ = True
     marker = pyfuncitem.get_closest_marker("photofinish")
     if marker is None:
         return None

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use photofinish_report::world::Comparison;
 use photofinish_report::{Finding, Guard, Outcome, Printed, Report, Tally};
 
 use super::layout::Level;
@@ -88,12 +89,13 @@ pub fn only_outcome(page: &mut Page, report: &Report, level: Level) {
             &lines,
             level,
         );
-        output(
-            page,
-            "Files left behind:",
-            &Vec::from_iter(only.files.lines()),
-            level,
-        );
+        let files = Vec::from_iter(only.files.lines());
+        let title = match report.comparison {
+            Comparison::Ignored => "One run left these lines in files, in some order:",
+            Comparison::Sorted if files.len() > 1 => "Files left behind, with lines in some order:",
+            _ => "Files left behind:",
+        };
+        output(page, title, &files, level);
     }
 }
 

@@ -18,6 +18,7 @@ __all__ = ["Carried", "FunctionError", "carry"]
 
 @dataclass(frozen=True)
 class Carried:
+    # As a call to replay it would have it.
     name: str
     script: str
     modules: dict[str, str]
@@ -49,7 +50,8 @@ def carry(given: Callable[..., object]) -> Carried:
     if inspect.iscoroutinefunction(function):
         lines = ["import asyncio", *lines[:-1], f"asyncio.run({call})"]
     modules = {file: excerpt.text, "pytest.py": _stand_in(), **_tests_package(root, file)}
-    return Carried(name, "\n".join(lines) + "\n", modules, root)
+    shown = f"partial({name}, ...)" if len(listed) > is_method else name
+    return Carried(shown, "\n".join(lines) + "\n", modules, root)
 
 
 def _plain(given: Callable[..., object]) -> FunctionType:
