@@ -68,6 +68,7 @@ fn a_script_that_needs_an_argument_asks_for_it_and_then_runs() {
         "import sys\nassert int(sys.argv[1]) == 3",
         "from sys import argv, exit\nif len(argv) < 2: exit('usage: count')",
         "import argparse\np = argparse.ArgumentParser()\np.add_argument('count')\np.parse_args()",
+        "import argparse\np = argparse.ArgumentParser()\np.add_argument('n', nargs='?')\nint(p.parse_args().n)",
     ] {
         assert_error(&given(source, |_| ()), &["argument", "script.py -- 3"]);
         assert_safe(&given(source, |world| world.arguments = vec!["3".into()]));

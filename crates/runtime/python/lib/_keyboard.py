@@ -21,8 +21,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Self
 
-# Threads that were started before a prompt get some way before it is answered.
-_TYPING_SECONDS = 1
+# Threads that were started before a prompt get some way before it is answered. It is longer
+# than the hold-ups under which output is compared, and ends at no usual tick of a loop.
+_TYPING_SECONDS = 2.505
 # A script that asks until it likes the answer would otherwise seem to hang.
 _MOST_EMPTY_LINES = 50
 _EMPTY_LINE = f"input() was answered with an empty line. {supplies.GIVE_INPUT}"
@@ -35,10 +36,10 @@ def _take(size: int | None, to_end_of_line: bool, remark: str) -> str:
     _run.counters.step()
     touch(_run.counters)
     text = (_photofinish.given_input() or "").replace("\r\n", "\n")
+    start = _run.numbers.setdefault("input", 0)
     if not text:
         _photofinish.unobserved(_note_unanswered, remark)
         return ""
-    start = _run.numbers.get("input", 0)
     end = (text.find("\n", start) + 1 or len(text)) if to_end_of_line else len(text)
     if size is not None and size >= 0:
         end = min(end, start + size)

@@ -52,8 +52,8 @@ def lack_behind(error: BaseException, is_concurrent: bool) -> str | None:
         return f"The first run fails with {kind}, after reading input that is empty. {GIVE_INPUT}"
     if _wants_arguments(error, entries, is_concurrent):
         given = " ".join(_photofinish.given_arguments())
-        arguments = f"its arguments are only: {given}" if given else "it has no arguments"
-        return f"The script reads sys.argv and ends with {kind}, and {arguments}. {GIVE_ARGUMENTS}"
+        arguments = f"the only arguments are: {given}" if given else "the script has no arguments"
+        return f"The first run ends with {kind}, and {arguments}. {GIVE_ARGUMENTS}"
     return None
 
 
@@ -79,9 +79,13 @@ def _pauses() -> set[tuple[str, int]]:
 def _wants_arguments(
     error: BaseException, entries: list[TracebackType], is_concurrent: bool
 ) -> bool:
-    if not isinstance(error, (IndexError, SystemExit, TypeError, ValueError, AssertionError)):
-        return False
     named = [it for it in mentions.of_script() if it.manner != "import"]
+    # None is what a parser gives for an option that was left out.
+    met_none = type(error) in (AttributeError, TypeError) and "NoneType" in str(error)
+    if met_none and any(it.is_within("argparse") for it in named):
+        return True
+    if not isinstance(error, (AssertionError, IndexError, SystemExit, TypeError, ValueError)):
+        return False
     lines = {it.line for it in named if it.is_within("sys.argv")}
     if lines and not is_concurrent:
         return isinstance(error, (IndexError, SystemExit)) or not _photofinish.given_arguments()
