@@ -19,7 +19,12 @@ pub fn shows_race(case: &Case, loaded: &Loaded<'_, '_>) -> bool {
     (case.finding(loaded).pattern).is_some_and(|pattern| pattern != Pattern::OrderViolation)
 }
 
-pub fn find_race(loaded: &mut Loaded<'_, '_>, runner: &mut Runner, sampler: SamplerSeed, results: &Results) -> Option<Case> {
+pub fn find_race(
+    loaded: &mut Loaded<'_, '_>,
+    runner: &mut Runner,
+    sampler: SamplerSeed,
+    results: &Results,
+) -> Option<Case> {
     let (usual, others) = results.outcomes.split_first()?;
     let usual = &usual.simplest;
     let known: FxHashSet<_> = lines(&usual.run.outcome).collect();
@@ -31,11 +36,20 @@ pub fn find_race(loaded: &mut Loaded<'_, '_>, runner: &mut Runner, sampler: Samp
     others.sort_by_cached_key(distance);
     let mut wordings = FxHashSet::from_iter([usual.run.outcome.wording()]);
     let witnesses = others.into_iter().map(|group| &group.simplest);
-    let promising = witnesses.filter(|it| it.run.length <= LONGEST_RUN && wordings.insert(it.run.outcome.wording()));
+    let promising = witnesses
+        .filter(|it| it.run.length <= LONGEST_RUN && wordings.insert(it.run.outcome.wording()));
     promising.take(MOST_TRIED).find_map(|witness| {
-        let mut inquiry = Inquiry { loaded, runner, sampler, symptom: Symptom::Differs, usual: Some(usual) };
+        let mut inquiry = Inquiry {
+            loaded,
+            runner,
+            sampler,
+            symptom: Symptom::Differs,
+            usual: Some(usual),
+        };
         let shrunk = inquiry.simplify_outcome(witness);
-        inquiry.prepare(shrunk).filter(|case| shows_race(case, loaded))
+        inquiry
+            .prepare(shrunk)
+            .filter(|case| shows_race(case, loaded))
     })
 }
 

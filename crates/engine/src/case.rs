@@ -73,9 +73,18 @@ impl Inquiry<'_, '_, '_> {
     /// The simplest run with exactly the outcome of `found`.
     pub fn simplify_outcome(&mut self, found: &Witness) -> Shrunk {
         let script = &mut self.loaded.script;
-        let shrunk = shrink(self.runner, script, found.clone(), Goal::of(found), self.sampler);
+        let shrunk = shrink(
+            self.runner,
+            script,
+            found.clone(),
+            Goal::of(found),
+            self.sampler,
+        );
         // Another outcome may differ with fewer preemptions.
-        Shrunk { minimal: false, ..shrunk }
+        Shrunk {
+            minimal: false,
+            ..shrunk
+        }
     }
 
     /// `None` if the run does not happen again when it is replayed.

@@ -189,7 +189,10 @@ impl Reporter {
         let Bug { symptom, group } = found.bug;
         let results = found.search.results();
         let case = self.cases.entry(found.key).or_default();
-        let outdone = |case: &Case| group.simplest.preemptions < case.witness.preemptions && !self.races.contains(&found.key);
+        let outdone = |case: &Case| {
+            group.simplest.preemptions < case.witness.preemptions
+                && !self.races.contains(&found.key)
+        };
         if case.as_ref().is_none_or(outdone) {
             let usual = results.outcomes.first();
             let mut inquiry = Inquiry {
@@ -202,10 +205,14 @@ impl Reporter {
             let shrunk = inquiry.simplify(&group.simplest);
             *case = inquiry.prepare(shrunk);
         }
-        let is_open = *symptom == Symptom::Differs && !found.bug.is_timing() && results.outcomes.len() > 2;
+        let is_open =
+            *symptom == Symptom::Differs && !found.bug.is_timing() && results.outcomes.len() > 2;
         if is_open
-            && case.as_ref().is_some_and(|it| !behind_order::shows_race(it, loaded))
-            && let Some(race) = behind_order::find_race(loaded, &mut self.runner, self.sampler, results)
+            && case
+                .as_ref()
+                .is_some_and(|it| !behind_order::shows_race(it, loaded))
+            && let Some(race) =
+                behind_order::find_race(loaded, &mut self.runner, self.sampler, results)
         {
             *case = Some(race);
             self.races.push(found.key);

@@ -68,7 +68,10 @@ impl Request {
     pub fn options(&self) -> Options {
         match self {
             Self::Check { options, .. } | Self::Replay { options, .. } => options.clone(),
-            Self::Choices { world, .. } | Self::Step { world, .. } => Options { world: world.clone(), ..Options::default() },
+            Self::Choices { world, .. } | Self::Step { world, .. } => Options {
+                world: world.clone(),
+                ..Options::default()
+            },
             _ => Options::default(),
         }
     }

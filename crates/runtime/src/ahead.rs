@@ -54,9 +54,14 @@ pub fn plan(script: &str) -> Plan {
             .collect();
     }
     if of_script.sees_modules {
-        let is_leading = |name: &str| (of_script.all.iter()).any(|it| it.module == name && it.standing == Standing::Leading);
+        let is_leading = |name: &str| {
+            (of_script.all.iter()).any(|it| it.module == name && it.standing == Standing::Leading)
+        };
         let names = of_script.all.iter().filter(is_plain).map(|it| &it.module);
-        plan.late = names.filter(|it| !is_leading(it) && !is_own(it)).cloned().collect();
+        plan.late = names
+            .filter(|it| !is_leading(it) && !is_own(it))
+            .cloned()
+            .collect();
     }
     let (mut all, mut next, mut seen) = (of_script.all, 0, FxHashSet::default());
     while let Some(import) = all.get(next) {

@@ -139,7 +139,11 @@ impl Interpreter<'_> {
         };
         let prepare = || {
             let boot = vm.import("_boot", 0)?;
-            let dropped = vm.call_method(&boot, "begin_script", (strings(plan.library), strings(plan.late)))?;
+            let dropped = vm.call_method(
+                &boot,
+                "begin_script",
+                (strings(plan.library), strings(plan.late)),
+            )?;
             if had_kept || dropped.is(&vm.ctx.true_value) {
                 lasting(|lasting| lasting.imports += 1);
                 collect_cycles(OLDEST, vm);

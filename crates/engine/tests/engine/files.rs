@@ -121,12 +121,12 @@ fn each_race_on_a_file_has_its_own_words() {
         ),
         (
             "folder_checked_then_made",
-            "Check-then-act",
+            "Check, then act",
             "exist_ok=True",
         ),
         (
             "spool_listed_then_deleted",
-            "Check-then-act",
+            "Check, then act",
             "catch FileNotFoundError",
         ),
         (
@@ -137,7 +137,26 @@ fn each_race_on_a_file_has_its_own_words() {
         (
             "closed_before_the_join",
             "Closed too early",
-            "worker.join()",
+            "inside the with block",
+        ),
+        (
+            "tally_flushed_after_the_lock",
+            "Half-written file",
+            "before lock is released",
+        ),
+        ("header_written_twice", "Check, then act", "mode \"x\""),
+        (
+            "shared_log_printed",
+            "Shared file object",
+            "one call of write",
+        ),
+        ("shared_position", "Shared file object", "in each thread"),
+        ("shared_reader", "Shared file object", "in each thread"),
+        ("daemon_cut_off_mid_write", "Daemon cut off", "join it"),
+        (
+            "waits_for_a_file_for_ever",
+            "Never signalled",
+            "finished.txt",
         ),
     ] {
         let found = finding(name);

@@ -58,7 +58,9 @@ fn a_race_in_a_package_is_told_in_its_file_and_replays() {
         (Some("shop/tally.py"), 4)
     );
     assert_eq!(marked.code, "total += 1");
-    let json = serde_json::to_string(&report).unwrap().replace(&finding.schedule, "");
+    let json = serde_json::to_string(&report)
+        .unwrap()
+        .replace(&finding.schedule, "");
     assert!(
         json.contains("line 4 of shop/tally.py") && !json.contains("20971"),
         "{json}"

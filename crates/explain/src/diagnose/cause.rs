@@ -30,10 +30,11 @@ pub enum Cause {
         /// What they take turns at.
         meeting: Option<PlaceIndex>,
     },
-    /// The script may end before or after a daemon prints on this line.
+    /// The script may end before or after a daemon prints on this line, or changes a `file` there.
     DaemonCutOff {
         daemon: Party,
         line: u32,
+        file: Option<Path>,
     },
     /// The run was cut off at its step bound. `last` is its last event in the script.
     Endless {
@@ -128,6 +129,12 @@ pub enum Race {
         change: usize,
         used: usize,
     },
+    /// The other thread used a file object between two of the victim's uses, which belong together.
+    SharedFileObject {
+        first: usize,
+        change: usize,
+        second: usize,
+    },
     ClosedEarly {
         close: usize,
         used: usize,
@@ -156,6 +163,8 @@ pub struct Unready {
     pub other_place: Option<Path>,
     /// It gives the place its first real value.
     pub sets_up: bool,
+    /// It makes a file or a folder that was not there.
+    pub makes: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -314,4 +323,6 @@ pub enum Difference {
     OrderOfLines,
     /// They are the contents of the file with this name.
     File(String),
+    /// They are lines of it, as it is too long to quote.
+    LinesOfFile(String),
 }

@@ -94,6 +94,7 @@ pub enum Note {
     NewHalf,
     StillRunning,
     StillEmpty,
+    ComesBetween,
     TooLateForSignal,
     RoundAgain,
     CouldPrecede,

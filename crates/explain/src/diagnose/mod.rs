@@ -11,6 +11,7 @@ mod case;
 mod crash;
 mod diagnosis;
 mod input;
+mod leftovers;
 mod nesting;
 mod operands;
 mod origin;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::case::Case;
 use super::cause::{Cause, Contrast, Difference, Race};
 use super::diagnosis::{Diagnosis, Key, Remark};
+use super::leftovers;
 use super::protection::{Protected, Protection, protections};
 use super::race::{self, Chain, Symptom};
 use super::remedy::Remedy;
@@ -42,7 +43,7 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
     });
     let file = passing
         .filter(|_| extra.is_empty() && lacking.is_none())
-        .and_then(|passing| differing_file(run, passing));
+        .and_then(|passing| leftovers::contrast(run, passing));
     let written = file.as_ref().and_then(|_| {
         let is_write = |&at: &usize| run.place_kind(at) == Some(PlaceKind::File) && run.changes(at);
         let at = (0..run.events.len()).rfind(is_write)?;
@@ -59,6 +60,7 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
     let swapped = passing.filter(|_| extra.is_none() && lacking.is_none() && file.is_none());
     let swapped = swapped.and_then(|passing| first_swap(run, passing));
     let text = |line: &OutputLine| line.text.clone();
+    let file_differs = file.is_some();
     let contrast = file.unwrap_or_else(|| match swapped {
         Some((first, later)) => Contrast {
             extra: Some(text(first)),
@@ -72,7 +74,10 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
         },
     });
     let race = races.min_by_key(|found| found.pattern.is_none());
-    let race = race.or_else(|| dropped_daemon(case, extra, lacking));
+    let cut_off = file_differs.then(|| leftovers::dropped_daemon(run, passing?));
+    let race = race
+        .or_else(|| dropped_daemon(case, extra, lacking))
+        .or(cut_off.flatten());
     let extra = extra.or(swapped.map(|(first, _)| first));
     let mut found = match race {
         race if swapped.is_none() && is_orderly(case, race.as_ref()) => Diagnosis {
@@ -149,30 +154,6 @@ fn meeting(run: &Timeline<'_>, line: Option<&OutputLine>) -> Option<PlaceIndex> 
     run.events[own.or_else(|| (0..run.events.len()).find(is_one))?].place
 }
 
-fn differing_file(run: &Timeline<'_>, passing: &Timeline<'_>) -> Option<Contrast> {
-    let (own, other) = (&run.recording.files, &passing.recording.files);
-    let differing = own
-        .keys()
-        .chain(other.keys())
-        .filter(|&name| own.get(name) != other.get(name));
-    // A file whose lines are only in another order may not be what set the runs apart.
-    let lines = |text: Option<&'_ String>| {
-        let mut lines: Vec<String> = text
-            .into_iter()
-            .flat_map(|it| it.lines())
-            .map(Into::into)
-            .collect();
-        lines.sort_unstable();
-        lines
-    };
-    let name = differing.min_by_key(|&name| lines(own.get(name)) == lines(other.get(name)))?;
-    Some(Contrast {
-        extra: own.get(name).cloned(),
-        lacking: other.get(name).cloned(),
-        kind: Difference::File(name.clone()),
-    })
-}
-
 /// The first line that `run` prints out of turn, and the one that `passing` prints there.
 fn first_swap<'a>(
     run: &Timeline<'a>,
@@ -223,6 +204,7 @@ fn dropped_daemon(
         ..Diagnosis::of(Cause::DaemonCutOff {
             daemon,
             line: run.line(print),
+            file: None,
         })
     })
 }

@@ -107,6 +107,7 @@ fn is_atomic_call(run: &Timeline<'_>, at: usize) -> bool {
     match run.call(at) {
         // Whoever reads a file that is only appended to or replaced finds it whole.
         Some(Call::Open | Call::ReadFile) => true,
+        Some(Call::BufferPart | Call::ReadAhead | Call::Seek) => false,
         Some(Call::Truncate | Call::WriteFile) | None => false,
         Some(_) => run.events[at].op == Op::Write,
     }

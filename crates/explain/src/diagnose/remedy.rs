@@ -45,6 +45,18 @@ pub enum Remedy {
         read: Site,
         assigned: Site,
     },
+    /// The writer lets another thread go ahead, through `signal`, while its text is still in a buffer.
+    CloseFirst {
+        file: Path,
+        signal: Path,
+        /// `None` for the release of a lock.
+        signalled: Option<Site>,
+    },
+    KeepOpen {
+        user: ThreadIndex,
+        close: Site,
+        is_with: bool,
+    },
     JoinDaemon {
         daemon: Party,
     },
@@ -277,6 +289,8 @@ pub enum Alternative {
     CreateExclusively,
     CatchAbsence,
     OwnFilePerThread,
+    OpenInEachThread,
+    WriteWholeLines,
     ReplaceWholeFile,
 }
 

@@ -61,6 +61,30 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             "Give each thread its own value of {variable}: pass it with args=({variable},), \
              or bind it as a default, {variable}={variable}."
         ),
+        Remedy::CloseFirst {
+            file,
+            signal,
+            signalled,
+        } => format!(
+            "What is written only reaches {file} when that is closed or flushed, so do so before {}.",
+            match signalled {
+                Some(site) => format!("the signal through {signal}{}", on(site)),
+                None => format!("{signal} is released: put `with open(...)` inside its block"),
+            }
+        ),
+        Remedy::KeepOpen {
+            user,
+            close,
+            is_with,
+        } => format!(
+            "Wait for {} to finish, with join() or result(), {}{}.",
+            run.name(*user),
+            match is_with {
+                true => "inside the with block that begins",
+                false => "before the file is closed",
+            },
+            on(close)
+        ),
         Remedy::JoinDaemon { daemon } => format!(
             "If the work of {} matters, join it before the script ends, or do not make it a \
              daemon.",

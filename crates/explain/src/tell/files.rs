@@ -3,6 +3,8 @@
 use photofinish_report::recording::{Call, ValueKind};
 
 use super::named::Named;
+use super::words;
+use crate::diagnose::cause::{Contrast, Difference};
 
 /// `R total.txt = '5'`. `value` is the event's, short enough to show.
 pub fn access(run: &Named<'_>, at: usize, value: &str) -> String {
@@ -34,7 +36,9 @@ pub fn access(run: &Named<'_>, at: usize, value: &str) -> String {
         Call::Truncate if run.is_blank(at) => format!("empties {what}"),
         Call::Unlink => format!("deletes {what}"),
         Call::MoveAway => format!("moves {what} away"),
-        Call::Buffer => format!("buffers {value} for {what}"),
+        Call::Buffer | Call::BufferPart => format!("buffers {value} for {what}"),
+        Call::ReadAhead => format!("reads on in {what}"),
+        Call::Seek => format!("seeks in {what}"),
         Call::CloseFile => format!("closes {what}"),
         _ => format!("W {what} = {value}"),
     }
@@ -48,8 +52,36 @@ pub fn changed(run: &Named<'_>, at: usize, what: &str) -> Option<String> {
         Call::Unlink => format!("deleted {what}"),
         Call::MoveAway => format!("moved {what} away"),
         Call::MoveIn => format!("replaced {what}"),
-        Call::AppendFile | Call::Buffer => format!("added to {what}"),
+        Call::AppendFile | Call::Buffer | Call::BufferPart => format!("added to {what}"),
+        Call::ReadAhead => format!("read from {what}"),
+        Call::Seek => format!("moved the position in {what}"),
         Call::CloseFile => format!("closed {what}"),
         _ => return None,
     })
+}
+
+/// How two runs leave a file. Either may have none by that name.
+pub fn contrast(name: &str, contrast: &Contrast) -> String {
+    let is_whole = matches!(contrast.kind, Difference::File(_));
+    let quote = |text: &str| format!("\"{}\"", words::clip(&text.replace('\n', "\\n"), 70));
+    let left = |text: &str| match (text, is_whole) {
+        ("", true) => name.to_owned(),
+        (_, true) => format!("{name} holding {}", quote(text)),
+        (_, false) => format!("the line {} in {name}", quote(text)),
+    };
+    match (contrast.extra.as_deref(), contrast.lacking.as_deref()) {
+        (Some(own), Some(other)) => format!(
+            "This run leaves {} in {name}, where another leaves {}.",
+            quote(own),
+            quote(other)
+        ),
+        (Some(own), None) => format!("This run ends with {}, and another does not.", left(own)),
+        (None, Some(other)) => {
+            format!(
+                "Another run ends with {}, and this one does not.",
+                left(other)
+            )
+        }
+        (None, None) => format!("The order of the lines in {name} depends on the schedule."),
+    }
 }

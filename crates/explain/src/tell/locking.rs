@@ -71,6 +71,14 @@ pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative
             "Give each thread a file name of its own, as tempfile.NamedTemporaryFile does. Or {}",
             words::mid_sentence(&guard(run, exclusion))
         ),
+        Alternative::OpenInEachThread => format!(
+            "Open {place} in each thread. Or {}",
+            words::mid_sentence(&guard(run, exclusion))
+        ),
+        Alternative::WriteWholeLines => format!(
+            "Write each line, with its \\n, in one call of write: print makes two. Or {}",
+            words::mid_sentence(&guard(run, exclusion))
+        ),
         Alternative::ReplaceWholeFile => format!(
             "Write to a file with another name, close it, and move it to {place} with os.replace. \
              Or {}",

@@ -21,6 +21,7 @@ pub fn note(run: &Named<'_>, note: &Note) -> String {
         Note::Untouched => "a new one, untouched by".into(),
         Note::NewHalf => "new, from".into(),
         Note::StillRunning => "it is still running for".into(),
+        Note::ComesBetween => "breaks in after".into(),
         Note::StillEmpty => "still empty after".into(),
         Note::TooLateForSignal => "too late for".into(),
         Note::RoundAgain => "and round again from".into(),
@@ -47,7 +48,11 @@ pub fn note(run: &Named<'_>, note: &Note) -> String {
 
 /// "set it", "changed results"
 pub fn readied(unready: &Unready) -> String {
-    let verb = if unready.sets_up { "set" } else { "changed" };
+    let verb = match (unready.makes, unready.sets_up) {
+        (true, _) => "made",
+        (_, true) => "set",
+        _ => "changed",
+    };
     match &unready.other_place {
         Some(place) => format!("{verb} {place}"),
         None => format!("{verb} it"),

@@ -3,6 +3,7 @@
 use photofinish_report::Gil;
 use photofinish_report::recording::Delay;
 
+use super::files;
 use super::named::Named;
 use super::words::{self, on_line};
 use crate::diagnose::cause::{Contrast, Difference};
@@ -58,16 +59,8 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
 
 pub fn contrast(contrast: &Contrast) -> String {
     let quote = |line: &String| format!("\"{}\"", words::clip(line, 60));
-    if let Difference::File(name) = &contrast.kind {
-        let left = |text: &Option<String>| match text {
-            Some(text) => format!("holding {}", quote(&text.trim_end().replace('\n', " ⏎ "))),
-            None => "as it was at the start".into(),
-        };
-        return format!(
-            "This run leaves {name} {}, and another leaves it {}.",
-            left(&contrast.extra),
-            left(&contrast.lacking)
-        );
+    if let Difference::File(name) | Difference::LinesOfFile(name) = &contrast.kind {
+        return files::contrast(name, contrast);
     }
     match (
         contrast.extra.as_ref().map(quote),

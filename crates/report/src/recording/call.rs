@@ -80,8 +80,11 @@ calls! {
     Truncate "truncate(2)",
     Unlink "unlink(2)",
     WriteFile "write(2)",
-    // On a file object.
-    Buffer "fwrite(3)",
+    // On a file object. `Buffer` ends a line, and `BufferPart` does not.
+    Buffer "fputs(3)",
+    BufferPart "fwrite(3)",
+    ReadAhead "fread(3)",
+    Seek "fseek(3)",
     CloseFile "fclose(3)",
 }
 
@@ -114,7 +117,10 @@ impl Call {
 
     /// Its place is a file object, and not the file.
     pub fn is_on_open_file(&self) -> bool {
-        matches!(self, Self::Buffer | Self::CloseFile)
+        matches!(
+            self,
+            Self::Buffer | Self::BufferPart | Self::CloseFile | Self::ReadAhead | Self::Seek
+        )
     }
 
     /// It is another way to write `object.name`.

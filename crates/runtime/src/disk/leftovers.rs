@@ -88,26 +88,31 @@ impl Disk {
         };
         let line = |line: &str| match line.strip_suffix('\n') {
             Some(line) => format!("{name}: {line}"),
-            None => format!("{name} ends: {line}"),
+            None => format!("{name} ends with {line}"),
         };
         let text = self.without_temporary_names(text);
         text.split_inclusive('\n').map(line).collect()
     }
 
-    /// The files that have been made or changed since `before`, for showing.
+    /// The files that have been made, changed or deleted since `before`, and new empty folders.
     pub fn changed_files(&self, before: &Self) -> BTreeMap<String, String> {
         let text = |contents: &[u8]| match str::from_utf8(contents) {
             Ok(text) => text.to_owned(),
             Err(_) => format!("<{}>", fingerprint(contents, true)),
         };
-        let file = |(path, left): (String, Left<'_>)| match left {
-            Left::File(contents) => Some((shown(&path).to_owned(), text(contents))),
-            Left::Folder | Left::Nothing => None,
-        };
-        self.differences(before)
-            .into_iter()
-            .filter_map(file)
-            .collect()
+        let all = self.differences(before);
+        let mut files = BTreeMap::new();
+        for (at, (path, left)) in all.iter().enumerate() {
+            let (name, inside) = (shown(path), format!("{path}/"));
+            files.extend(match left {
+                Left::File(contents) => Some((name.to_owned(), text(contents))),
+                Left::Nothing => Some((format!("{name} (deleted)"), String::new())),
+                // What it holds shows that it is there.
+                Left::Folder if all.get(at + 1).is_some_and(|it| it.0.starts_with(&inside)) => None,
+                Left::Folder => Some((format!("{name}/"), String::new())),
+            });
+        }
+        files
     }
 
     /// The paths that the script has looked for, and at which there has never been anything.

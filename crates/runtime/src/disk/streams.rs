@@ -242,6 +242,7 @@ impl SystemCall<'_> {
             self.writes(Cell::Stream(descriptor));
             self.note_change(descriptor);
         }
+        self.tell_of_stream(Call::ReadAhead, descriptor, Some(node), &[]);
         // Most reads end with one more call, which finds that nothing is left.
         if !data.is_empty() || position == 0 {
             self.tell_of_node(Op::Read, Call::ReadFile, node);
@@ -315,7 +316,11 @@ impl SystemCall<'_> {
         } else {
             self.writes(Cell::Stream(descriptor));
         }
-        self.tell_of_stream(Call::Buffer, descriptor, Some(node), data);
+        let call = match is_whole_lines(data) {
+            true => Call::Buffer,
+            false => Call::BufferPart,
+        };
+        self.tell_of_stream(call, descriptor, Some(node), data);
         // CPython keeps no place in the text that it has read ahead, so a write comes after all that.
         let stream = self.stream(descriptor);
         let unread = std::mem::take(&mut stream.ahead).len();
@@ -417,6 +422,9 @@ impl SystemCall<'_> {
             _ => return Err(Errno::Invalid),
         };
         let to = usize::try_from(by.saturating_add(from as i64)).or(Err(Errno::Invalid))?;
+        if (by, whence) != (0, 1) {
+            self.tell_of_stream(Call::Seek, descriptor, Some(node), &[]);
+        }
         if to != position {
             self.stream(descriptor).position = to;
             self.writes(Cell::Stream(descriptor));
@@ -439,9 +447,10 @@ impl SystemCall<'_> {
     }
 
     pub fn set_ahead(&mut self, descriptor: Descriptor, data: &[u8]) -> Result<(), Errno> {
-        self.node_of(descriptor)?;
+        let node = self.node_of(descriptor)?;
         self.reads(Cell::Stream(descriptor));
         if self.stream(descriptor).ahead != data {
+            self.tell_of_stream(Call::ReadAhead, descriptor, Some(node), &[]);
             self.stream(descriptor).ahead = data.to_vec();
             self.writes(Cell::Stream(descriptor));
             self.note_change(descriptor);

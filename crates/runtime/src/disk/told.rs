@@ -28,12 +28,17 @@ impl SystemCall<'_> {
             return;
         }
         let folder = &path[..path.rfind('/').unwrap_or(0)];
+        let name = self.name_of(path);
         let (folder, name, value) = match node {
             Some(node) if call == Call::ListFolder => {
-                let name = format!("{}/", shown(path).trim_end_matches('/'));
+                let name = format!("{}/", name.trim_end_matches('/'));
                 (path, name, self.listing(node))
             }
-            _ => (folder, shown(path).to_owned(), self.description(node)),
+            // These learn nothing of what it holds.
+            Some(node) if matches!(call, Call::Open | Call::Stat) && !self.disk.is_folder(node) => {
+                (folder, name, Value::new("a file", ValueKind::Opaque))
+            }
+            _ => (folder, name, self.description(node)),
         };
         self.trace.told.push(Told {
             op,
@@ -68,10 +73,10 @@ impl SystemCall<'_> {
         data: &[u8],
     ) {
         if self.caller.is_recorded {
-            let name = node.map(|node| shown(&self.disk.node(node).path).to_owned());
+            let name = node.map(|node| self.name_of(&self.disk.nodes[&node].path));
             self.trace.told.push(Told {
                 op: Op::Write,
-                value: (call == Call::Buffer && node.is_some()).then(|| literal(data)),
+                value: (!data.is_empty()).then(|| literal(data)),
                 call,
                 object: object_for(descriptor),
                 failed: name.is_none(),
@@ -91,6 +96,16 @@ impl SystemCall<'_> {
                 value: Some(Value::new(path, ValueKind::Other)),
                 failed: false,
             });
+        }
+    }
+
+    /// The way to a temporary folder is long, and tells the reader nothing.
+    fn name_of(&self, path: &str) -> String {
+        let names = self.disk.temporary_names.iter();
+        let inside = names.filter_map(|name| Some(path.split_once(name)?.1.split_once('/')?.1));
+        match inside.min_by_key(|rest| rest.len()) {
+            Some(rest) => format!("…/{rest}"),
+            None => shown(path).to_owned(),
         }
     }
 

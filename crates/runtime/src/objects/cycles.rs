@@ -35,7 +35,9 @@ pub fn collect_cycles(vm: &VirtualMachine) -> usize {
             vm.run_unraisable(error, None, callback);
         }
     }
-    garbage.iter().for_each(|object| object.try_call_finalizer());
+    garbage
+        .iter()
+        .for_each(|object| object.try_call_finalizer());
     garbage.len()
 }
 
@@ -48,16 +50,29 @@ fn garbage(vm: &VirtualMachine) -> Vec<PyObjectRef> {
     born.sort_unstable_by_key(|(id, _)| *id);
     let all = reach(born.into_iter().map(|(_, object)| object).collect(), vm);
     let is_entered = |it: &PyObjectRef| table(|table| table.entries.contains_key(&it.get_id()));
-    let outside = all.iter().map(|it| (it.get_id(), it.strong_count() - 1 - usize::from(is_entered(it))));
+    let outside = all.iter().map(|it| {
+        (
+            it.get_id(),
+            it.strong_count() - 1 - usize::from(is_entered(it)),
+        )
+    });
     let mut unproved: FxHashMap<usize, usize> = outside.collect();
     for inner in all.iter().flat_map(|object| object.gc_get_referents()) {
-        unproved.entry(inner.get_id()).and_modify(|count| *count = count.saturating_sub(1));
+        unproved
+            .entry(inner.get_id())
+            .and_modify(|count| *count = count.saturating_sub(1));
     }
-    let mut alive: Vec<_> = all.iter().filter(|it| unproved[&it.get_id()] > 0).cloned().collect();
+    let mut alive: Vec<_> = all
+        .iter()
+        .filter(|it| unproved[&it.get_id()] > 0)
+        .cloned()
+        .collect();
     while let Some(object) = alive.pop() {
         if unproved.remove(&object.get_id()).is_some() {
             alive.extend(object.gc_get_referents());
         }
     }
-    all.into_iter().filter(|it| unproved.contains_key(&it.get_id())).collect()
+    all.into_iter()
+        .filter(|it| unproved.contains_key(&it.get_id()))
+        .collect()
 }

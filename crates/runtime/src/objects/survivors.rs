@@ -20,7 +20,10 @@ pub fn finalise_survivors(vm: &VirtualMachine) {
             .map(|entry| (entry.known.id, entry.object.clone()))
             .collect()
     });
-    born.retain(|(_, it)| (finaliser(it, vm).is_some() && !it.gc_finalized()) || it.weak_count().is_some_and(|n| n > 0));
+    born.retain(|(_, it)| {
+        (finaliser(it, vm).is_some() && !it.gc_finalized())
+            || it.weak_count().is_some_and(|n| n > 0)
+    });
     born.sort_unstable_by_key(|(id, _)| *id);
     if !born.is_empty() && run::with(|run| run.concurrent()) {
         let reached = mode::unobserved(|| reachable(vm));

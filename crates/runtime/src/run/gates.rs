@@ -58,7 +58,7 @@ impl GateSlot {
             thread: None,
             holder: None,
             depth: 0,
-deals: 0,
+            deals: 0,
             taken_at: 0,
         });
         self.0

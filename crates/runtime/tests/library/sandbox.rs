@@ -68,7 +68,7 @@ for name, function in ('sys', '_baserepl'), ('builtins', 'input'), ('_io', 'File
 }
 
 #[test]
-fn files_can_be_neither_read_nor_written() {
+fn real_files_can_be_neither_read_nor_written() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sandbox");
     fs::create_dir_all(&folder).unwrap();
     let (present, absent) = (folder.join("present.py"), folder.join("absent"));
@@ -124,14 +124,14 @@ print(dict(os.environ), os.getcwd(), sys.argv, sys.path, repr(sys.executable + s
 print(int(time.time()), datetime.date.today(), time.tzname)");
     assert_eq!(
         seen.finished(),
-        "{} / ['script.py'] [] ''\n1735732800 2025-01-01 ('UTC', 'UTC')"
+        "{} /project ['script.py'] [] ''\n1735732800 2025-01-01 ('UTC', 'UTC')"
     );
 }
 
 #[test]
 fn each_refusal_names_the_feature_and_its_line_and_cannot_be_caught() {
     let requests = [
-        ("open('')", "open()"),
+        ("import os; os.symlink('a', 'b')", "os.symlink()"),
         ("breakpoint()", "breakpoint()"),
         ("import os; os.system('')", "os.system()"),
         ("import os; os._exit(0)", "os._exit()"),

@@ -77,6 +77,7 @@ fn too_early(run: &Timeline<'_>, read: usize, missed: &Missed, breaks: bool) -> 
         line: set_up.line,
         other_place: (!may_be_same(&missed.path, &place)).then(|| missed.path.clone()),
         sets_up: missed.assigns && run.is_blank(read),
+        makes: run.is_file(read) && run.is_absent(read),
     };
     let mut keys = vec![Key::noted(read, Note::TooEarly(unready.clone()))];
     keys.extend(missed.at.map(Key::plain));

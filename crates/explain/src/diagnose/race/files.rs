@@ -8,15 +8,17 @@
 //! it reads nothing. If both read first, the second flush loses the first.
 
 use photofinish_report::Pattern;
-use photofinish_report::recording::Call;
+use photofinish_report::recording::{Call, Op};
 
 use super::chain::Chain;
-use super::interrupted;
+use super::comparison::Reordering;
+use super::file_objects::closed_early;
 use super::shapes::{Interruption, Kind};
+use super::{interrupted, reordered};
 use crate::diagnose::cause::{Cause, Race};
 use crate::diagnose::diagnosis::{Clash, Diagnosis, Key, Note, Pair, Remark};
-use crate::diagnose::prescribe::{exclude, precede, region_between};
-use crate::diagnose::remedy::{Alternative, Extent, Motive, Remedy};
+use crate::diagnose::prescribe::{exclude, region_between};
+use crate::diagnose::remedy::{Alternative, Extent, Remedy};
 use crate::diagnose::timeline::Timeline;
 
 /// How many of a thread's earlier uses of a file are looked through. It keeps long runs linear.
@@ -44,20 +46,31 @@ pub fn diagnose(
         Some(half_written(run, passing, emptied, read))
     };
     let lost = || {
-        let mut found = on_files
-            .clone()
-            .filter_map(|at| lost_at(run, at))
-            .take(NEARBY);
         let is_habit = |lost: &Interruption| {
             let twin = passing.and_then(|it| Some((it, run.twin_in(it, lost.then)?)));
             twin.is_some_and(|(passing, twin)| lost_at(passing, twin).is_some())
-                && !chain.is_direct(run, lost.then)
         };
-        found
-            .find(|it| !is_habit(it))
-            .map(|it| lost_update(run, it))
+        let found = on_files.clone().filter_map(|at| lost_at(run, at));
+        let mut found = found.take(NEARBY);
+        let found = found.find(|it| !is_habit(it) || chain.is_direct(run, it.then))?;
+        Some(Diagnosis {
+            in_usual_run: is_habit(&found),
+            ..lost_update(run, found)
+        })
     };
-    refused().or_else(half_written).or_else(lost)
+    let made_meanwhile = || {
+        let is_new = |found: &Interruption| {
+            let twin = passing.and_then(|it| Some((it, run.twin_in(it, found.read)?)));
+            twin.is_some_and(|(passing, twin)| !passing.is_absent(twin))
+                || passing.is_none() && chain.is_direct(run, found.then)
+        };
+        let found = on_files.clone().filter_map(|at| made_meanwhile(run, at));
+        let found = found.take(NEARBY).find(is_new)?;
+        Some(interrupted::describe(run, found))
+    };
+    (made_meanwhile().or_else(refused))
+        .or_else(half_written)
+        .or_else(lost)
 }
 
 /// The writes with which the run loses an update of a file.
@@ -99,8 +112,33 @@ fn rival_change(run: &Timeline<'_>, at: usize) -> Option<usize> {
     (run.last_change(at)).filter(|&change| run.concurrent(change, at))
 }
 
+/// The thread opens a file that was not there when it looked, and that another has made since.
+fn made_meanwhile(run: &Timeline<'_>, act: usize) -> Option<Interruption> {
+    let opens = matches!(run.call(act), Some(Call::Open | Call::Truncate));
+    let check = opens.then(|| own_uses(run, act).next())??;
+    let found_none = run.calls(check, Call::Stat) && run.is_absent(check);
+    let change = run
+        .next_change(check)
+        .filter(|&it| found_none && it < act)?;
+    (run.concurrent(check, change) && run.concurrent(change, act)).then_some(Interruption {
+        kind: Kind::CheckThenAct,
+        read: check,
+        change,
+        then: act,
+    })
+}
+
 /// A call fails because of what another thread has just done to its file.
 fn failed_call(run: &Timeline<'_>, failed: usize) -> Option<Diagnosis> {
+    let before = run.recent(run.events[failed].thread, failed).next();
+    if let Some(read) = before.filter(|&at| run.calls(at, Call::Lookup)) {
+        let change = rival_change(run, read)?;
+        return Some(reordered::describe(
+            run,
+            Reordering::Late { read, change },
+            true,
+        ));
+    }
     let change = rival_change(run, failed)?;
     if run.calls(change, Call::CloseFile) {
         return Some(closed_early(run, change, failed));
@@ -125,22 +163,6 @@ fn failed_call(run: &Timeline<'_>, failed: usize) -> Option<Diagnosis> {
         then: failed,
     };
     Some(interrupted::describe(run, interruption))
-}
-
-fn closed_early(run: &Timeline<'_>, close: usize, used: usize) -> Diagnosis {
-    let user = run.events[used].thread;
-    let precedence = precede(run, Some(user), run.site(used), close);
-    Diagnosis {
-        pattern: Some(Pattern::OrderViolation),
-        place: run.events[used].place,
-        remedy: Some(Remedy::Order(precedence, Motive::Unawaited(user))),
-        keys: vec![
-            Key::plain(close),
-            Key::citing(used, Note::SeesChange, close),
-        ],
-        pair: Some(Pair::new(used, Clash::SeesEffect, close, used)),
-        ..Diagnosis::of(Cause::Race(Race::ClosedEarly { close, used }))
-    }
 }
 
 fn taken_away(run: &Timeline<'_>, write: usize, change: usize, used: usize) -> Diagnosis {
@@ -176,6 +198,26 @@ fn emptied_before(run: &Timeline<'_>, read: usize) -> Option<usize> {
     (empties(run, change) && run.is_blank(change)).then_some(change)
 }
 
+/// The release or the signal with which the writer let the reader go ahead.
+fn signal_between(run: &Timeline<'_>, emptied: usize, read: usize) -> Option<usize> {
+    let (writer, reader) = (run.events[emptied].thread, run.events[read].thread);
+    let both_hold = |lock| {
+        let holds = |thread, at| run.locks.held(thread, at).any(|it| Some(it.lock) == lock);
+        holds(writer, emptied) && holds(reader, read)
+    };
+    let is_awaited = |signal: usize| {
+        let mut theirs = run.between(reader, signal, read).iter();
+        theirs
+            .any(|&at| matches!(run.events[at].op, Op::Wake | Op::Take) && run.overlap(at, signal))
+    };
+    let own = run.between(writer, emptied, read).iter().take(NEARBY);
+    own.copied().find(|&at| match run.events[at].op {
+        Op::Release => both_hold(run.events[at].place),
+        Op::Signal => is_awaited(at),
+        _ => false,
+    })
+}
+
 fn half_written(
     run: &Timeline<'_>,
     passing: Option<&Timeline<'_>>,
@@ -202,8 +244,20 @@ fn half_written(
             Alternative::ReplaceWholeFile,
         ),
     };
+    let signal = signal_between(run, emptied, read);
+    let remedy = signal.map_or(remedy, |signal| Remedy::CloseFirst {
+        file: run.path(read),
+        signal: run.path(signal),
+        signalled: (run.events[signal].op == Op::Signal).then(|| run.site(signal)),
+    });
     let mut keys = vec![Key::citing(read, Note::StillEmpty, emptied)];
-    keys.extend(filled.into_iter().chain([emptied]).map(Key::plain));
+    keys.extend(
+        filled
+            .into_iter()
+            .chain([emptied])
+            .chain(signal)
+            .map(Key::plain),
+    );
     Diagnosis {
         pattern: Some(Pattern::TornRead),
         place: run.events[read].place,

@@ -11,6 +11,7 @@
 mod chain;
 mod comparison;
 mod early;
+mod file_objects;
 mod files;
 mod flow;
 mod interrupted;
@@ -34,9 +35,15 @@ pub fn diagnose(
     chain: &Chain,
     breaks: bool,
 ) -> Option<Diagnosis> {
-    let of_any_state = || of_any_state(run, passing, chain, breaks);
-    let found = files::diagnose(run, passing, chain).or_else(of_any_state)?;
-    Some(files::with_advice(run, found))
+    let found = files::diagnose(run, passing, chain).or_else(|| {
+        match of_any_state(run, passing, chain, breaks) {
+            Some(found) if found.pattern.is_some() => Some(found),
+            vague => passing
+                .and_then(|it| file_objects::shared(run, it))
+                .or(vague),
+        }
+    });
+    Some(files::with_advice(run, found?))
 }
 
 fn of_any_state(

@@ -115,7 +115,7 @@ fn judge(
         return None;
     }
     // To open a file and then to read it is one look at it.
-    if run.is_file(then) && run.reads(then) && !event.raised && !run.calls(previous, Call::Stat) {
+    if run.is_file(then) && run.reads(then) && !event.raised {
         return None;
     }
     // Testing again is the cure, and not the bug.

@@ -129,10 +129,12 @@ fn watched(run: &Timeline<'_>, thread: ThreadIndex, turn_from: usize) -> Vec<usi
     let turn = run.between(thread, turn_from, usize::MAX).iter().copied();
     let looks = |&at: &usize| {
         let event = &run.events[at];
-        !event.library
-            && (event.op == Op::GiveUp || event.reads() && (event.tested || run.contended(at)))
+        let is_file = run.is_file(at) && event.reads();
+        is_file
+            || !event.library
+                && (event.op == Op::GiveUp || event.reads() && (event.tested || run.contended(at)))
     };
     let mut reads: Vec<usize> = turn.filter(looks).collect();
-    reads.sort_by_key(|&at| (run.contended(at), run.events[at].tested));
+    reads.sort_by_key(|&at| (run.contended(at), run.is_file(at), run.events[at].tested));
     reads
 }

@@ -31,10 +31,16 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
             meeting.map_or("what they share", |place| &run.place(place).name),
             remarks::contrast(contrast)
         ),
-        Cause::DaemonCutOff { daemon, line } => format!(
+        Cause::DaemonCutOff {
+            daemon,
+            line,
+            ref file,
+        } => format!(
             "{} is a daemon thread, so it is dropped when the script ends, whether or not it \
-             has printed{}.",
+             has {}{}.",
             run.party(daemon),
+            file.as_ref()
+                .map_or("printed".into(), |file| format!("written {file}")),
             on_line(line)
         ),
         Cause::Endless { last } => remarks::endless(run, last),

@@ -109,6 +109,15 @@ pub fn summary(run: &Named<'_>, race: &Race) -> String {
             who(change),
             on(change)
         ),
+        Race::TooEarly { read, ref unready } if unready.makes => format!(
+            "{} looked for {}{} before {} had {}{}.",
+            who(read),
+            what(read),
+            on(read),
+            run.party(unready.author),
+            notes::readied(unready),
+            on_line(unready.line)
+        ),
         Race::TooEarly { read, ref unready } => format!(
             "{} used {}{} before {} had {}{}.",
             who(read),
@@ -185,6 +194,28 @@ pub fn summary(run: &Named<'_>, race: &Race) -> String {
             changed(run, change, what(write)),
             on(used),
             victim = who(used)
+        ),
+        Race::SharedFileObject {
+            first,
+            change,
+            second,
+        } if run.calls(first, Call::BufferPart) => format!(
+            "{} wrote to {}{} while {} was in the middle of a line{}, so their text is mixed.",
+            who(change),
+            what(change),
+            on(change),
+            who(first),
+            on(second)
+        ),
+        Race::SharedFileObject { change, second, .. } => format!(
+            "{victim} and {other} share one file object for {}, which has one position and one \
+             buffer. {other} {}{} in the middle of {victim}'s use of it{}.",
+            what(change),
+            changed(run, change, what(change)),
+            on(change),
+            on(second),
+            victim = who(second),
+            other = who(change)
         ),
         Race::ClosedEarly { close, used } => format!(
             "{} closed {}{} while {} still had to use it{}.",

@@ -30,6 +30,7 @@ fn of_cause(cause: &Cause) -> Option<&'static str> {
         Cause::Race(Race::Overwritten { .. }) => "Overwritten",
         Cause::Race(Race::SharedLoopVariable { .. }) => "Shared loop variable",
         Cause::Race(Race::TakenAway { .. }) => "File taken away",
+        Cause::Race(Race::SharedFileObject { .. }) => "Shared file object",
         Cause::Order { .. } => "No race found",
         Cause::DaemonCutOff { .. } => "Daemon cut off",
         Cause::Crash(crash) => match crash.why {
