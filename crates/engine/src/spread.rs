@@ -14,17 +14,29 @@ struct InTurn;
 
 impl Guide for InTurn {
     fn pick(&mut self, choice: &Choice<'_>, _usual: ThreadId) -> Option<ThreadId> {
-        let next = choice.ready.iter().filter(|it| it.0 > choice.last.0).min_by_key(|it| it.0);
+        let next = choice
+            .ready
+            .iter()
+            .filter(|it| it.0 > choice.last.0)
+            .min_by_key(|it| it.0);
         next.or(choice.ready.first()).copied()
     }
 }
 
 /// Adds those that `guards`, which come from the `usual` run, do not mention.
-pub fn add_unguarded(loaded: &mut Loaded<'_, '_>, usual: &Witness, proved: bool, guards: &mut Vec<Guard>) {
+pub fn add_unguarded(
+    loaded: &mut Loaded<'_, '_>,
+    usual: &Witness,
+    proved: bool,
+    guards: &mut Vec<Guard>,
+) {
     if usual.run.length > LONGEST_RUN || usual.run.ending != Ending::Finished {
         return;
     }
-    let setup = photofinish_search::Setup { step_bound: 2 * LONGEST_RUN, ..usual.setup.clone() };
+    let setup = photofinish_search::Setup {
+        step_bound: 2 * LONGEST_RUN,
+        ..usual.setup.clone()
+    };
     let (witness, _) = Runner::default().follow(&mut loaded.script, &setup, InTurn);
     let is_whole = witness.run.ending == Ending::Finished;
     if let Some(recording) = is_whole.then(|| loaded.record(&witness)).flatten() {

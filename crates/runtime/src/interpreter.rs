@@ -247,9 +247,9 @@ impl Script<'_> {
         objects::reset();
         let serial = objects::kept_serial();
         run::with(|run| {
-run.thread().serial = serial;
-run.patches = self.may_patch.then(Default::default);
-});
+            run.thread().serial = serial;
+            run.patches = self.may_patch.then(Default::default);
+        });
         survey::begin_run(setup, vm);
         let module = self.main_module().expect("a fresh module can be filled in");
         let body = (

@@ -26,9 +26,9 @@ mod symptom;
 mod timeline;
 mod twins;
 
-pub(crate) use output::races_on_time;
 pub use diagnosis::{Clash, Diagnosis, Key, Note, Pair, Remark};
 pub use input::{Facts, Input, Passing};
+pub(crate) use output::races_on_time;
 pub use site::{Party, Site};
 pub use symptom::diagnose;
 

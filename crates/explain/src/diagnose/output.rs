@@ -1,7 +1,7 @@
 //! Why a run that finished printed something other than the passing run did.
 
-use photofinish_report::{Pattern, Verdict};
 use photofinish_report::recording::{Op, OutputLine, PlaceIndex, PlaceKind, SyncKind};
+use photofinish_report::{Pattern, Verdict};
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
@@ -139,7 +139,10 @@ fn is_orderly(case: &Case<'_>, found: Option<&Diagnosis>) -> bool {
     };
     case.kind == Verdict::Varies
         && found.is_none_or(|it| is_mere_order(it) || takes_its_turn(it))
-        && case.passing.as_ref().is_some_and(|passing| protections(passing).all(is_guarded))
+        && case
+            .passing
+            .as_ref()
+            .is_some_and(|passing| protections(passing).all(is_guarded))
         && protections(run).all(is_guarded)
         && (found.is_some() || meeting(run, None).is_some())
 }
@@ -231,12 +234,15 @@ pub fn races_on_time(case: &Case<'_>, found: &Diagnosis) -> bool {
     let is_unexplained = found.pattern.is_none_or(|it| it == Pattern::CheckThenAct);
     case.kind == Verdict::Timing
         && is_output
-        && (found.in_usual_run || (is_unexplained && case.passing.as_ref().is_some_and(makes_twice)))
+        && (found.in_usual_run
+            || (is_unexplained && case.passing.as_ref().is_some_and(makes_twice)))
 }
 
 /// Whether a thread, with no lock, filled a place that another had filled since it found it empty.
 fn makes_twice(run: &Timeline<'_>) -> bool {
-    let is_miss = |&at: &usize| run.reads(at) && run.found_nothing(at) && !run.is_locked(at) && !run.by_task(at);
+    let is_miss = |&at: &usize| {
+        run.reads(at) && run.found_nothing(at) && !run.is_locked(at) && !run.by_task(at)
+    };
     (0..run.events.len()).filter(is_miss).any(|miss| {
         let is_own = |at: usize| run.events[at].thread == run.events[miss].thread;
         let mut changes = std::iter::successors(run.next_change(miss), |&at| run.next_change(at));

@@ -56,7 +56,11 @@ pub fn explain(input: &Input<'_>) -> Finding {
     lines.sort_unstable();
     lines.dedup();
     Finding {
-        kind: if diagnose::races_on_time(&case, &diagnosis) { Verdict::Varies } else { kind },
+        kind: if diagnose::races_on_time(&case, &diagnosis) {
+            Verdict::Varies
+        } else {
+            kind
+        },
         exception: failed.map(|failed| failed.exception.class.clone()),
         message: failed.map(|failed| failed.exception.message.clone()),
         title: title(&case, &diagnosis).into(),

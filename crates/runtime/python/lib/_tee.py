@@ -1,13 +1,15 @@
 """`itertools.tee`, in Python so that the states of threads which share one can be compared."""
 
+import itertools
+
 from _photofinish import atomic, current_edition
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
-native: Callable[[Any, int], tuple[Iterator[Any], ...]]
+_native = itertools.tee
 
 
 class _Source:
@@ -49,7 +51,7 @@ class _tee:  # noqa: N801 (CPython's name)
 
 def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
     if not current_edition() or type(n) is not int or n <= 0:
-        return native(iterable, n)
+        return _native(iterable, n)
     items = iter(iterable)
     first = items if isinstance(items, _tee) else _tee(_Source(items), [])
     return tuple(first.__copy__() for _ in range(n))

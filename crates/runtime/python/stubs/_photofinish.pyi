@@ -11,7 +11,9 @@ from typing import Literal, NoReturn, final
 type Op = Literal[
     "read", "write", "acquire", "release", "give-up", "wait", "wake", "signal", "take", "sleep"
 ]
-type Assumption = Literal["random-values", "long-timeouts", "set-order", "idle-workers", "idents", "imports", "replies"]
+type Assumption = Literal[
+    "random-values", "long-timeouts", "set-order", "idle-workers", "idents", "imports", "replies"
+]
 
 type Role = Literal["enter", "leave", "submit", "take", "idle", "close"]
 # All that can change and is only read in steps on some gates. None if it cannot be listed.

@@ -369,7 +369,12 @@ pub(super) fn raising(exception: &PyObject, vm: &VirtualMachine) -> PyResult<()>
 
 /// The step of what `from module import name` is about to read. `is_seen` says that its entry
 /// in `sys.modules` has had a step of its own.
-pub fn imported(module: &PyObject, names: &PyObject, is_seen: bool, vm: &VirtualMachine) -> PyResult<()> {
+pub fn imported(
+    module: &PyObject,
+    names: &PyObject,
+    is_seen: bool,
+    vm: &VirtualMachine,
+) -> PyResult<()> {
     if frames::in_runtime() {
         return Ok(());
     }

@@ -59,7 +59,11 @@ pub(super) fn note_function() {
     let names = frames::find(|frame| {
         let names = frame.code().code.names.iter();
         let all = names.fold(0, |all, name| all | bit(name.as_bytes()));
-        Some(if frames::source(frame.code()) == Some(0) { 0 } else { all })
+        Some(if frames::source(frame.code()) == Some(0) {
+            0
+        } else {
+            all
+        })
     });
     change(|patches| patches.read_unseen |= names.unwrap_or(0));
 }

@@ -8,9 +8,9 @@ use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
 use super::control::same_value;
 use super::{Action, Name, Telling, items, patching, pause};
+use crate::mode::{self, Mode};
 use crate::objects::{self, Known};
 use crate::record::{self, Label};
-use crate::mode::{self, Mode};
 use crate::{frames, run};
 
 pub(super) fn global(
@@ -37,9 +37,9 @@ pub(super) fn global(
         Action::Load => match globals.get_item_opt(name.text, vm)? {
             Some(value) => Ok(value),
             None => {
-patching::note_read(name, vm);
-builtin(name, vm)
-}
+                patching::note_read(name, vm);
+                builtin(name, vm)
+            }
         },
         Action::Store(value) => globals
             .set_item(name.text, value.clone(), vm)
@@ -103,7 +103,8 @@ pub(super) fn touch_namespace(
 fn note_restatement(old: Option<&PyObjectRef>, new: &PyObject) {
     if old.is_some_and(|old| old.is(new)) && mode::get() == Mode::Stepping {
         run::with(|run| {
-            if run.step.role == Role::Plain && run.accesses().0.iter().all(|it| !it.kind.changes()) {
+            if run.step.role == Role::Plain && run.accesses().0.iter().all(|it| !it.kind.changes())
+            {
                 run.step.role = Role::Restate;
             }
         });
@@ -180,9 +181,9 @@ fn touch_cell(
     let changes = match action {
         Action::Load => false,
         Action::Store(new) => {
-note_restatement(old, new);
-differs(old, new, vm)
-}
+            note_restatement(old, new);
+            differs(old, new, vm)
+        }
         Action::Delete => true,
     };
     if action.writes() {

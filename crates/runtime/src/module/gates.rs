@@ -178,7 +178,8 @@ impl Gates {
 
     #[pymethod]
     fn make_dealer(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
-        zelf.index(vm).map(|gate| run::with(|run| run.make_dealer(gate)))
+        zelf.index(vm)
+            .map(|gate| run::with(|run| run.make_dealer(gate)))
     }
 
     #[pymethod]

@@ -81,7 +81,8 @@ impl RunState {
     pub fn make_dealer(&mut self, gate: GateIndex) {
         let thread = self.thread();
         thread.dealers += 1;
-        self.gate(gate).deals = digest::mix(thread.deal.unwrap_or(thread.signature), thread.dealers);
+        self.gate(gate).deals =
+            digest::mix(thread.deal.unwrap_or(thread.signature), thread.dealers);
     }
 
     pub fn holds_any_lock(&self) -> bool {

@@ -167,11 +167,20 @@ impl RunState {
     /// A digest of what later output depends on, if there is any: the stream's unfinished line, and
     /// the lines so far if their order counts.
     pub fn unfinished_line(&self, index: usize) -> Option<u64> {
-        let Stream { gist, history, unfinished, .. } = &self.streams[index];
+        let Stream {
+            gist,
+            history,
+            unfinished,
+            ..
+        } = &self.streams[index];
         let is_open = !unfinished.0.is_empty() && self.comparison != Comparison::Ignored;
         let text = digest::of_bytes(gist.unfinished.as_bytes());
-        (is_open || !gist.unfinished.is_empty() || *history != 0)
-            .then(|| digest::mix(digest::mix(2 * index as u64 + u64::from(is_open), *history), text))
+        (is_open || !gist.unfinished.is_empty() || *history != 0).then(|| {
+            digest::mix(
+                digest::mix(2 * index as u64 + u64::from(is_open), *history),
+                text,
+            )
+        })
     }
 
     /// Ends the lines that have no line break. `finished` hears whose each is, and its stream.

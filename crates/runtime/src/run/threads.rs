@@ -148,7 +148,7 @@ impl Thread {
             is_worker: false,
             is_in_task: false,
             deal: None,
-dealers: 0,
+            dealers: 0,
             steps_before_cycle: 0,
             natives: Vec::new(),
             readings: 0,

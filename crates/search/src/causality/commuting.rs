@@ -85,7 +85,12 @@ impl Analysis {
             analysis.written.extend(written.map(|access| access.object));
             if !matches!(
                 step.role,
-                Role::Plain | Role::Addend | Role::Sum | Role::Restate | Role::Collect | Role::OrderBlind
+                Role::Plain
+                    | Role::Addend
+                    | Role::Sum
+                    | Role::Restate
+                    | Role::Collect
+                    | Role::OrderBlind
             ) {
                 analysis.reserved.insert(accesses.first()?.object);
             } else if step.gate != 0 {
@@ -116,9 +121,17 @@ impl Analysis {
                 return Some(());
             }
             Role::Sum if is_sum => return Some(()),
-            Role::Restate if step.gate == 0 && accesses.iter().filter(|it| it.kind.changes()).count() == 1 => {
-                let read = |access: &Access| Access { kind: AccessKind::Read, ..*access };
-                return accesses.iter().try_for_each(|access| self.add_access(actor, &read(access)));
+            Role::Restate
+                if step.gate == 0
+                    && accesses.iter().filter(|it| it.kind.changes()).count() == 1 =>
+            {
+                let read = |access: &Access| Access {
+                    kind: AccessKind::Read,
+                    ..*access
+                };
+                return accesses
+                    .iter()
+                    .try_for_each(|access| self.add_access(actor, &read(access)));
             }
             Role::Plain | Role::Sum | Role::Restate | Role::Collect | Role::OrderBlind => {
                 if step.gate != 0 {

@@ -57,7 +57,10 @@ impl Search {
         self.note(runner, &run);
         self.ledger.results.executions += 1;
         if let Length::Long(long) = &mut self.length {
-            if long.lead.is_none() && setup.hold_up.is_none() && lost_lines(&runner.trace).next().is_some() {
+            if long.lead.is_none()
+                && setup.hold_up.is_none()
+                && lost_lines(&runner.trace).next().is_some()
+            {
                 long.lead = Some(runner.trace.switches.clone());
             }
             if long.lost.is_none() && self.enough.is_none() {
@@ -96,7 +99,9 @@ impl Search {
         let run = match long.may_commute {
             true => runner.run(program, &setup, Steering::along(Vec::new())).0,
             // There may be time for few runs, and this one is likelier to fail than the serial one.
-            false if let (Some(lead), None) = (&long.lead, &long.lost) => runner.run(program, &setup, Replay::new(lead)).0,
+            false if let (Some(lead), None) = (&long.lead, &long.lost) => {
+                runner.run(program, &setup, Replay::new(lead)).0
+            }
             false => self.ordinary.run(runner, program, &setup),
         };
         match run.ending {

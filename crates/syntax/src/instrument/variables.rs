@@ -6,7 +6,7 @@ use ruff_text_size::TextRange;
 use super::{Rewriter, nodes};
 use crate::Origin;
 use crate::scopes::{Meaning, ScopeKind, Scopes};
-use crate::site::{Hook, When, PATCHABLE, is_settled_builtin};
+use crate::site::{Hook, PATCHABLE, When, is_settled_builtin};
 
 impl Rewriter<'_> {
     /// `None` for a variable that no other thread could reach or change.

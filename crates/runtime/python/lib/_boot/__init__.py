@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 refusals.install()
 system.install()
 file_patches.install()
-_tee.native, vars(itertools)["tee"] = itertools.tee, _tee.tee
+vars(itertools)["tee"] = _tee.tee
 _evaluate = eval
 _modules_at_boot = dict(sys.modules)
 # What the last script imports, and the modules that this came to.
@@ -106,7 +106,7 @@ def _await_at_top_level(body: Coroutine[object, object, object]) -> None:
     _photofinish.remark(
         "The script has `await` outside any function, so it ran on an event loop, as in a notebook."
     )
-    asyncio.run(body)
+    asyncio.run(body)  # type: ignore[attr-defined]
 
 
 def run_main(code: CodeType, module: ModuleType) -> None:

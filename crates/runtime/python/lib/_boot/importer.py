@@ -92,5 +92,5 @@ def install() -> None:
         if name not in BUILT_IN:
             sys.modules.pop(name, None)
     sys.builtin_module_names = tuple(sorted({*BUILT_IN, "posix"}))
-    sys.meta_path[:] = [Importer]
+    sys.meta_path[:] = [Importer]  # type: ignore[list-item]
     sys.path.clear()

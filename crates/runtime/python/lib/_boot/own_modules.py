@@ -1,8 +1,8 @@
 """Imports the script's own modules, as part of a run.
 
-As in CPython, each module has a lock that is held while its body runs, and a thread that would close
-a cycle of such locks takes the module half made. A module is *settled* if its import ended while no
-other thread could be running. Importing that again takes no step.
+As in CPython, each module has a lock that is held while its body runs, and a thread that would
+close a cycle of such locks takes the module half made. A module is *settled* if its import ended
+while no other thread could be running. Importing that again takes no step.
 
 Invariant: a thread learns of a module that is not settled only in a step on `_turns`.
 
