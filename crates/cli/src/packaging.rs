@@ -18,7 +18,7 @@ pub enum Command {
     /// Copy the playground into a folder, for a static host
     Site(site::Arguments),
     /// Check a script, and print it as HTML with its explanation
-    Embed(embed::Arguments),
+    Embed(Box<embed::Arguments>),
     /// Act as an mdBook preprocessor
     Mdbook(mdbook::Arguments),
     /// Lays out a report for the Python package. Not for use by hand.

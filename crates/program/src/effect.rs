@@ -62,6 +62,9 @@ pub enum Wait {
         timeout: Option<u64>,
     },
     Sleep(u64),
+    /// For nothing, but the step may either begin another turn of an open loop or leave it. A thread
+    /// only comes to a few such loops.
+    Turn,
     Ended,
 }
 

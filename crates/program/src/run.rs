@@ -53,6 +53,9 @@ pub enum Manner {
     /// Each step reports its [`crate::Effect`]. No thread is set aside for spinning, the clock stands
     /// still, and any sleep or timeout can end at once.
     Surveyed,
+    /// As `Surveyed`, but a long loop that ignores its count is *open*: it stands at a
+    /// [`crate::Wait::Turn`] after each turn, and the scheduler says whether it goes on.
+    Sketched,
     /// No thread is set aside for spinning, and the run ends as a hang when the cycle does.
     Cycling(Cycle),
     /// A run that comes to its bound ends as [`Ending::Lost`], if it has lost an update on this line.

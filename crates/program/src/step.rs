@@ -21,6 +21,11 @@ pub trait Scheduler {
     /// report is of all that the main thread did before there was a choice.
     fn surveyed(&mut self, _effect: Result<&Effect, Obstacle>) {}
 
+    /// In a sketched run, whether the step that the last choice allowed leaves its open loop.
+    fn leaves_loop(&mut self) -> bool {
+        true
+    }
+
     /// No thread could run, so the clock moved or a spinning thread was let try again. Every step
     /// so far happens before every later one. `blocked` are the steps that wait for a shut gate.
     fn barrier(&mut self, _blocked: &[Pending]) {}

@@ -12,6 +12,7 @@ fn full() -> Link {
         step: Some(3),
         choices: None,
         verbose: true,
+        ..Link::default()
     }
 }
 

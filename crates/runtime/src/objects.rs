@@ -30,7 +30,7 @@ pub use journal::{Journal, changed_objects, keep_attribute, keep_contents, keep_
 pub use kept::{Kept, keep_all, kept_serial, release_kept};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
 pub use kind::{Kind, deque_items, is_heap, kind_of, kind_of_instances, native_base};
-pub use labels::{born_label, label};
+pub use labels::{born_label, label, relabel};
 pub use reach::reach;
 pub use set_order::{Arranged, arrange_set};
 pub use survivors::finalise_survivors;
@@ -68,6 +68,8 @@ struct Entry {
     object: PyObjectRef,
     known: Known,
     label: u64,
+    /// The label has been given out, and so must stay.
+    is_labelled: bool,
     sources: Option<Box<Sources>>,
     /// For a set, since it last changed.
     arranged: Option<Arranged>,
@@ -286,6 +288,7 @@ impl Table {
                 object: object.to_owned(),
                 known,
                 label,
+                is_labelled: false,
                 sources: None,
                 arranged: None,
             }

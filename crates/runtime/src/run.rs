@@ -203,7 +203,11 @@ impl RunState {
 
     #[inline]
     pub fn is_surveyed(&self) -> bool {
-        matches!(self.manner, Manner::Surveyed)
+        matches!(self.manner, Manner::Surveyed | Manner::Sketched)
+    }
+
+    pub fn is_sketched(&self) -> bool {
+        self.manner == Manner::Sketched
     }
 
     /// Whether a thread that spins is set aside, and one that is busy lets time pass.

@@ -18,6 +18,7 @@ mod groundwork;
 mod liveness;
 mod names;
 mod natives;
+mod open_loops;
 mod sheet;
 mod standing;
 
@@ -26,6 +27,7 @@ use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
 pub use groundwork::Groundwork;
 pub use natives::{Native, in_call, in_hook, in_method, operands_of_call};
+pub use open_loops::{opens_loop, takes_another_turn};
 pub use sheet::Sheet;
 
 use crate::run::{self, Wait};
@@ -42,7 +44,7 @@ fn is_on() -> bool {
 
 /// Comes before the run has made anything.
 pub fn begin_run(setup: &Setup, vm: &VirtualMachine) {
-    if setup.manner == Manner::Surveyed {
+    if matches!(setup.manner, Manner::Surveyed | Manner::Sketched) {
         let known = groundwork(Option::take).unwrap_or_else(|| Groundwork::lay(vm).into());
         sheet(|sheet| *sheet = Some(Sheet::new(known, setup).into()));
         RUN.with(|run| run.is_surveyed.set(true));

@@ -9,6 +9,10 @@
 //! Invariant: a proof is a whole walk during which nothing was learnt. The steps that it took in one
 //! order alone were then judged by all that any thread can do.
 //!
+//! The first try is a *sketch*, in which a long loop that ignores its count may end after any turn. That
+//! has every run of the program and many more, in far fewer states. So it can prove, but gives no leads:
+//! if it shows anything wrong, or grows, the search begins again with the loops as they are.
+//!
 //! Two threads add to a counter ten times each, under a lock. That has 184,756 orders, which DPOR
 //! would run one by one. They pass through 121 pairs of turns, and each thread has 110 ways to add.
 //!
@@ -42,6 +46,8 @@ const LONGEST_PATH: usize = 30_000;
 const SURVEY_BOUND: u64 = 300_000;
 /// How many ordinary steps take as long as one that is surveyed.
 const SURVEY_COST: u64 = 8;
+/// A sketch that has had more work than this is taken to keep a count of its own.
+const SKETCH_WORK: u64 = 1_000_000;
 /// The work of walking between two chances to stop.
 const STRIDE: u64 = 10_000;
 
@@ -73,6 +79,10 @@ pub(crate) struct StateSearch {
     walk: Option<Walk>,
     clock: Clock,
     most_bytes: usize,
+    /// The work so far, until the sketch is given up.
+    sketching: Option<u64>,
+    /// It has come to an open loop. Until then, it is like any other search.
+    is_sketch: bool,
     /// The last is tried first.
     leads: Vec<Lead>,
     /// What holds once no lead is left.
@@ -88,6 +98,8 @@ impl StateSearch {
             walk: None,
             clock: Clock::Loose,
             most_bytes,
+            sketching: Some(0),
+            is_sketch: false,
             leads: Vec::new(),
             conclusion: None,
             states: 0,
@@ -100,6 +112,29 @@ impl StateSearch {
 
     /// `watched` are the lines on which a lost update counts by itself.
     pub fn advance(
+        &mut self,
+        runner: &mut Runner,
+        program: &mut dyn Program,
+        setup: &Setup,
+        watched: &[u32],
+    ) -> Made {
+        let before = runner.work;
+        let made = self.make_move(runner, program, setup, watched);
+        self.sketching = self.sketching.map(|work| work + runner.work - before);
+        let has_failed = self.conclusion == Some(Conclusion::Failed)
+            || !self.leads.is_empty()
+            || self.clock == Clock::Punctual
+            || (self.conclusion.is_none() && self.sketching > Some(SKETCH_WORK));
+        if self.is_sketch && has_failed {
+            *self = Self {
+                sketching: None,
+                ..Self::new(self.most_bytes)
+            };
+        }
+        made
+    }
+
+    fn make_move(
         &mut self,
         runner: &mut Runner,
         program: &mut dyn Program,
@@ -147,7 +182,9 @@ impl StateSearch {
         watched: &[u32],
     ) -> Made {
         let setup = Setup {
-            manner: Manner::Surveyed,
+            manner: self
+                .sketching
+                .map_or(Manner::Surveyed, |_| Manner::Sketched),
             stop_at_failure: true,
             step_bound: SURVEY_BOUND,
             ..setup.clone()
@@ -157,6 +194,7 @@ impl StateSearch {
         let (run, learning) = runner.run(program, &setup, learning);
         runner.work += (SURVEY_COST - 1) * run.length;
         self.model = learning.model;
+        self.is_sketch |= self.model.is_sketch;
         let loses_update =
             !watched.is_empty() && lost_lines(&runner.trace).any(|line| watched.contains(&line));
         let is_cut = runner.deadline.is_some_and(|at| at.has_passed());
@@ -200,6 +238,7 @@ impl StateSearch {
         if outcomes == 1 {
             paths.clear();
         }
+        let is_complete = is_complete && (outcomes == 1 || !self.is_sketch);
         if is_complete && self.clock == Clock::Loose && (outcomes <= 1 || !self.model.is_timed) {
             self.conclude(Conclusion::Covered { outcomes });
         }

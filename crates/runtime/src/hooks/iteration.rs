@@ -14,7 +14,7 @@ use super::manners::Manner;
 use super::usage::Use;
 use super::{Place, Telling, calls, control, operation, unpacking};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
-use crate::{mode, run, switching};
+use crate::{mode, run, survey, switching};
 
 /// What a loop does with each item.
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,12 +39,16 @@ pub struct SteppedIterator {
     place: Place,
     #[pytraverse(skip)]
     begun: AtomicBool,
+    /// The scheduler says when it ends, and `iterator` stays at its start.
+    #[pytraverse(skip)]
+    is_open: AtomicBool,
 }
 
 #[pyclass(with(IterNext, Iterable, GetAttr), flags(DISALLOW_INSTANTIATION))]
 impl SteppedIterator {
-    pub fn has_begun(&self) -> bool {
-        self.begun.load(Relaxed)
+    /// Its state, besides the objects that it refers to.
+    pub fn flags(&self) -> [bool; 2] {
+        [self.begun.load(Relaxed), self.is_open.load(Relaxed)]
     }
 }
 
@@ -66,10 +70,20 @@ impl IterNext for SteppedIterator {
             return advance();
         }
         zelf.place.reach();
-        if zelf.begun.swap(true, Relaxed) {
+        let is_first = !zelf.begun.swap(true, Relaxed);
+        if is_first {
+            let opens = zelf.subject.is_none() && survey::opens_loop(&zelf.iterator, vm);
+            zelf.is_open.store(opens, Relaxed);
+        } else {
             control::loop_back(vm)?;
         }
         let turn = match &zelf.subject {
+            None if zelf.is_open.load(Relaxed) => {
+                match is_first || survey::takes_another_turn(vm)? {
+                    true => PyIterReturn::Return(vm.ctx.none()),
+                    false => PyIterReturn::StopIteration(None),
+                }
+            }
             None => advance()?,
             Some(subject) => {
                 let mut footprint =
@@ -171,6 +185,7 @@ pub(super) fn iterate(
         targets,
         place,
         begun: AtomicBool::new(false),
+        is_open: AtomicBool::new(false),
     }
     .into_pyobject(vm))
 }

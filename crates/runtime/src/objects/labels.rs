@@ -16,11 +16,22 @@ pub struct Assigned {
 
 pub fn born_label(object: &PyObject) -> Option<u64> {
     table(|table| {
-        let entry = table.entries.get(&object.get_id())?;
+        let entry = table.entries.get_mut(&object.get_id())?;
+        entry.is_labelled = true;
         entry.known.born.then_some(entry.label)
     })
     .or_else(|| kept::label_of(object))
     .map(as_address)
+}
+
+/// A survey's states do not say which thread made a shared object, so its label must not either.
+pub fn relabel(object: &PyObject, label: u64) {
+    table(|table| {
+        let entry = table.entries.get_mut(&object.get_id());
+        if let Some(entry) = entry.filter(|it| !it.is_labelled) {
+            entry.label = label;
+        }
+    });
 }
 
 pub fn label(object: &PyObject, vm: &VirtualMachine) -> u64 {

@@ -68,6 +68,9 @@ pub struct Thread {
     /// Its latest access is the library's own business, which stories leave out.
     pub muted: bool,
     pub is_at_added_step: bool,
+    /// How many loops it has opened, in a sketched run, and whether it is between two turns of one.
+    pub opened_loops: u8,
+    pub is_at_turn: bool,
     /// The interpreter is matching a pattern, which one coarse step stands for.
     pub is_in_pattern: bool,
     /// The addresses of the objects that its hook is about to get an attribute of, call and subscript.
@@ -134,6 +137,8 @@ impl Thread {
             grain: Grain::Usual,
             muted: false,
             is_at_added_step: false,
+            opened_loops: 0,
+            is_at_turn: false,
             is_in_pattern: false,
             expected: 0,
             expected_callee: 0,

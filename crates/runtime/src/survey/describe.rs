@@ -212,7 +212,7 @@ impl<'a> Description<'a> {
         } else if class.is(types.cell_type) {
             self.all(&object.gc_get_referents());
         } else if let Some(iterator) = object.downcast_ref::<SteppedIterator>() {
-            self.fact(iterator.has_begun());
+            self.fact(iterator.flags());
             self.all(&object.gc_get_referents());
         } else if let Some(slot) = module::gate_slot(object) {
             let state = |run: &mut run::RunState| {

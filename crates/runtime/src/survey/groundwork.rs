@@ -25,13 +25,21 @@ pub struct Groundwork {
     /// By name, as they were when they were first shared. `None` if they cannot be described.
     pub first_cells: FxHashMap<u64, Option<Rc<Cells>>>,
     /// By the digest of the code.
-    pub liveness: FxHashMap<u64, Rc<Liveness>>,
+    liveness: FxHashMap<u64, Rc<Liveness>>,
     pub spare_frame: PyRef<FrameObject>,
     /// The globals of the module that holds a run's own state.
     pub run_state: PyObjectRef,
 }
 
 impl Groundwork {
+    pub fn liveness_of(&mut self, name: u64, code: &PyCode) -> Option<Rc<Liveness>> {
+        if let Some(known) = self.liveness.get(&name) {
+            return Some(known.clone());
+        }
+        let found = Rc::new(Liveness::of(code)?);
+        Some(self.liveness.entry(name).or_insert(found).clone())
+    }
+
     pub fn lay(vm: &VirtualMachine) -> Self {
         static LAID: AtomicU64 = AtomicU64::new(0);
         let find = |module: &'static str, path: &[&'static str]| {

@@ -28,6 +28,9 @@ struct Instruction {
     borrows: u128,
     pushes: i32,
     is_call: bool,
+    is_loop_head: bool,
+    /// The variable that it puts the top of the stack in, if that is all that it does with it.
+    stores: u128,
     is_target: bool,
     /// As units of code.
     successors: Vec<usize>,
@@ -73,6 +76,12 @@ impl Instruction {
             borrows,
             pushes: opcode.stack_effect(argument),
             is_call: matches!(opcode, Call | CallKw | CallFunctionEx),
+            is_loop_head: matches!(opcode, ForIter),
+            stores: match opcode {
+                StoreFast => one,
+                StoreFastLoadFast => first & !second,
+                _ => 0,
+            },
             successors: jump.into_iter().chain((!stops).then_some(next)).collect(),
             ..Self::default()
         }
@@ -143,6 +152,15 @@ impl Liveness {
     pub fn instruction(&self, unit: usize) -> Option<(usize, bool)> {
         let index = *self.owners.get(unit)?;
         Some((index, self.instructions[index].is_call))
+    }
+
+    /// Whether this is the head of a `for` loop whose item is never read.
+    pub fn ignores_item(&self, index: usize) -> bool {
+        let Some([head, store]) = self.instructions.get(index..index + 2) else {
+            return false;
+        };
+        let is_read = store.stores & self.at_any(&store.successors) != 0;
+        head.is_loop_head && store.stores != 0 && !is_read
     }
 
     /// Says of each variable whether it is live while an instruction is being carried out.

@@ -129,7 +129,10 @@ impl Sheet {
                 Wait::Ended => Some(0),
                 _ => standing::digest(&mut self.names, vm),
             },
-            wait: self.wait(wait)?,
+            wait: match run::with(|run| run.thread().is_at_turn) {
+                true => program::Wait::Turn,
+                false => self.wait(wait)?,
+            },
         })
     }
 

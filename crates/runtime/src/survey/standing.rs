@@ -10,15 +10,12 @@
 //! A thread paused before `counter += 1` reads has just entered that hook. One paused inside the
 //! `key` of `sorted` has no digest, and has one again at its next statement after the sort.
 
-use std::rc::Rc;
-
 use rustpython_vm::builtins::PyDict;
 use rustpython_vm::bytecode::CodeFlags;
 use rustpython_vm::frame::InterpreterFrame;
 use rustpython_vm::{AsObject, PyObjectRef, VirtualMachine};
 
 use super::describe::Description;
-use super::liveness::Liveness;
 use super::names::Names;
 use crate::frames;
 use crate::run::{self, MAIN, RunState};
@@ -83,14 +80,7 @@ fn describe_frame(
     let code = frame.code();
     let name = description.names.of_code(code)?;
     let groundwork = &mut description.names.groundwork;
-    let liveness = match groundwork.liveness.get(&name) {
-        Some(known) => known.clone(),
-        None => groundwork
-            .liveness
-            .entry(name)
-            .or_insert(Rc::new(Liveness::of(code)?))
-            .clone(),
-    };
+    let liveness = groundwork.liveness_of(name, code)?;
     let (instruction, is_call) = liveness.instruction(frames::instruction(frame))?;
     if needs_call && !is_call {
         return None;
@@ -121,6 +111,7 @@ fn describe_thread(description: &mut Description<'_>) -> Option<()> {
             thread.printing,
             thread.readings,
             thread.is_at_added_step,
+            thread.opened_loops,
         ));
         let mut kept: Vec<_> = thread.stash.iter().cloned().collect();
         kept.extend(thread.subjects.iter().map(|(_, subject)| subject.clone()));

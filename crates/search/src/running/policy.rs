@@ -19,6 +19,10 @@ pub(crate) trait Policy: 'static {
 
     fn surveyed(&mut self, _effect: Result<&Effect, Obstacle>) {}
 
+    fn leaves_loop(&mut self) -> bool {
+        true
+    }
+
     /// Called once the step is the last in `trace`.
     fn stepped(&mut self, _trace: &Trace) {}
 }

@@ -106,7 +106,8 @@ impl Runner {
         {
             run.ending = Ending::Lost(line);
         }
-        if run.ending == Ending::Finished && setup.manner != Manner::Surveyed {
+        let is_surveyed = matches!(setup.manner, Manner::Surveyed | Manner::Sketched);
+        if run.ending == Ending::Finished && !is_surveyed {
             self.shortest = self.shortest.min(run.length);
         }
         (run, driver.policy.take().expect("it is taken only here"))
@@ -214,6 +215,10 @@ impl<P: Policy> Scheduler for Driver<P> {
         if let Some(policy) = &mut self.policy {
             policy.surveyed(effect);
         }
+    }
+
+    fn leaves_loop(&mut self) -> bool {
+        self.policy.as_mut().is_none_or(Policy::leaves_loop)
     }
 
     fn barrier(&mut self, blocked: &[Pending]) {

@@ -3,7 +3,7 @@
 use photofinish_program::ThreadId;
 
 use crate::running::per_thread::slot;
-use crate::states::model::{Crowd, Edge, Model, Node, Place, Wait, only};
+use crate::states::model::{Crowd, DOUBLE, Edge, Model, Node, Place, Wait, only};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Clock {
@@ -26,6 +26,8 @@ pub struct Cursor {
     pub ready: Crowd,
     pub sleepers: Crowd,
     pub living: Crowd,
+    /// Those among the ready that only stand for leaving a loop.
+    pub doubles: Crowd,
     pub has_ended: bool,
 }
 
@@ -51,6 +53,7 @@ impl Cursor {
             ready: 0,
             sleepers: 0,
             living: 0,
+            doubles: 0,
             has_ended: false,
         };
         (model.first().into_iter().flatten()).for_each(|&node| cursor.stand(model, node));
@@ -79,7 +82,21 @@ impl Cursor {
 
     #[inline]
     pub fn node(&self, thread: ThreadId) -> Option<Node> {
-        Some((*self.threads.get(thread.index())?)?.0)
+        let own = self.own(thread);
+        Some((*self.threads.get(own.index())?)?.0 + u32::from(own != thread))
+    }
+
+    pub fn is_at_turn(&self, thread: ThreadId) -> bool {
+        (self.doubles | self.doubles >> DOUBLE) & only(thread) != 0
+    }
+
+    /// The thread itself, given it or its double.
+    #[inline]
+    pub fn own(&self, thread: ThreadId) -> ThreadId {
+        match self.doubles & only(thread) {
+            0 => thread,
+            _ => ThreadId(thread.0 - DOUBLE),
+        }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
@@ -156,12 +173,16 @@ impl Cursor {
     }
 
     fn sort_threads(&mut self, model: &Model) {
-        let (mut ready, mut sleepers, mut living) = (0, 0, 0);
+        let (mut ready, mut sleepers, mut living, mut doubles) = (0, 0, 0, 0);
         for &(node, left) in self.threads.iter().flatten() {
             let facts = &model.nodes[node as usize];
             let is_ready = match facts.wait {
                 Wait::Ended => continue,
                 Wait::Nothing => true,
+                Wait::Turn => {
+                    doubles |= only(facts.thread) << DOUBLE;
+                    true
+                }
                 Wait::Gate {
                     whole,
                     bit,
@@ -173,6 +194,7 @@ impl Cursor {
             ready |= Crowd::from(is_ready && !self.has_ended) << facts.thread.0;
             sleepers |= Crowd::from(left > 0) << facts.thread.0;
         }
-        (self.ready, self.sleepers, self.living) = (ready, sleepers, living);
+        self.doubles = doubles & (ready << DOUBLE);
+        (self.ready, self.sleepers, self.living) = (ready | self.doubles, sleepers, living);
     }
 }

@@ -36,7 +36,7 @@ pub fn cyclic_arcs(graph: &Graph) -> Vec<u32> {
         .arcs
         .iter()
         .zip(0..)
-        .filter(|(arc, _)| arriving[arc.from as usize] > 0);
+        .filter(|(arc, _)| arriving[arc.from as usize] > 0 && !arc.counts_down);
     let mut cyclic = knots(graph, left.map(|(_, index)| index).collect()).concat();
     cyclic.sort_unstable();
     cyclic

@@ -24,6 +24,8 @@ pub struct Arc {
     pub output: u64,
     pub works: bool,
     pub turns_for_ever: bool,
+    /// It takes a turn of an open loop, which no real run does for ever.
+    pub counts_down: bool,
 }
 
 #[derive(Debug)]

@@ -105,8 +105,8 @@ impl Judge {
         let (reads, writes) = (&edge.reads[..], &edge.writes[..]);
         let node = cursor.node(thread).expect("it has a step") as usize;
         self.records.resize(model.nodes.len(), Record::default());
-        // The last step takes away every other, known or not.
-        if edge.ends || !self.records[node].is_worth_asking() {
+        // The last step takes away every other, known or not, and a turn takes away its double's.
+        if edge.ends || cursor.is_at_turn(thread) || !self.records[node].is_worth_asking() {
             return false;
         }
         let before = self.effort;
@@ -294,6 +294,9 @@ impl Judge {
             }
         }
         self.seen_nodes[node as usize] = self.stamp;
+        if facts.wait == Wait::Turn {
+            self.pending.push(Visit::Node(node + 1));
+        }
         self.visit_branch(question, facts.root)
     }
 

@@ -20,6 +20,7 @@ pub struct Learning {
     clock: Clock,
     cursor: Option<Cursor>,
     path: Vec<ThreadId>,
+    leaves_loop: bool,
     further: usize,
     idle: usize,
 }
@@ -34,6 +35,7 @@ impl Learning {
             clock,
             cursor: None,
             path,
+            leaves_loop: false,
             further: MOST_FURTHER,
             idle: 0,
         }
@@ -81,9 +83,14 @@ impl Policy for Learning {
         let ready = cursor.ready;
         let planned = self.path.get(self.taken.len()).copied();
         let thread = planned.or_else(|| self.wander(&cursor, offer.choice.last));
-        self.cursor = Some(cursor);
+        let (own, doubles) = (thread.map(|it| cursor.own(it)), cursor.doubles);
+        (self.cursor, self.leaves_loop) = (Some(cursor), own != thread);
         // The walk relies on the model to say who is ready.
-        let offered = offer.choice.ready.iter().fold(0, |all, &it| all | only(it));
+        let offered = offer
+            .choice
+            .ready
+            .iter()
+            .fold(doubles, |all, &it| all | only(it));
         let agrees = if self.clock == Clock::Loose {
             ready == offered
         } else {
@@ -94,7 +101,11 @@ impl Policy for Learning {
             return None;
         }
         self.taken.extend(thread);
-        thread
+        own
+    }
+
+    fn leaves_loop(&mut self) -> bool {
+        self.leaves_loop
     }
 
     fn surveyed(&mut self, effect: Result<&Effect, Obstacle>) {

@@ -4,6 +4,9 @@
 //! *branch* for each place that the step reads, and a child for each value that was found there.
 //! Values are numbered as they are learnt, so nothing here depends on the digests themselves.
 //!
+//! A standing between two turns of an open loop has two nodes. The first goes on, and the next leaves.
+//! In a path or a crowd, leaving is a step of the thread's *double*.
+//!
 //! Invariant: a step that does not fit its node's tree shows something that was not described. The
 //! model is then of no further use.
 //!
@@ -18,6 +21,8 @@ pub type Node = u32;
 /// A bit for each thread.
 pub type Crowd = u64;
 
+/// A thread's double has a number so much higher.
+pub const DOUBLE: u32 = Crowd::BITS / 2;
 /// Smaller values stand for themselves, as the bits of gates must.
 const FIRST_NUMBERED: u64 = 256;
 
@@ -31,6 +36,9 @@ pub struct Model {
     pub slots: usize,
     /// Some thread sleeps, or waits with a timeout.
     pub is_timed: bool,
+    /// Some loop is open, so the model has more runs than the program.
+    pub is_sketch: bool,
+    threads: Crowd,
     first: Option<(Standing, Vec<Node>)>,
     place_numbers: FxHashMap<program::Place, Place>,
     node_numbers: FxHashMap<(ThreadId, Standing), Node>,
@@ -77,6 +85,7 @@ pub enum Wait {
         timeout: Option<u64>,
     },
     Sleep(u64),
+    Turn,
     Ended,
 }
 
@@ -354,6 +363,7 @@ impl Model {
             _ if thread.0 >= Crowd::BITS => return None,
             program::Wait::Nothing => Wait::Nothing,
             program::Wait::Sleep(time) => Wait::Sleep(time),
+            program::Wait::Turn => Wait::Turn,
             program::Wait::Ended => Wait::Ended,
             program::Wait::Gate {
                 object,
@@ -379,13 +389,15 @@ impl Model {
         };
         let node = self.nodes.len() as u32;
         self.is_timed |= wait.delay().is_some();
-        self.nodes.push(NodeFacts {
-            thread,
-            wait,
-            root: self.branches.len() as u32,
-            predecessors: Vec::new(),
-        });
-        self.branches.push(Branch::Unknown);
+        self.is_sketch |= wait == Wait::Turn;
+        self.threads |= only(thread);
+        if self.is_sketch && self.threads >> DOUBLE != 0 {
+            return None;
+        }
+        self.add_node(thread, wait, Vec::new());
+        if wait == Wait::Turn {
+            self.add_node(thread, Wait::Nothing, vec![node]);
+        }
         if let Wait::Gate {
             whole,
             bit,
@@ -398,6 +410,16 @@ impl Model {
             self.node_numbers.insert((thread, standing), node);
         }
         Some(node)
+    }
+
+    fn add_node(&mut self, thread: ThreadId, wait: Wait, predecessors: Vec<Node>) {
+        self.nodes.push(NodeFacts {
+            thread,
+            wait,
+            root: self.branches.len() as u32,
+            predecessors,
+        });
+        self.branches.push(Branch::Unknown);
     }
 
     /// The place of an object's bits, and whether a value of it has this gate open.
@@ -415,7 +437,7 @@ impl Wait {
         match self {
             Self::Sleep(time) => Some(time),
             Self::Gate { timeout, .. } => timeout,
-            Self::Nothing | Self::Ended => None,
+            Self::Nothing | Self::Turn | Self::Ended => None,
         }
     }
 }

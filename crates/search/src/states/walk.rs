@@ -224,6 +224,7 @@ fn note_step(arc: &mut Arc, cursor: &Cursor, thread: ThreadId, edge: &Edge) {
     arc.living = cursor.living;
     arc.output = arc.output.wrapping_add(edge.output);
     arc.works |= edge.works;
+    arc.counts_down |= cursor.is_at_turn(thread);
     arc.turns_for_ever |= edge.turns_for_ever;
 }
 

@@ -122,8 +122,9 @@ impl Sheet {
         }
         let (contents, private) = (description.digest(), description.private);
         for (number, object) in private.iter().enumerate() {
-            self.names
-                .share(object, digest((self.salt, origin, contents, number)));
+            let name = digest((self.salt, origin, contents, number));
+            self.names.share(object, name);
+            objects::relabel(object, name);
         }
         private
             .iter()

@@ -422,7 +422,7 @@ impl Program for Toy {
         let mut state = self.start(setup.hold_up);
         state.value_set = setup.value_set;
         let mut last = 0;
-        let is_surveyed = setup.manner == Manner::Surveyed;
+        let is_surveyed = matches!(setup.manner, Manner::Surveyed | Manner::Sketched);
         if is_surveyed {
             scheduler.surveyed(Ok(&self.first_effect(&state)));
         }
