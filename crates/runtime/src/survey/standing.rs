@@ -113,7 +113,8 @@ fn describe_thread(description: &mut Description<'_>) -> Option<()> {
             thread.is_at_added_step,
             thread.opened_loops,
         ));
-        let mut kept: Vec<_> = thread.stash.iter().cloned().collect();
+        // Its last step writes to its own handle, whose name depends on how it was started.
+        let mut kept: Vec<_> = thread.stash.iter().chain(&thread.owner).cloned().collect();
         kept.extend(thread.subjects.iter().map(|(_, subject)| subject.clone()));
         for child in thread.children.iter().map(|&child| &run.threads[child]) {
             description.fact(child.daemon);
