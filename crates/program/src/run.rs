@@ -54,7 +54,8 @@ pub enum Manner {
     /// still, and any sleep or timeout can end at once.
     Surveyed,
     /// As `Surveyed`, but a long loop that ignores its count is *open*: it stands at a
-    /// [`crate::Wait::Turn`] after each turn, and the scheduler says whether it goes on.
+    /// [`crate::Wait::Turn`] after each turn, and the scheduler says whether it goes on. And each task
+    /// of a pool has a thread to itself, which only holds unless [`Run::knows_worker`].
     Sketched,
     /// No thread is set aside for spinning, and the run ends as a hang when the cycle does.
     Cycling(Cycle),
@@ -145,8 +146,10 @@ pub struct Run {
     pub times_itself: bool,
     /// It could tell the time in any other way, so what it does may depend on how long steps take.
     pub follows_clock: bool,
-    /// A pool's task could tell which worker ran it.
+    /// It could tell which of a pool's workers ran a task, or how many there are.
     pub knows_worker: bool,
+    /// It has used a freedom of [`Manner::Sketched`], and so may be no run of the program.
+    pub is_sketch: bool,
     /// A thread spun by taking one lock and failing to get another, which can keep a rival spinning.
     pub backs_off: bool,
     /// The line of a loop with no way out, which a thread that is no daemon was still in at the end.

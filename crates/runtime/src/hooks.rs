@@ -61,6 +61,7 @@ pub struct Site {
     place: Place,
     tested: bool,
     adds: bool,
+    relays: bool,
 }
 
 /// Where an operation began.
@@ -135,6 +136,7 @@ impl Site {
             },
             tested: site.tested,
             adds: site.adds,
+            relays: site.relays,
         }
     }
 
@@ -209,7 +211,7 @@ fn parts<const N: usize>(key: &PyObject) -> &[PyObjectRef; N] {
 
 fn access(site: &Site, key: &PyObject, action: Action<'_>, vm: &VirtualMachine) -> PyResult {
     let telling = site.telling(matches!(action, Action::Delete).then_some("del"));
-    additions::around(site, action, || match site.hook {
+    additions::around(site, key, action, vm, || match site.hook {
         Hook::Global => variables::global(site.name, action, telling, vm),
         Hook::Name => variables::name(site.name, action, telling, vm),
         Hook::Cell { own } => variables::cell(site.name, own, key, action, telling, vm),
@@ -260,7 +262,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             additions::note_operand(site, operand);
             site.reach();
             let (action, telling) = (Action::Store(&new), site.telling(None));
-            additions::around(site, action, || match site.hook {
+            additions::around(site, owner, action, vm, || match site.hook {
                 Hook::FinishItem(_) => items::access(owner, index, action, telling, vm),
                 _ => attributes::access(owner, site.name, action, telling, vm),
             })

@@ -331,6 +331,24 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn sketches() -> bool {
+        run::with(|run| {
+            run.facts.is_sketch |= run.is_sketched();
+            run.is_sketched()
+        })
+    }
+
+    #[pyfunction]
+    fn depend_on_workers() {
+        run::with(|run| run.facts.knows_worker = true);
+    }
+
+    #[pyfunction]
+    fn holds_a_lock() -> bool {
+        run::with(|run| run.held_locks().next().is_some())
+    }
+
+    #[pyfunction]
     fn late_timer(deadlines: Vec<f64>, vm: &VirtualMachine) -> PyResult<Option<usize>> {
         let late = run::with(|run| {
             let (id, nth, clock) = (run.thread().id, run.thread().timers, run.clock);

@@ -157,6 +157,7 @@ pub struct Facts {
     pub times_itself: bool,
     pub follows_clock: bool,
     pub knows_worker: bool,
+    pub is_sketch: bool,
     backs_off: bool,
     endless_loop: Option<u32>,
     prologue: u64,
@@ -324,6 +325,7 @@ impl RunState {
                 || self.actors > self.threads.len()
                 || timers.count() > 0,
             knows_worker: self.facts.knows_worker,
+            is_sketch: self.facts.is_sketch,
             backs_off: self.facts.backs_off,
             endless_loop: self.facts.endless_loop,
             prologue: self.facts.prologue,

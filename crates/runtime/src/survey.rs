@@ -115,7 +115,8 @@ fn report(describe: impl FnOnce(&mut Sheet) -> Result<Effect, Obstacle>) {
     };
     // The sheet keeps every object alive, and a list that is half sorted is in no cell.
     let is_obscure = objects::watches_deaths()
-        || run::with(|run| run.trail.is_obscure || !run.midway.is_empty());
+        || run::with(|run| run.trail.is_obscure || !run.midway.is_empty())
+        || run::with(|run| run.facts.is_sketch && run.facts.knows_worker);
     let effect = (!is_obscure).then(|| using_sheet(describe)).flatten();
     let effect = effect.unwrap_or(Err(Obstacle::Indescribable));
     scheduler

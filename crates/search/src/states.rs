@@ -9,9 +9,9 @@
 //! Invariant: a proof is a whole walk during which nothing was learnt. The steps that it took in one
 //! order alone were then judged by all that any thread can do.
 //!
-//! The first try is a *sketch*, in which a long loop that ignores its count may end after any turn. That
-//! has every run of the program and many more, in far fewer states. So it can prove, but gives no leads:
-//! if it shows anything wrong, or grows, the search begins again with the loops as they are.
+//! The first try is a *sketch*, in which a long loop that ignores its count may end after any turn, and
+//! a pool's tasks have a thread each. That has every run of the program and more, in far fewer states.
+//! So it can prove, but gives no leads: if it shows anything wrong, or grows, the search begins again.
 //!
 //! Two threads add to a counter ten times each, under a lock. That has 184,756 orders, which DPOR
 //! would run one by one. They pass through 121 pairs of turns, and each thread has 110 ways to add.
@@ -81,8 +81,9 @@ pub(crate) struct StateSearch {
     most_bytes: usize,
     /// The work so far, until the sketch is given up.
     sketching: Option<u64>,
-    /// It has come to an open loop. Until then, it is like any other search.
+    /// It has come to an open loop or a pool. Until then, it is like any other search.
     is_sketch: bool,
+    knows_worker: bool,
     /// The last is tried first.
     leads: Vec<Lead>,
     /// What holds once no lead is left.
@@ -100,6 +101,7 @@ impl StateSearch {
             most_bytes,
             sketching: Some(0),
             is_sketch: false,
+            knows_worker: false,
             leads: Vec::new(),
             conclusion: None,
             states: 0,
@@ -123,6 +125,7 @@ impl StateSearch {
         self.sketching = self.sketching.map(|work| work + runner.work - before);
         let has_failed = self.conclusion == Some(Conclusion::Failed)
             || !self.leads.is_empty()
+            || self.knows_worker
             || self.clock == Clock::Punctual
             || (self.conclusion.is_none() && self.sketching > Some(SKETCH_WORK));
         if self.is_sketch && has_failed {
@@ -194,7 +197,8 @@ impl StateSearch {
         let (run, learning) = runner.run(program, &setup, learning);
         runner.work += (SURVEY_COST - 1) * run.length;
         self.model = learning.model;
-        self.is_sketch |= self.model.is_sketch;
+        self.is_sketch |= run.is_sketch;
+        self.knows_worker |= run.knows_worker;
         let loses_update =
             !watched.is_empty() && lost_lines(&runner.trace).any(|line| watched.contains(&line));
         let is_cut = runner.deadline.is_some_and(|at| at.has_passed());

@@ -95,6 +95,7 @@ impl Rewriter<'_> {
             column,
             tested: self.tested,
             adds: false,
+            relays: false,
             grain: self.grain,
         };
         nodes::subscript(self.placeholder(site, range), key, ctx, range)

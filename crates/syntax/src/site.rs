@@ -20,6 +20,8 @@ pub struct Site {
     pub tested: bool,
     /// It reads, works out or writes the sum in `x += y`, `x = x - y` or the like.
     pub adds: bool,
+    /// Its function does nothing but hand on this value, as a plain getter or setter does.
+    pub relays: bool,
     pub grain: Grain,
 }
 

@@ -47,8 +47,8 @@ class Gates:
         """Say what the current step, which is on these gates, is for. A task is its future's."""
     def make_dealer(self) -> None:
         """Say that these new gates are those of a queue or a pool."""
-    def deal(self) -> None:
-        """The thread has taken the next item, and its random values now go with that."""
+    def deal(self, number: int = ..., /) -> None:
+        """The thread has taken an item, by default the next. Its random values now go with that."""
     def borrow(self) -> None:
         """Have these new gates count as the same ones each time that this thread borrows some."""
     def give_back(self) -> None:
@@ -242,5 +242,12 @@ def steps_taken() -> int:
 def follow_clock() -> None:
     """What the script does next depends on how much time has passed."""
 
+def sketches() -> bool:
+    """Whether this run may do more than the script could. The caller then goes on to do so."""
+
+def depend_on_workers() -> None:
+    """The script could tell which of a pool's workers ran a task, or how many there are."""
+
+def holds_a_lock() -> bool: ...
 def is_surveyed() -> bool:
     """Whether this run is one of those that describe the script's states."""

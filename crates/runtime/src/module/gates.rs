@@ -183,8 +183,9 @@ impl Gates {
     }
 
     #[pymethod]
-    fn deal(zelf: &Py<Self>, vm: &VirtualMachine) -> PyResult<()> {
-        zelf.index(vm).map(|gate| run::with(|run| run.deal(gate)))
+    fn deal(zelf: &Py<Self>, number: OptionalArg<u32>, vm: &VirtualMachine) -> PyResult<()> {
+        zelf.index(vm)
+            .map(|gate| run::with(|run| run.deal(gate, number.into_option())))
     }
 
     #[pymethod]

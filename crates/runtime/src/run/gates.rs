@@ -68,11 +68,14 @@ impl GateSlot {
 }
 
 impl RunState {
-    /// The running thread has taken the gate's next piece of work.
-    pub fn deal(&mut self, gate: GateIndex) {
+    /// The running thread has taken the gate's next piece of work. If it takes them out of turn, it
+    /// gives the `number` of each, from 0.
+    pub fn deal(&mut self, gate: GateIndex, number: Option<u32>) {
         let state = self.gate(gate);
-        state.deals = digest::mix(state.deals, 1);
-        let deal = state.deals;
+        let deal = (0..=number.unwrap_or(0)).fold(state.deals, |last, _| digest::mix(last, 1));
+        if number.is_none() {
+            state.deals = deal;
+        }
         (self.thread().deal, self.thread().dealers) = (Some(deal), 0);
     }
 

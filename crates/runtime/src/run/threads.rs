@@ -88,6 +88,8 @@ pub struct Thread {
     pub joined: bool,
     /// It has read an integer for a sum, and nothing has seen that but the addition.
     pub is_adding: bool,
+    /// The frame for which a getter or a setter has just relayed a value, and in which step.
+    pub relayed: Option<(FrameKey, u64)>,
     /// That of the call which it is in.
     pub role: Role,
     /// It belongs to a pool, and has come for a task.
@@ -149,6 +151,7 @@ impl Thread {
             patient: false,
             joined: false,
             is_adding: false,
+            relayed: None,
             role: Role::Plain,
             is_worker: false,
             is_in_task: false,

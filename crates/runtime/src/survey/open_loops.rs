@@ -31,7 +31,10 @@ fn opens_range(iterator: &PyObject, vm: &VirtualMachine) -> bool {
         && run::with(may_open)
         && is_long()
         && ignores_item() == Some(true);
-    run::with(|run| run.thread().opened_loops += u8::from(opens));
+    run::with(|run| {
+        run.thread().opened_loops += u8::from(opens);
+        run.facts.is_sketch |= opens;
+    });
     opens
 }
 

@@ -5,7 +5,9 @@ mod files;
 mod pseudo;
 mod sharing;
 
-use photofinish_program::{self as program, Effect, Obstacle, Part, Place, Setup, Standing};
+use photofinish_program::{
+    self as program, Effect, Manner, Obstacle, Part, Place, Setup, Standing,
+};
 use rustc_hash::FxHashMap;
 use rustpython_vm::{PyObjectRef, VirtualMachine};
 
@@ -22,7 +24,7 @@ const INDESCRIBABLE: Obstacle = Obstacle::Indescribable;
 
 pub struct Sheet {
     pub(super) names: Names,
-    /// Makes the names of this run's first objects differ under other random values.
+    /// Makes the names of this run's first objects differ under other random values, and in a sketch.
     salt: u64,
     /// How many threads have been reported. The main thread is there from the start.
     threads: usize,
@@ -36,8 +38,9 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(groundwork: Box<Groundwork>, setup: &Setup) -> Self {
+        let is_sketched = setup.manner == Manner::Sketched;
         Self {
-            salt: digest((groundwork.salt, setup.values, setup.value_set)),
+            salt: digest((groundwork.salt, setup.values, setup.value_set, is_sketched)),
             names: Names::new(groundwork),
             threads: 1,
             written: FxHashMap::default(),

@@ -36,8 +36,7 @@ pub struct Model {
     pub slots: usize,
     /// Some thread sleeps, or waits with a timeout.
     pub is_timed: bool,
-    /// Some loop is open, so the model has more runs than the program.
-    pub is_sketch: bool,
+    has_doubles: bool,
     threads: Crowd,
     first: Option<(Standing, Vec<Node>)>,
     place_numbers: FxHashMap<program::Place, Place>,
@@ -389,9 +388,9 @@ impl Model {
         };
         let node = self.nodes.len() as u32;
         self.is_timed |= wait.delay().is_some();
-        self.is_sketch |= wait == Wait::Turn;
+        self.has_doubles |= wait == Wait::Turn;
         self.threads |= only(thread);
-        if self.is_sketch && self.threads >> DOUBLE != 0 {
+        if self.has_doubles && self.threads >> DOUBLE != 0 {
             return None;
         }
         self.add_node(thread, wait, Vec::new());

@@ -1,4 +1,5 @@
-//! Marks the hooks of a statement that only adds to a variable, an attribute or an item.
+//! Marks the hooks of a statement that only adds to a variable, an attribute or an item, and
+//! those of the getters and setters that such a sum can pass through.
 
 use ruff_python_ast::{self as ast, Expr, Number, Stmt};
 use ruff_text_size::Ranged;
@@ -41,6 +42,21 @@ impl Rewriter<'_> {
             _ => return,
         };
         hooks.into_iter().for_each(|hook| self.mark(hook));
+    }
+
+    /// `body` has been rewritten, and [`only_relays`].
+    pub(super) fn mark_relay(&mut self, body: &mut [Stmt]) {
+        let place = match body {
+            [Stmt::Assign(assign)] => assign.targets.first_mut(),
+            [Stmt::Return(ast::StmtReturn { value, .. })] => {
+                let returning = value.as_deref_mut().and_then(Expr::as_subscript_expr_mut);
+                returning.map(|hook| &mut *hook.slice)
+            }
+            _ => None,
+        };
+        if let Some(place) = place.filter(|it| self.is_place(it)) {
+            self.change(place, |site| site.relays = true);
+        }
     }
 
     /// Says whether `sum` is a hook that adds to what another has just read.
@@ -97,10 +113,42 @@ impl Rewriter<'_> {
     }
 
     fn mark(&mut self, hook: &mut Expr) {
-        if let (Some(site), Expr::Subscript(call)) = (self.site_of(hook).cloned(), hook) {
-            *call.value = self.placeholder(Site { adds: true, ..site }, call.value.range());
+        self.change(hook, |site| site.adds = true);
+    }
+
+    fn change(&mut self, hook: &mut Expr, change: impl FnOnce(&mut Site)) {
+        if let (Some(mut site), Expr::Subscript(call)) = (self.site_of(hook).cloned(), hook) {
+            change(&mut site);
+            *call.value = self.placeholder(site, call.value.range());
         }
     }
+}
+
+/// Whether a function only returns a part of its first argument, or only puts its second there.
+pub(super) fn only_relays(parameters: &ast::Parameters, body: &[Stmt]) -> bool {
+    let names: Vec<_> = parameters.iter().map(|it| it.name().as_str()).collect();
+    match (&names[..], body) {
+        ([owner], [Stmt::Return(returning)]) => {
+            (returning.value.as_deref()).is_some_and(|value| is_part_of(value, owner))
+        }
+        ([owner, given], [Stmt::Assign(ast::StmtAssign { targets, value, .. })]) => {
+            matches!(&targets[..], [target] if is_part_of(target, owner)) && is_name(value, given)
+        }
+        _ => false,
+    }
+}
+
+fn is_part_of(expression: &Expr, owner: &str) -> bool {
+    let whole = match expression {
+        Expr::Attribute(attribute) => &attribute.value,
+        Expr::Subscript(item) if item.slice.is_literal_expr() => &item.value,
+        _ => return false,
+    };
+    is_name(whole, owner) || is_part_of(whole, owner)
+}
+
+fn is_name(expression: &Expr, name: &str) -> bool {
+    expression.as_name_expr().is_some_and(|it| it.id == name)
 }
 
 fn adds_literal(operator: ast::Operator, operand: &Expr) -> bool {

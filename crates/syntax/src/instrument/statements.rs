@@ -8,7 +8,7 @@ use super::effects::Effects;
 use super::endless::{catches_errors, has_no_way_out};
 use super::operators::operator;
 use super::unpacking::{nested_shape, unpacks};
-use super::{Rewriter, nodes};
+use super::{Rewriter, additions, nodes};
 use crate::site::{Grain, Hook, Taker, When};
 
 impl Rewriter<'_> {
@@ -150,7 +150,11 @@ impl Rewriter<'_> {
             if !cells.is_empty() {
                 def.body.push(nodes::declare(&cells, start));
             }
+            let relays = additions::only_relays(&def.parameters, &body);
             this.suite(&mut body);
+            if relays {
+                this.mark_relay(&mut body);
+            }
             body.insert(0, nodes::evaluate(this.entry(start)));
             let leave = this.hook(Hook::Leave { yields: false }, "", nodes::none(end), end);
             def.body

@@ -77,6 +77,8 @@ def enumerate() -> list[Any]:
     main = _run.main_thread
     living: list[Any] = _photofinish.living()
     _run.depend_on_pool_lifetimes("asked")
+    if _run.pools:
+        _photofinish.depend_on_workers()
     listed = (each for each in living if type(each) is not _DummyThread or each._is_listed())
     return [main, *(thread for thread in listed if thread is not main)]
 

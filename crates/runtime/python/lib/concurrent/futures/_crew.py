@@ -5,7 +5,7 @@ import threading
 from _collections import deque
 from _queue import Empty
 
-from _photofinish import Gates, assume, current_edition, is_surveyed
+from _photofinish import Gates, assume, current_edition, depend_on_workers, is_surveyed, sketches
 
 import _run
 from _calls import call
@@ -13,6 +13,7 @@ from _insides import glance
 
 from ._base import BrokenExecutor, Future
 from ._progress import progress_of
+from ._sketch import Sketch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Crew:
         # A queue that the script put in place of `jobs`. None in it asks a worker to end.
         self.own_queue: Any = None
         self.workers: list[threading.Thread] = []
+        self.sketch: Sketch | None = None
         self.name = ""
         self.most_workers = self.idle = 0
         self.broken: str | bool = False
@@ -81,7 +83,8 @@ class Crew:
         if self.own_queue is not None:
             return None
         flags = self.broken, self.shut_down, self.closing, self.locked, self.exiting
-        return tuple(self.jobs), tuple(self.workers), self.idle, self.most_workers, self.name, flags
+        crew = tuple(self.workers), self.idle, self.most_workers, self.name
+        return tuple(self.jobs), *crew, flags, self.sketch
 
     def _role(
         self, name: Literal["submit", "take", "idle", "close"], job: Job | None = None
@@ -118,6 +121,10 @@ class Crew:
             after = "shutdown" if self.shut_down else "interpreter shutdown"
             raise RuntimeError(f"cannot schedule new futures after {after}")
         job = Job(task)
+        if self.own_queue is None and self.initializer is None and sketches():
+            self.sketch = self.sketch or Sketch(self)
+            self.sketch.submit(job)
+            return job.future
         if self.own_queue is None:
             self.jobs.append(job)
             self.update_gates()
@@ -139,11 +146,13 @@ class Crew:
             if count < self.most_workers:
                 assume("idle-workers")
         elif count < self.most_workers:
-            full = count + 1 >= self.most_workers
-            worker = threading.Thread(None, self._work, f"{self.name}_{count}", (full,))
-            worker._photofinish_worker = True
-            self.workers.append(worker)
-            worker._start_within_step()
+            self.start_worker(self._work, count + 1 >= self.most_workers)
+
+    def start_worker(self, work: Callable[..., None], *args: object) -> None:
+        worker = threading.Thread(None, work, f"{self.name}_{len(self.workers)}", args)
+        worker._photofinish_worker = True
+        self.workers.append(worker)
+        worker._start_within_step()
 
     def _work(self, full: bool) -> None:
         """Once the pool is `full`, it no longer matters who is idle, which saves a step."""
@@ -249,6 +258,7 @@ class Crew:
         self.update_gates()
         self.gates.note("signal", "shutdown")
         if cancel_futures:
+            depend_on_workers()
             self._holding_lock(self._abandon_jobs, self._cancel)
         else:
             self._role("close")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _queue import SimpleQueue
 
-from _photofinish import current_edition, importing
+from _photofinish import current_edition, depend_on_workers, importing
 
 import _run
 from _boot.refusals import refuse, refusing
@@ -30,6 +30,7 @@ class _Backlog:
         self.__crew = crew
 
     def qsize(self) -> int:
+        depend_on_workers()
         self.__crew.gates.look()
         return len(self.__crew.jobs)
 
@@ -72,6 +73,7 @@ def _setting(name: str, field: str, crew_writes: bool = False) -> Any:
         crew = _crew_of(pool)
         vars(pool)[name] = value
         if crew is not None:
+            depend_on_workers()
             touch(crew.gates)
             setattr(crew, field, value)
 
@@ -131,6 +133,7 @@ class ThreadPoolExecutor(Executor):
     @property
     def _threads(self) -> Iterable[object]:
         crew = self.__crew
+        depend_on_workers()
         workers = _Workers("ThreadPoolExecutor._threads", crew.gates, lambda: crew.workers)
         return workers if current_edition() else workers.copy()
 
