@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use photofinish_engine::{Timeless, replay};
 use photofinish_report::options::{Options, Strategy};
@@ -152,7 +152,7 @@ fn misses(name: &str, source: &str) -> Vec<String> {
     misses
 }
 
-fn grade(folder: &str) {
+fn scripts_of(folder: &str) -> Vec<PathBuf> {
     let folder = Path::new("../../tests/corpus").join(folder);
     let mut paths: Vec<_> = fs::read_dir(folder)
         .unwrap()
@@ -161,14 +161,36 @@ fn grade(folder: &str) {
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "py"));
     paths.sort();
     assert!(!paths.is_empty());
+    paths
+}
+
+fn grade(folder: &str) {
     let mut all = Vec::new();
-    for path in paths {
+    for path in scripts_of(folder) {
         let name = path.file_stem().unwrap().to_str().unwrap();
         if !NEED_KILLING.contains(&name) {
             all.extend(misses(name, &decode(&fs::read(&path).unwrap()).unwrap()));
         }
     }
     assert!(all.is_empty(), "\n{}", all.join("\n"));
+}
+
+/// Ordinary runs soon find these bugs, and so would hide a false proof.
+#[test]
+fn the_reductions_alone_prove_no_broken_script() {
+    let options = Options {
+        strategy: Strategy::Reductions,
+        ..within(2_000)
+    };
+    let mut broken = 0;
+    for path in scripts_of("reductions") {
+        let source = fs::read_to_string(&path).unwrap();
+        if !is_among("safe", headers(&source)["expect"]) {
+            assert_ne!(check(&source, &options).verdict, Verdict::Safe, "{path:?}");
+            broken += 1;
+        }
+    }
+    assert!(broken > 20);
 }
 
 macro_rules! folders {

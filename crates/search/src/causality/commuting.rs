@@ -39,8 +39,9 @@ pub(crate) fn commutes_so_far(trace: &Trace, run: &Run) -> bool {
     let is_opaque =
         trace.truncated || run.follows_clock || run.knows_worker || run.untracked.is_some();
     !is_opaque
-        && Analysis::of(trace).is_some_and(|it| {
-            it.nests_in_one_order() && (run.ending != Ending::Finished || it.has_left_all())
+        && Analysis::of(trace).is_some_and(|mut it| {
+            // One that is cut short may be in the middle of a section, or of a sum.
+            it.nests_in_one_order() && (run.ending != Ending::Finished || it.has_left_all(trace))
         })
 }
 
@@ -98,7 +99,6 @@ impl Analysis {
             }
         }
         (0..trace.len()).try_for_each(|index| analysis.add_step(trace, index))?;
-        (0..analysis.actors.len()).try_for_each(|actor| analysis.drop_addend(trace, actor))?;
         Some(analysis)
     }
 
@@ -321,8 +321,10 @@ impl Analysis {
         is_ordered.then_some(())
     }
 
-    fn has_left_all(&self) -> bool {
-        self.actors.iter().all(|actor| actor.sections.is_empty())
+    fn has_left_all(&mut self, trace: &Trace) -> bool {
+        (0..self.actors.len()).all(|actor| {
+            self.actors[actor].sections.is_empty() && self.drop_addend(trace, actor).is_some()
+        })
     }
 
     fn nests_in_one_order(&self) -> bool {
