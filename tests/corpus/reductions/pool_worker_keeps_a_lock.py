@@ -1,10 +1,18 @@
-# One task leaves a reentrant lock held, which the next can take on the same worker.
-# expect: fails
+# One task leaves a reentrant lock held. If the second worker is late, the next task holds it too.
+# expect: timing
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 lock = threading.RLock()
+
+
+def claim():
+    won = lock.acquire(blocking=False)
+    time.sleep(0.1)
+    return won
+
+
 with ThreadPoolExecutor(2) as pool:
-    first = pool.submit(lock.acquire, blocking=False)
-    second = pool.submit(lock.acquire, blocking=False)
+    first, second = pool.submit(claim), pool.submit(claim)
 assert first.result() != second.result()

@@ -17,7 +17,7 @@ const RUNS: u64 = 30_000;
 /// For scripts with long runs, or more schedules than any budget covers.
 const FEWER_RUNS: [(&str, u64); 11] = [
     ("appended_then_printed", 100),
-    ("global_counter_loop", 8),
+    ("global_counter_loop", 12),
     ("heavy_private_work", 4),
     ("hundred_threads", 100),
     ("late_sleeper", 1_000),

@@ -31,7 +31,7 @@ assert open("data/blob", "rb").read() == b"\xff\x00"
 assert open("/project/data/rows.txt", encoding="utf-8-sig").readlines() == ["a\n", "b\n"]
 os.remove("data/blob")
 threading.Thread(target=lambda: open("data/rows.txt", "a").write("c\n")).start()
-open("data/rows.txt", "a").write("d\n")
+assert open("data/rows.txt").read().count("c") <= 1
 "#;
     let files: [(_, &[u8]); 2] = [
         ("data/blob", b"\xff\x00"),
@@ -144,7 +144,11 @@ fn each_race_on_a_file_has_its_own_words() {
             "Half-written file",
             "before lock is released",
         ),
-        ("header_written_twice", "Check, then act", "mode \"x\""),
+        (
+            "header_written_twice",
+            "Check, then act",
+            "from the check on line 8",
+        ),
         (
             "shared_log_printed",
             "Shared file object",

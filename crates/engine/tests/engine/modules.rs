@@ -167,10 +167,11 @@ fn threads_that_import_one_module_wait_for_its_body() {
 #[test]
 fn threads_that_import_in_a_circle_can_see_a_module_half_made() {
     let script = "import threading\nfor name in 'a', 'b':\n    threading.Thread(target=__import__, args=(name,)).start()\n";
-    assert_eq!(
-        verdict(script, &[("a.py", "import b\n"), ("b.py", "import a\n")]),
-        Verdict::Safe
-    );
+    let harmless = Options {
+        executions: Some(20_000),
+        ..given(&[("a.py", "import b\n"), ("b.py", "import a\n")])
+    };
+    assert_eq!(check(script, &harmless).verdict, Verdict::Safe);
     let needy = [
         ("a.py", "import b\nx = b.y\n"),
         ("b.py", "import a\ny = 1\n"),

@@ -107,7 +107,12 @@ with raises(requests.exceptions.MissingSchema, "No scheme"):
 "#;
     let report = given(source, |world| world.replies = replies.into());
     assert_safe(&report);
-    assert!(report.assumes.iter().any(|it| it.contains("repl")));
+    assert!(
+        report
+            .assumes
+            .iter()
+            .any(|it| it.contains("No request was sent"))
+    );
 }
 
 #[test]

@@ -26,6 +26,14 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// The place at fault or, with no fault, the one that the threads take turns at.
+    pub fn variable(&self) -> Option<PlaceIndex> {
+        match self.cause {
+            Cause::Order { meeting, .. } => meeting,
+            _ => self.place,
+        }
+    }
+
     pub(crate) fn of(cause: Cause) -> Self {
         Self {
             cause,

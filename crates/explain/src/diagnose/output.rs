@@ -234,6 +234,8 @@ pub fn races_on_time(case: &Case<'_>, found: &Diagnosis) -> bool {
     let is_unexplained = found.pattern.is_none_or(|it| it == Pattern::CheckThenAct);
     case.kind == Verdict::Timing
         && is_output
+        // Tasks have one order when they are on time, so what they then do is no race.
+        && !found.keys.iter().any(|key| case.run.by_task(key.at))
         && (found.in_usual_run
             || (is_unexplained && case.passing.as_ref().is_some_and(makes_twice)))
 }

@@ -97,7 +97,9 @@ pub fn explain(input: &Input<'_>) -> Finding {
         cycle: standstill.cycle.clone(),
         output: output(run),
         pattern: diagnosis.pattern,
-        variable: diagnosis.place.map(|place| run.place(place).name.clone()),
+        variable: diagnosis
+            .variable()
+            .map(|place| run.place(place).name.clone()),
         summary: summary(run, &diagnosis.cause),
         remarks: diagnosis.remarks.iter().map(|it| remark(run, it)).collect(),
         advice: diagnosis.remedy.as_ref().map(|remedy| advice(run, remedy)),

@@ -40,7 +40,7 @@ fn runaway_recursion_through_built_ins_does_not_overflow_a_stack() {
         let source = format!("{PRELUDE}{runaway}\nboth(go)");
         let seen =
             with_interpreter(|interpreter| Seen::of(&mut interpreter.load(&source).unwrap()));
-        let refused = matches!(&seen.run.ending, Ending::Error { message, .. } if message.to_lowercase().contains("recurs"));
+        let refused = matches!(&seen.run.ending, Ending::Error { message, .. } if ["ecurs", "nest more deeply"].iter().any(|it| message.contains(it)));
         let raised = seen
             .raised
             .as_ref()

@@ -32,7 +32,10 @@ const MOST_LINES: u32 = 60;
 
 pub fn flow(run: &Timeline<'_>, read: usize, later: usize) -> Flow {
     let event = &run.events[read];
-    if event.tested && !event.library {
+    let is_test = event.tested && !event.library;
+    // In `size = "big" if items else "small"`, the test only chooses a value.
+    let own = run.source.statement(run.first_line(run.line(read)));
+    if is_test && own.is_none_or(|it| it.kind != StatementKind::Assignment) {
         return Flow::Tests;
     }
     let asks = event.tested
@@ -57,7 +60,7 @@ pub fn flow(run: &Timeline<'_>, read: usize, later: usize) -> Flow {
         let stores = !run.is_data(later)
             || run.events[later].span == event.span && first.kind != StatementKind::Update;
         let decides = asks && (stores || first.targets.is_empty()) && !run.calls(read, Call::Get);
-        return tests_if(decides, Flow::Feeds);
+        return tests_if(decides || is_test, Flow::Feeds);
     }
     if first.kind == StatementKind::Condition || event.raised {
         return Flow::Tests;

@@ -25,13 +25,11 @@ pub fn made_twice(
         )
     } else {
         let own_store = stores.last().copied().filter(|&last| is_firsts(last));
-        let mut exclusion = exclude(
-            run,
-            first,
-            own_store.unwrap_or(first),
-            &[second],
-            Extent::LookupToStore,
-        );
+        let extent = match run.is_file(first) {
+            true => Extent::CheckToAction,
+            false => Extent::LookupToStore,
+        };
+        let mut exclusion = exclude(run, first, own_store.unwrap_or(first), &[second], extent);
         if exclusion.region.last.line != store.line {
             exclusion.region = region_between(run, run.site(first), store);
         }
