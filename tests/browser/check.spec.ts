@@ -82,9 +82,9 @@ test("a search shows its progress, stops, and can go on", async ({ app, page }) 
   await expect(app.verdict).toHaveText("searching");
   await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
   await app.button("Stop").click();
-  const { search } = await app.report();
+  const { search, known } = await app.report();
   // An engine that was too busy to answer Stop is replaced. It tells nothing, and the next starts afresh.
-  const wasKept = report.known.length > 0;
+  const wasKept = report.known.length > 0 && known.length > 0;
   expect(search.seconds).toBeGreaterThan(wasKept ? report.search.seconds : 0);
 });
 

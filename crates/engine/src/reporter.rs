@@ -246,11 +246,19 @@ impl Reporter {
         }
         let proved = report.verdict_given(doubts) == Verdict::Safe;
         report.guards = explain::guards(&loaded.source_facts, recording, proved);
-        if concurrent {
-            spread::add_unguarded(loaded, witness, proved, &mut report.guards);
+        let spread = concurrent
+            .then(|| spread::record(loaded, witness))
+            .flatten();
+        let shares_nothing = report.guards.is_empty();
+        if let Some(spread) = &spread {
+            let mut more = explain::guards(&loaded.source_facts, spread, proved);
+            more.retain(|new| report.guards.iter().all(|it| it.variable != new.variable));
+            report.guards.extend(more);
+            report.guards.sort_by_key(|guard| !guard.unguarded);
         }
         if !proved {
-            report.known = explain::known(&loaded.source_facts, recording, report);
+            let seen = spread.as_ref().filter(|_| shares_nothing);
+            report.known = explain::known(&loaded.source_facts, seen.unwrap_or(recording), report);
         }
         explain::observe(&mut report.observed, recording);
     }

@@ -1,9 +1,8 @@
-//! Looks for unguarded variables in a run that gives every thread its turn.
+//! A run that gives every thread its turn.
 //!
 //! In the serial run one worker often takes every job, so that nothing seems to be shared.
 
-use photofinish_explain as explain;
-use photofinish_report::Guard;
+use photofinish_report::recording::Recording;
 use photofinish_search::{Choice, Ending, Guide, Runner, ThreadId, Witness};
 
 use crate::loaded::Loaded;
@@ -23,25 +22,15 @@ impl Guide for InTurn {
     }
 }
 
-/// Adds those that `guards`, which come from the `usual` run, do not mention.
-pub fn add_unguarded(
-    loaded: &mut Loaded<'_, '_>,
-    usual: &Witness,
-    proved: bool,
-    guards: &mut Vec<Guard>,
-) {
+/// `None` unless it and the `usual` run are short, and finish.
+pub fn record(loaded: &mut Loaded<'_, '_>, usual: &Witness) -> Option<Recording> {
     if usual.run.length > LONGEST_RUN || usual.run.ending != Ending::Finished {
-        return;
+        return None;
     }
     let setup = photofinish_search::Setup {
         step_bound: 2 * LONGEST_RUN,
         ..usual.setup.clone()
     };
     let (witness, _) = Runner::default().follow(&mut loaded.script, &setup, InTurn);
-    let is_whole = witness.run.ending == Ending::Finished;
-    if let Some(recording) = is_whole.then(|| loaded.record(&witness)).flatten() {
-        let mut more = explain::guards(&loaded.source_facts, &recording, proved);
-        more.retain(|new| new.unguarded && guards.iter().all(|it| it.variable != new.variable));
-        guards.splice(0..0, more);
-    }
+    (witness.run.ending == Ending::Finished).then(|| loaded.record(&witness))?
 }

@@ -63,7 +63,9 @@ impl Watch {
         search.executions = search.executions.max(self.progress.executions);
         search.abandoned = search.abandoned.max(self.progress.abandoned);
         search.states = search.states.max(self.progress.states);
-        search.seconds = self.started.map_or(0.0, |started| now - started);
+        // A search that was taken up again began before this request did.
+        let waited = self.started.map_or(0.0, |started| now - started);
+        search.seconds = waited.max(self.progress.seconds);
         let limit = self.options.seconds.unwrap_or_default();
         let doubt = match loss {
             Loss::Overran if search.executions == 0 => Doubt::LongOperation(limit),

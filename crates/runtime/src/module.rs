@@ -331,6 +331,14 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn just_made(made: PyObjectRef) -> PyObjectRef {
+        if run::with(|run| run.is_surveyed()) {
+            crate::objects::born(&made);
+        }
+        made
+    }
+
+    #[pyfunction]
     fn sketches() -> bool {
         run::with(|run| {
             run.facts.is_sketch |= run.is_sketched();

@@ -242,6 +242,9 @@ def steps_taken() -> int:
 def follow_clock() -> None:
     """What the script does next depends on how much time has passed."""
 
+def just_made[T](made: T, /) -> T:
+    """Tell a survey that this is the running thread's own. A generator's birth has no hook."""
+
 def sketches() -> bool:
     """Whether this run may do more than the script could. The caller then goes on to do so."""
 

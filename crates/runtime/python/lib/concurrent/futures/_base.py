@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 
-from _photofinish import current_edition
+from _photofinish import current_edition, just_made
 
 import _steps
 from _insides import View, glance, seal, touch
@@ -204,7 +204,7 @@ class Executor:
                 for future in (*awaited, *futures):
                     future.cancel()
 
-        return result_iterator()
+        return just_made(result_iterator())
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         pass

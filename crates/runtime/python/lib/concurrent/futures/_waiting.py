@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import namedtuple
 
-from _photofinish import Gates, assume, current_edition
+from _photofinish import Gates, assume, current_edition, just_made
 
 import _steps
 from _timeouts import deadline_after, patience, time_left, watch
@@ -64,6 +64,10 @@ def _distinct(futures: Iterable[Any]) -> list[Any]:
 
 
 def as_completed(fs: Iterable[Any], timeout: float | None = None) -> Iterator[Any]:
+    return just_made(_as_completed(fs, timeout))
+
+
+def _as_completed(fs: Iterable[Any], timeout: float | None) -> Iterator[Any]:
     deadline = deadline_after(timeout)
     futures = _distinct(fs)
     if not futures:
@@ -81,6 +85,9 @@ def as_completed(fs: Iterable[Any], timeout: float | None = None) -> Iterator[An
         finished = [] if too_late else waiter.collect("as_completed", left)
         if not finished:
             raise TimeoutError(f"{unfinished} (of {total}) futures unfinished")
+        if current_edition():
+            # The step that returns into the caller's loop is coarse, so it must not be the wait's.
+            progress_of(finished[0]).gates.look()
         unfinished -= len(finished)
         finished.reverse()
         while finished:
