@@ -5,7 +5,8 @@ use std::io::{Cursor, Read};
 use photofinish_report::world::{MOST_BYTES, WorldError, check_name, check_size};
 use zip::ZipArchive;
 
-use crate::{Files, GatherError, contents, is_clutter, is_native};
+use crate::error::GatherError;
+use crate::files::{Files, contents, is_clutter, is_native};
 
 pub fn is_archive(name: &str) -> bool {
     [".whl", ".zip"]

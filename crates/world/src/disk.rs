@@ -7,7 +7,8 @@ use std::path::Path;
 use photofinish_report::world::{MOST_BYTES, WorldError, check_name, check_size};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Files, GatherError, contents, is_clutter};
+use crate::error::GatherError;
+use crate::files::{Files, contents, is_clutter};
 
 /// A file that the user named, or every file in a folder, to be called `name`. A folder with an
 /// empty name stands for the script's own.

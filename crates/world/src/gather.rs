@@ -17,7 +17,9 @@ use photofinish_report::world::{Contents, SCRIPT, World, WorldError, check_name,
 use photofinish_syntax::imports::{Standing, imports};
 use photofinish_syntax::{check_nesting, paste};
 
-use crate::{Files, GatherError, Shelf, is_native};
+use crate::error::GatherError;
+use crate::files::{Files, is_native};
+use crate::shelf::Shelf;
 
 /// Adds to `files`, whose own modules come first. `is_standard` knows the names that are not sought.
 pub fn gather(

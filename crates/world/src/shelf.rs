@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use photofinish_report::world::{Contents, MOST_FILES};
 
+use crate::archive::{is_archive, unpack};
 use crate::disk::{self, names_under};
-use crate::{Files, GatherError, contents, is_archive, unpack};
+use crate::error::GatherError;
+use crate::files::{Files, contents, is_native};
 
 #[derive(Debug, Clone)]
 pub enum Shelf {
@@ -67,7 +69,7 @@ impl Shelf {
         }
         let folder = self.path_of(package).unwrap_or_default();
         let counts = |name: &String| {
-            !matches!(self, Self::Beside(_)) || name.ends_with(".py") || crate::is_native(name)
+            !matches!(self, Self::Beside(_)) || name.ends_with(".py") || is_native(name)
         };
         let names = names_under(&folder).filter(|name| name.as_ref().map_or(true, counts));
         let names = names.map(|name| Ok(format!("{inside}{}", name?)));
