@@ -15,12 +15,13 @@ use crate::{check, within};
 
 const RUNS: u64 = 30_000;
 /// For scripts with long runs, or more schedules than any budget covers.
-const FEWER_RUNS: [(&str, u64); 11] = [
+const FEWER_RUNS: [(&str, u64); 12] = [
     ("appended_then_printed", 100),
     ("global_counter_loop", 12),
     ("heavy_private_work", 4),
     ("hundred_threads", 100),
     ("late_sleeper", 1_000),
+    ("near_first_use_in_a_pool", 40),
     ("near_two_locks_one_counter", 20),
     ("pool_rate_limited", 200),
     ("pool_tasks_keep_a_local", 200),

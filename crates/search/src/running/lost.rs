@@ -1,6 +1,6 @@
 //! The updates that one run lost.
 
-use photofinish_program::{ObjectId, Part, ThreadId};
+use photofinish_program::{Access, ObjectId, Part, ThreadId};
 use rustc_hash::FxHashMap;
 
 use crate::running::trace::Trace;
@@ -12,10 +12,7 @@ pub(crate) fn lost_lines(trace: &Trace) -> impl Iterator<Item = u32> {
     let mut readers = FxHashMap::<(ObjectId, Part), Vec<(ThreadId, bool)>>::default();
     let loses = move |&step: &u32| {
         let thread = trace.step(step).thread;
-        let is_data = trace.accesses(step).len() == 1 && !trace.step(step).follows_values;
-        let mut places = trace.accesses(step).iter().filter(|access| {
-            access.open_gates == 0 && (is_data || matches!(access.part, Part::Key(_)))
-        });
+        let mut places = (trace.accesses(step).iter()).filter(|it| is_to_data(trace, step, it));
         places.any(|access| {
             let readers = readers.entry((access.object, access.part)).or_default();
             let was_stale = readers.contains(&(thread, true));
@@ -31,4 +28,10 @@ pub(crate) fn lost_lines(trace: &Trace) -> impl Iterator<Item = u32> {
     (0..trace.len())
         .filter(loses)
         .map(|step| trace.step(step).point.position.line)
+}
+
+/// Whether an access of this step is to a variable, an attribute or an item. A closure's has no key.
+pub(crate) fn is_to_data(trace: &Trace, step: u32, access: &Access) -> bool {
+    let is_alone = trace.accesses(step).len() == 1 && !trace.step(step).follows_values;
+    access.open_gates == 0 && (is_alone || matches!(access.part, Part::Key(_)))
 }

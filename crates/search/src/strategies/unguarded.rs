@@ -1,8 +1,9 @@
 //! Aims a run at each update that no one lock guards.
 //!
-//! An *update* is a write of a place that its thread has just read. One is *suspect* if two threads
-//! update the place, and no lock is held at all of those updates. Its thread is then paused between
-//! the read and the write, for as long as any other can go on.
+//! An *update* is a write of a place that its thread has just read. One is *suspect* if no lock is
+//! held at all of the place's updates, and another thread or task of a pool updates it too. A worker that
+//! only reads it later counts as well, since it may only have come too late to update it. The suspect's
+//! thread is paused between the read and the write, for as long as any other can go on.
 //!
 //! Invariant: these runs are ordinary samples, and prove nothing.
 //!
@@ -14,6 +15,7 @@ use photofinish_program::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::running::lost::is_to_data;
 use crate::running::per_thread::slot;
 use crate::running::policy::{Offer, Policy};
 use crate::running::runner::Runner;
@@ -31,6 +33,8 @@ pub(crate) struct Suspect {
 
 struct Updates {
     common_locks: Vec<ObjectId>,
+    /// The thread of the first, and how many tasks it had taken.
+    author: (ThreadId, u32),
     is_shared: bool,
     /// The first at each position, with how many locks it held.
     firsts: Vec<(usize, u32)>,
@@ -39,20 +43,28 @@ struct Updates {
 /// Those of a run. The likeliest is last.
 pub(crate) fn suspects(trace: &Trace, run: &Run) -> Vec<Suspect> {
     let mut places = FxHashMap::<(ObjectId, Part), Updates>::default();
-    let mut threads: Vec<(Vec<ObjectId>, Option<u32>)> = Vec::new();
+    let mut threads: Vec<(Vec<ObjectId>, Option<u32>, u32)> = Vec::new();
     for (step, index) in trace.steps.iter().zip(0..) {
-        let ((locks, last), accesses) = (slot(&mut threads, step.thread), trace.accesses(index));
+        let (locks, last, tasks) = slot(&mut threads, step.thread);
+        let accesses = trace.accesses(index);
         let before = last
             .replace(index)
             .map_or(&[][..], |last| trace.accesses(last));
         match (step.role, accesses.first()) {
             (Role::Enter { last: true }, Some(lock)) => locks.push(lock.object),
             (Role::Leave, Some(lock)) => locks.retain(|&held| held != lock.object),
+            (Role::Take(_), _) => *tasks += 1,
             _ => {}
+        }
+        let author = (step.thread, *tasks);
+        for access in accesses.iter().filter(|_| step.thread != ThreadId::MAIN) {
+            if let Some(updates) = places.get_mut(&(access.object, access.part)) {
+                updates.is_shared |= updates.author != author;
+            }
         }
         let writes = accesses
             .iter()
-            .filter(|it| it.kind.changes() && matches!(it.part, Part::Key(_)));
+            .filter(|it| it.kind.changes() && is_to_data(trace, index, it));
         for write in writes.filter(|it| {
             before
                 .iter()
@@ -62,11 +74,12 @@ pub(crate) fn suspects(trace: &Trace, run: &Run) -> Vec<Suspect> {
                 .entry((write.object, write.part))
                 .or_insert_with(|| Updates {
                     common_locks: locks.clone(),
+                    author,
                     is_shared: false,
                     firsts: Vec::new(),
                 });
             let mut earlier = updates.firsts.iter().map(|&(_, first)| trace.step(first));
-            updates.is_shared |= earlier.clone().any(|it| it.thread != step.thread);
+            updates.is_shared |= updates.author != author;
             updates.common_locks.retain(|lock| locks.contains(lock));
             if earlier.all(|it| it.point.position != step.point.position) {
                 updates.firsts.push((locks.len(), index));
