@@ -71,22 +71,34 @@ test("a syntax error is marked on its line", async ({ app, page }) => {
   await expect(app.result).toContainText(report.error!.message);
 });
 
-test("a search shows its progress, stops, and can go on", async ({ app, page }) => {
-  await page.goto(app.url + codeLink(ENDLESS_SEARCH));
-  await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* runs/);
-  await app.button("Stop").click();
-  const report = await app.report();
-  expect(report).toMatchObject({ verdict: "inconclusive", search: { exhaustive: false, stopped: "you stopped it" } });
-  expect(report.search.executions).toBeGreaterThan(0);
-  await app.button("Keep searching").click();
-  await expect(app.verdict).toHaveText("searching");
-  await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
-  await app.button("Stop").click();
-  const { search, known } = await app.report();
-  // An engine that was too busy to answer Stop is replaced. It tells nothing, and the next starts afresh.
-  const wasKept = report.known.length > 0 && known.length > 0;
-  expect(search.seconds).toBeGreaterThan(wasKept ? report.search.seconds : 0);
-});
+for (const delay of [0, 500]) {
+  test(`a search shows its progress, stops, and goes on, if Stop takes ${delay} ms to arrive`, async ({
+    app,
+    page,
+  }) => {
+    await page.addInitScript((delay) => {
+      const post = Worker.prototype.postMessage;
+      Worker.prototype.postMessage = function (message: unknown) {
+        if (message === "stop") setTimeout(() => post.call(this, message), delay);
+        else post.call(this, message);
+      };
+    }, delay);
+    let lost = 0;
+    page.on("worker", (worker) => worker.on("close", () => lost++));
+    await page.goto(app.url + codeLink(ENDLESS_SEARCH));
+    await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
+    await app.button("Stop").click();
+    const report = await app.report();
+    expect(report).toMatchObject({ verdict: "inconclusive", search: { exhaustive: false, stopped: "you stopped it" } });
+    expect(report.search.executions).toBeGreaterThan(0);
+    await app.button("Keep searching").click();
+    await expect(app.verdict).toHaveText("searching");
+    await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
+    await app.button("Stop").click();
+    expect((await app.report()).search.executions).toBeGreaterThanOrEqual(report.search.executions);
+    expect(lost).toBe(0);
+  });
+}
 
 test("a script that is too large leads with its guards, and one click proves a smaller one", async ({ app, page }) => {
   await app.open(ENDLESS_SEARCH.replace('"abcd"', '"ab"'));

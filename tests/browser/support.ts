@@ -10,7 +10,6 @@ export interface Report {
   verdict: string;
   search: { exhaustive: boolean; executions: number; seconds: number; stopped: string | null };
   outcomes: { output: string }[];
-  known: unknown[];
   findings: { summary: string; schedule: string; steps: unknown[] }[];
   error: { message: string; line: number | null; internal: boolean } | null;
 }

@@ -15,6 +15,8 @@ use crate::bridge;
 
 /// How long a worker has to answer Stop.
 const PATIENCE_MS: u32 = 120;
+/// How much longer it has while nothing else needs it, since a search that can go on dies with it.
+const LINGER_MS: u32 = 5_000;
 
 #[derive(Clone, Default)]
 pub struct Engine(Rc<RefCell<Inner>>);
@@ -37,8 +39,15 @@ struct Current {
     on_reply: Option<Callback<Reply>>,
     /// Seconds that the worker has, once it has started.
     patience: Option<f64>,
-    stopping: bool,
+    stopping: Option<Stopping>,
     deadline: Option<Timeout>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stopping {
+    /// The search may be taken up again.
+    Paused,
+    Abandoned,
 }
 
 /// An engine of the component's own, whose worker starts with the first request.
@@ -50,18 +59,20 @@ pub fn use_engine() -> Engine {
 impl Engine {
     /// `on_reply` hears replies up to a last one, unless another request comes first.
     pub fn send(&self, request: Request, on_reply: Callback<Reply>) {
-        self.abandon();
+        self.silence();
+        self.ask_to_stop(match request.options().resume {
+            true => Stopping::Paused,
+            false => Stopping::Abandoned,
+        });
         self.0.borrow_mut().next = Some((request, on_reply));
         self.start_next();
     }
 
     /// Stops the current request, and drops its replies.
     pub fn abandon(&self) {
-        if let Some(current) = &mut self.0.borrow_mut().current {
-            current.on_reply = None;
-        }
+        self.silence();
         self.0.borrow_mut().next = None;
-        self.stop();
+        self.ask_to_stop(Stopping::Abandoned);
     }
 
     /// Brings on the latest request's last reply.
@@ -70,6 +81,15 @@ impl Engine {
         if let Some((_, on_reply)) = next {
             on_reply.emit(Reply::Lost(Loss::Stopped));
         }
+        self.ask_to_stop(Stopping::Paused);
+    }
+
+    /// Gives whoever would have heard the current request's replies.
+    fn silence(&self) -> Option<Callback<Reply>> {
+        self.0.borrow_mut().current.as_mut()?.on_reply.take()
+    }
+
+    fn ask_to_stop(&self, how: Stopping) {
         let Inner {
             worker: Some(live),
             current: Some(current),
@@ -78,10 +98,32 @@ impl Engine {
         else {
             return;
         };
-        if !std::mem::replace(&mut current.stopping, true) {
+        if current.stopping.is_none() {
             live.worker.post_message(&"stop".into()).ok();
-            current.deadline = Some(self.lose_after(PATIENCE_MS, Loss::Stopped));
         }
+        if current.stopping < Some(how) {
+            current.stopping = Some(how);
+            current.deadline = Some(match how {
+                Stopping::Paused => self.linger_after(PATIENCE_MS),
+                Stopping::Abandoned => self.lose_after(PATIENCE_MS, Loss::Stopped),
+            });
+        }
+    }
+
+    /// Answers for a worker that is slow to stop, and lets it finish unheard.
+    fn linger_after(&self, milliseconds: u32) -> Timeout {
+        let engine = Rc::downgrade(&self.0);
+        Timeout::new(milliseconds, move || {
+            let Some(engine) = engine.upgrade().map(Engine) else {
+                return;
+            };
+            if let Some(current) = &mut engine.0.borrow_mut().current {
+                current.deadline = Some(engine.lose_after(LINGER_MS, Loss::Stopped));
+            }
+            if let Some(on_reply) = engine.silence() {
+                on_reply.emit(Reply::Lost(Loss::Stopped));
+            }
+        })
     }
 
     fn start_next(&self) {
@@ -98,7 +140,7 @@ impl Engine {
         inner.current = Some(Current {
             on_reply: Some(on_reply),
             patience: request.patience(),
-            stopping: false,
+            stopping: None,
             deadline: None,
         });
     }
@@ -145,7 +187,7 @@ fn deliver(engine: &Weak<RefCell<Inner>>, reply: Reply) {
         let Some(current) = &mut inner.current else {
             return;
         };
-        if matches!(reply, Reply::Started) && !current.stopping {
+        if matches!(reply, Reply::Started) && current.stopping.is_none() {
             let overrun = |seconds| engine.lose_after((seconds * 1000.0) as u32, Loss::Overran);
             current.deadline = current.patience.map(overrun);
         }
