@@ -76,9 +76,16 @@ for (const delay of [0, 500]) {
     app,
     page,
   }) => {
+    // By the engine's own clock. A report that the page makes for a slow engine counts its start-up too.
+    const seconds: number[] = [];
+    await page.exposeFunction("searchedFor", (spent: number) => seconds.push(spent));
     await page.addInitScript((delay) => {
+      const hear = ({ data }: MessageEvent<string>) => {
+        if (data.startsWith('{"report"')) Reflect.get(window, "searchedFor")(JSON.parse(data).report.search.seconds);
+      };
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (message: unknown) {
+        this.addEventListener("message", hear);
         if (message === "stop") setTimeout(() => post.call(this, message), delay);
         else post.call(this, message);
       };
@@ -86,6 +93,7 @@ for (const delay of [0, 500]) {
     let lost = 0;
     page.on("worker", (worker) => worker.on("close", () => lost++));
     await page.goto(app.url + codeLink(ENDLESS_SEARCH));
+    await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* runs/);
     await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
     await app.button("Stop").click();
     const report = await app.report();
@@ -96,6 +104,8 @@ for (const delay of [0, 500]) {
     await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);
     await app.button("Stop").click();
     expect((await app.report()).search.executions).toBeGreaterThanOrEqual(report.search.executions);
+    await expect.poll(() => seconds).toHaveLength(2);
+    expect(seconds[1]).toBeGreaterThan(seconds[0]!);
     expect(lost).toBe(0);
   });
 }
