@@ -43,6 +43,7 @@ struct Current {
     deadline: Option<Timeout>,
 }
 
+/// In order of urgency. Asking again as urgently, as each keystroke may, must not put off the deadline.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Stopping {
     /// The search may be taken up again.
