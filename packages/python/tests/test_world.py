@@ -98,7 +98,8 @@ def test_marked():
 """
     files = {"pytest.ini": "", f"{layout}/tally/__init__.py": TALLY, "tests/test_it.py": tests}
     write(tmp_path, files | ({"tests/__init__.py": ""} if tests_are_a_package else {}))
-    command = [sys.executable, "-I", "-m", "pytest", "--strict-markers"]
+    # No closing summary: where `CI` is set, pytest repeats each failure there in full.
+    command = [sys.executable, "-I", "-m", "pytest", "--strict-markers", "-rN"]
     ran = subprocess.run(command, cwd=tmp_path / "tests", capture_output=True, text=True)
     assert "2 failed" in ran.stdout
     assert ran.stdout.count("Lost update: ") == 2, ran.stdout
