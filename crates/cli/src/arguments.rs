@@ -12,6 +12,8 @@ use crate::given::Given;
 
 const EXIT_STATUS: &str = "Exit status: 0 safe, 1 a finding, 2 an error or bad usage, 3 inconclusive.\n\
                            With --expect: 0 if the verdict is that one, otherwise 1.";
+const FIX_STATUS: &str = "Exit status: 0 a proved fix or none needed, 1 no fix, 2 an error or bad usage,\n\
+                          3 a fix that is only tested, or nothing found in a script that is not proved.";
 const MOST_SECONDS: f64 = 1e7;
 
 /// Finds and explains races and deadlocks in threaded Python scripts.
@@ -30,6 +32,9 @@ pub enum Command {
     /// Run one schedule again, and explain it
     #[command(after_help = EXIT_STATUS)]
     Replay(Replay),
+    /// Find a patch for a script's bug, check it, and print it as a diff
+    #[command(after_help = FIX_STATUS)]
+    Fix(Fix),
     /// List who calls each function, and who reads or writes each variable
     Xref(Xref),
     /// Print a link that opens the script in the playground
@@ -45,6 +50,38 @@ pub enum Command {
 pub struct Check {
     /// The script or a link to one, or - for standard input
     pub file: PathBuf,
+    #[command(flatten)]
+    search: Search,
+    #[command(flatten)]
+    pub given: Given,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Debug, Args)]
+pub struct Fix {
+    /// The script or a link to one, or - for standard input
+    pub file: PathBuf,
+    /// Replace the file with the best fix
+    #[arg(long)]
+    pub write: bool,
+    /// Write the fixes as JSON, and nothing else
+    #[arg(long)]
+    pub json: bool,
+    /// Do not mask strings that are named like secrets. The patch itself is never masked
+    #[arg(long)]
+    pub show_secrets: bool,
+    /// Do not use colour, as when NO_COLOR is set
+    #[arg(long)]
+    pub no_color: bool,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub given: Given,
+}
+
+#[derive(Debug, Args)]
+pub struct Search {
     /// Stop searching after this long [default: 10, or no limit with --executions]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<f64>,
@@ -63,10 +100,6 @@ pub struct Check {
     /// Go on after the first failure, and report each distinct bug
     #[arg(long)]
     all: bool,
-    #[command(flatten)]
-    pub given: Given,
-    #[command(flatten)]
-    pub output: Output,
 }
 
 #[derive(Debug, Args)]
@@ -167,6 +200,12 @@ pub enum Format {
 
 impl Check {
     pub fn options(&self) -> Options {
+        self.output.with(self.search.options())
+    }
+}
+
+impl Search {
+    pub fn options(&self) -> Options {
         // A budget in runs alone gives the same report on any machine.
         let usual = self
             .executions
@@ -182,17 +221,17 @@ impl Check {
             seconds: self.seconds.or(usual),
             executions: self.executions,
             all: self.all,
-            ..self.output.options()
+            ..Options::default()
         }
     }
 }
 
 impl Replay {
     pub fn options(&self) -> Options {
-        Options {
+        self.output.with(Options {
             seconds: Some(self.seconds),
-            ..self.output.options()
-        }
+            ..Options::default()
+        })
     }
 }
 
@@ -209,11 +248,11 @@ impl Output {
         }
     }
 
-    fn options(&self) -> Options {
+    fn with(&self, options: Options) -> Options {
         Options {
             max_frames: self.max_frames,
             show_secrets: self.show_secrets,
-            ..Options::default()
+            ..options
         }
     }
 }

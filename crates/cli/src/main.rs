@@ -2,6 +2,7 @@
 
 mod arguments;
 mod child;
+mod fix;
 mod given;
 mod link;
 mod packaging;
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
             judge(script, None, check.options(), &check.output)
         }
         Command::Replay(arguments) => replay(&arguments),
+        Command::Fix(arguments) => fix::run(&arguments),
         Command::Xref(arguments) => xref::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Packaging(command) => packaging::run(&command),

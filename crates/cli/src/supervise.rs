@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use photofinish_protocol::{Loss, Reply, Request, Watch, Watched};
+use photofinish_protocol::{FixWatch, Loss, Reply, Request, Watch, Watched};
 use photofinish_report::Report;
+use photofinish_report::fix::Fixes;
 use photofinish_report::options::Progress;
 
 use crate::terminal::ProgressLine;
@@ -17,16 +18,31 @@ const MOST_COMPLAINT_BYTES: u64 = 4096;
 /// Whatever becomes of the engine, there is a report.
 pub fn run(request: &Request, mut on_progress: impl FnMut(Progress)) -> Report {
     let (mut watch, began) = (Watch::new(request), Instant::now());
+    follow(request, |reply| {
+        match watch.hear(reply, began.elapsed().as_secs_f64()) {
+            Watched::Searching(progress) => on_progress(progress),
+            Watched::Finished(report) | Watched::Salvaged(report) => return Some(report),
+            Watched::Partial(_) | Watched::Nothing => {}
+        }
+        None
+    })
+}
+
+pub fn fix(request: &Request) -> Fixes {
+    let mut watch = FixWatch::default();
+    follow(request, |reply| watch.hear(reply))
+}
+
+/// Gives each reply to `hear`, until that has a result.
+fn follow<T>(request: &Request, mut hear: impl FnMut(Reply) -> Option<T>) -> T {
     let mut engine = Engine::start(request);
     loop {
         let reply = match &mut engine {
             Ok(engine) => engine.next_reply(),
             Err(error) => Reply::Lost(Loss::Crash(format!("the engine could not be run: {error}"))),
         };
-        match watch.hear(reply, began.elapsed().as_secs_f64()) {
-            Watched::Searching(progress) => on_progress(progress),
-            Watched::Finished(report) | Watched::Salvaged(report) => return report,
-            Watched::Partial(_) | Watched::Nothing => {}
+        if let Some(result) = hear(reply) {
+            return result;
         }
     }
 }

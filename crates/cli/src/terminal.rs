@@ -70,6 +70,16 @@ pub fn write(text: &str) -> bool {
     }
 }
 
+/// Whether standard output goes to a person, and not to a file or a program.
+pub fn is_shown() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Writes to standard error what is meant for a person. False if it was lost.
+pub fn tell(text: &str) -> bool {
+    io::stderr().write_all(text.as_bytes()).is_ok()
+}
+
 pub fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "error: {}", inert(message));
 }

@@ -1,5 +1,6 @@
 //! All that is gathered about one bug before it is explained.
 
+use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::{self as explain, Facts, Input};
 use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
@@ -203,7 +204,15 @@ impl Case {
     }
 
     pub fn finding(&self, loaded: &Loaded<'_, '_>) -> Finding {
-        explain::explain(&Input {
+        explain::explain(&self.input(loaded))
+    }
+
+    pub fn clues(&self, loaded: &Loaded<'_, '_>) -> Clues {
+        Clues::of(&self.input(loaded))
+    }
+
+    fn input<'a>(&'a self, loaded: &'a Loaded<'_, '_>) -> Input<'a> {
+        Input {
             source: &loaded.source_facts,
             recording: &self.recording,
             kind: kind(self.symptom, &self.witness),
@@ -213,7 +222,7 @@ impl Case {
             }),
             facts: &self.facts,
             max_frames: loaded.options.max_frames,
-        })
+        }
     }
 
     pub fn add_to(&self, report: &mut Report, loaded: &Loaded<'_, '_>) {

@@ -21,7 +21,7 @@ pub fn check(source: &str, options: &Options, host: &mut (dyn Host + Send)) -> R
     let mut too_large = None;
     let mut report = report_on(source, options, |loaded| {
         let mut effort = Effort::resumed(loaded).unwrap_or_else(|| Effort::new(loaded));
-        let report = search(loaded, &mut effort, host);
+        let (report, _) = search(loaded, &mut effort, host);
         too_large = is_too_large(&effort, &report, options).then(|| loaded.source.to_owned());
         if report.search.can_go_on {
             effort.pause(loaded, report.search.seconds);
@@ -76,7 +76,7 @@ fn smaller(source: &str, options: &Options, host: &dyn Host) -> Option<Smaller> 
     for edits in smaller_sizes(source) {
         let untried = explain::smaller(edits, Verdict::Inconclusive);
         let trial = report_on(&untried.apply(source)?, &options, |loaded| {
-            Ok(search(loaded, &mut Effort::new(loaded), &mut quiet))
+            Ok(search(loaded, &mut Effort::new(loaded), &mut quiet).0)
         });
         // If no order passes, the edit has more likely broken it.
         let is_race = trial

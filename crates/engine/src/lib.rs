@@ -1,4 +1,4 @@
-//! Checks and replays scripts: the one API that joins the runtime, the search and the explanations.
+//! Checks, replays and fixes scripts: the one API that joins the runtime, the search and the explanations.
 
 mod assumes;
 mod behind_order;
@@ -7,6 +7,7 @@ mod check;
 mod cut_short;
 mod doubts;
 mod effort;
+mod fix;
 mod host;
 mod loaded;
 mod notes;
@@ -20,6 +21,7 @@ mod spread;
 mod step;
 
 pub use check::check;
+pub use fix::fix;
 pub use host::{Host, Timeless};
 pub use photofinish_runtime::is_bundled;
 pub use replay::replay;

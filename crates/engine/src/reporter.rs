@@ -32,6 +32,8 @@ pub struct Reporter {
     usual: Option<Option<Recording>>,
     /// The findings of the last report.
     told: Vec<Finding>,
+    /// The key of the first of them that is more than a difference in order.
+    lead: Option<(usize, usize)>,
 }
 
 impl Reporter {
@@ -44,7 +46,12 @@ impl Reporter {
             races: Vec::new(),
             usual: None,
             told: Vec::new(),
+            lead: None,
         }
+    }
+
+    pub fn into_lead(mut self) -> Option<Case> {
+        self.cases.remove(&self.lead?)?
     }
 
     /// Sends the most serious bug at once if it is new, as explaining it might never end: first with
@@ -140,6 +147,7 @@ impl Reporter {
         report: &mut Report,
         doubts: &mut Vec<Doubt>,
     ) {
+        self.lead = None;
         for found in bugs {
             let results = found.search.results();
             if cut_short::is_in_vain(loaded, &found.bug.group.simplest) {
@@ -171,7 +179,9 @@ impl Reporter {
             case.add_to(report, loaded);
             report.guards = case.unguarded(loaded, &report.findings);
             // Behind a difference that is only one of order, there may be a race.
-            if !loaded.options.all && report.findings.iter().any(|it| !it.orderly) {
+            let is_bug = report.findings.iter().any(|it| !it.orderly);
+            self.lead = self.lead.or(is_bug.then_some(found.key));
+            if !loaded.options.all && is_bug {
                 report.findings.retain(|finding| !finding.orderly);
                 break;
             }

@@ -4,6 +4,7 @@ use photofinish_protocol::Reply;
 use photofinish_report::{Doubt, Report};
 use photofinish_search::{Deadline, SamplerSeed, Unproved};
 
+use crate::case::Case;
 use crate::effort::Effort;
 use crate::host::Host;
 use crate::loaded::Loaded;
@@ -18,7 +19,8 @@ const GRACE: f64 = 0.5;
 /// Seconds after which a search has gone on long enough that it might be lost.
 const GUARDS_WAIT: f64 = 0.25;
 
-pub fn search(loaded: &mut Loaded<'_, '_>, effort: &mut Effort, host: &mut dyn Host) -> Report {
+/// Gives the case behind the first finding too.
+pub fn search(loaded: &mut Loaded<'_, '_>, effort: &mut Effort, host: &mut dyn Host) -> (Report, Option<Case>) {
     let options = loaded.options;
     let clock = host.clock();
     let began = clock() - effort.earlier;
@@ -80,5 +82,5 @@ pub fn search(loaded: &mut Loaded<'_, '_>, effort: &mut Effort, host: &mut dyn H
         stopped,
     );
     report.search.seconds = clock() - began;
-    report
+    (report, reporter.into_lead())
 }

@@ -6,6 +6,7 @@ use photofinish_report::moment::{MOST_STEPS, Moment, Status};
 use photofinish_syntax::{paste, xref};
 
 use crate::check::check;
+use crate::fix::fix;
 use crate::host::Host;
 use crate::replay::replay;
 use crate::step::{Stepped, choices, step};
@@ -24,6 +25,9 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
         Request::Replay {
             source, schedule, ..
         } => Reply::Report(replay(&source, &schedule, options, host).into()),
+        Request::Fix {
+            source, mending, ..
+        } => Reply::Fixes(fix(&source, &mending, options, host).into()),
         Request::Choices {
             source, schedule, ..
         } => {

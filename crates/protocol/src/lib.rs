@@ -11,8 +11,10 @@
 //! The engine replies `Started`, then `Partial` with a difference in output, and then runs out of
 //! memory. The supervisor hears `Lost(Memory)`, and shows `varies` with a note that it ended early.
 
+mod fixing;
 mod messages;
 mod watch;
 
-pub use messages::{Loss, Reply, Request};
+pub use fixing::FixWatch;
+pub use messages::{Loss, Mending, Reply, Request};
 pub use watch::{Watch, Watched};

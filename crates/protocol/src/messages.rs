@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use photofinish_report::Report;
+use photofinish_report::fix::Fixes;
 use photofinish_report::moment::Moment;
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::world::{Contents, World};
@@ -20,6 +21,11 @@ pub enum Request {
     Replay {
         source: String,
         schedule: String,
+        options: Options,
+    },
+    Fix {
+        source: String,
+        mending: Mending,
         options: Options,
     },
     /// The thread that the run of `schedule` chooses at each step.
@@ -51,6 +57,22 @@ pub enum Request {
     },
 }
 
+/// What is asked of a search for fixes, besides the options of its checks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mending {
+    /// What a diff calls the script.
+    pub name: String,
+    /// It ends once this many are proved.
+    pub wanted: usize,
+    /// A check has found a bug already, so its cause may be looked for at a smaller size.
+    pub is_broken: bool,
+}
+
+impl Mending {
+    /// The whole search has the time of this many checks.
+    pub const CHECKS: f64 = 4.0;
+}
+
 impl Request {
     /// For a report on the run of `schedule`, or else on a search.
     pub fn for_report(source: String, schedule: Option<String>, options: Options) -> Self {
@@ -64,10 +86,10 @@ impl Request {
         }
     }
 
-    /// Those of a request for a report. Any other has the usual ones, with its world.
+    /// Those of a request for a report or for fixes. Any other has the usual ones, with its world.
     pub fn options(&self) -> Options {
         match self {
-            Self::Check { options, .. } | Self::Replay { options, .. } => options.clone(),
+            Self::Check { options, .. } | Self::Replay { options, .. } | Self::Fix { options, .. } => options.clone(),
             Self::Choices { world, .. } | Self::Step { world, .. } => Options {
                 world: world.clone(),
                 ..Options::default()
@@ -80,7 +102,11 @@ impl Request {
     /// has a little longer to shrink and explain what it found.
     pub fn patience(&self) -> Option<f64> {
         const GRACE: f64 = 1.8;
-        self.options().seconds.map(|limit| limit + GRACE)
+        let checks = match self {
+            Self::Fix { .. } => Mending::CHECKS,
+            _ => 1.0,
+        };
+        self.options().seconds.map(|limit| checks * limit + GRACE)
     }
 }
 
@@ -96,6 +122,8 @@ pub enum Reply {
     /// The engine has grown large, and only ending it gives the memory back. Its last reply follows.
     Bloated,
     Report(Box<Report>),
+    FixesSoFar(Box<Fixes>),
+    Fixes(Box<Fixes>),
     Choices(Vec<u32>),
     Moment(Box<Moment>),
     Xref(Box<Xref>),
@@ -115,6 +143,7 @@ impl Reply {
                 | Self::Progress(_)
                 | Self::Partial(_)
                 | Self::Fallback(_)
+                | Self::FixesSoFar(_)
                 | Self::Bloated
         )
     }

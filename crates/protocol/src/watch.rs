@@ -88,7 +88,7 @@ impl Watch {
     }
 }
 
-fn error_of(loss: &Loss) -> Option<Error> {
+pub(crate) fn error_of(loss: &Loss) -> Option<Error> {
     let (message, internal) = match loss {
         Loss::Overran | Loss::Stopped => return None,
         Loss::Memory => (

@@ -20,7 +20,7 @@ pub mod xref;
 pub use compile::{Compiled, Origin, compile};
 pub use nesting::check_nesting;
 pub use refrains::{Refrain, refrains};
-pub use sizes::smaller_sizes;
+pub use sizes::{smaller_sizes, with_few_turns};
 pub use source::source_facts;
 pub use uncalled::uncalled;
 pub use updates::shown_updates;

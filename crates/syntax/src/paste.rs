@@ -11,7 +11,7 @@ mod notebook;
 mod reading;
 mod repairs;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::SourceError;
 use reading::Reading;
@@ -37,14 +37,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
              its outputs.",
         ));
     }
-    let encoding = match (Encoding::for_bom(bytes), declared_encoding(bytes)) {
-        (Some((encoding, _)), _) => encoding,
-        (None, None) => UTF_8,
-        (None, Some((line, label))) => named_encoding(&label).ok_or_else(|| {
-            let message = format!("The encoding {label} is not known. Save the script as UTF-8.");
-            error_on(line, message)
-        })?,
-    };
+    let encoding = encoding_of(bytes)?;
     let (text, _, damaged) = encoding.decode(bytes);
     let is_notebook = notebook::is_notebook(&text);
     // Even in UTF-16, this is too much.
@@ -63,6 +56,34 @@ pub fn decode(bytes: &[u8]) -> Result<String, SourceError> {
         return notebook::script(&text);
     }
     Ok(text.into_owned())
+}
+
+/// Text as the bytes of a file with the encoding and the byte-order mark of `file`. `None` if that
+/// encoding cannot hold it.
+pub fn encode_like(file: &[u8], text: &str) -> Option<Vec<u8>> {
+    let mark = &file[..Encoding::for_bom(file).map_or(0, |(_, length)| length)];
+    let (encoding, units) = (encoding_of(file).ok()?, text.encode_utf16());
+    // The library only reads UTF-16.
+    let bytes = if encoding == UTF_16LE {
+        units.flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        units.flat_map(u16::to_be_bytes).collect()
+    } else {
+        let (bytes, _, lossy) = encoding.encode(text);
+        (!lossy).then(|| bytes.into_owned())?
+    };
+    Some([mark, &bytes].concat())
+}
+
+fn encoding_of(bytes: &[u8]) -> Result<&'static Encoding, SourceError> {
+    match (Encoding::for_bom(bytes), declared_encoding(bytes)) {
+        (Some((encoding, _)), _) => Ok(encoding),
+        (None, None) => Ok(UTF_8),
+        (None, Some((line, label))) => named_encoding(&label).ok_or_else(|| {
+            let message = format!("The encoding {label} is not known. Save the script as UTF-8.");
+            error_on(line, message)
+        }),
+    }
 }
 
 /// Repairs unambiguous damage, and names the cause of some that is not. A script that parses only

@@ -1,6 +1,6 @@
 //! The numbers that say how large a script is: its turns, its threads and its tasks.
 
-use photofinish_report::Resizing;
+use photofinish_report::{Resizing, Smaller};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_source_file::{LineIndex, SourceCode};
@@ -81,6 +81,21 @@ pub fn smaller_sizes(source: &str) -> Vec<Vec<Resizing>> {
     plans.dedup();
     plans.retain(|plan| !plan.is_empty());
     plans
+}
+
+/// The script with its largest size made small, if that is in the thousands. Spaces make up for the
+/// digits, so that all else stays where it is.
+pub fn with_few_turns(source: &str) -> Option<String> {
+    let mut edits = smaller_sizes(source).into_iter().next()?;
+    edits.iter().any(|it| it.from.len() > 3).then_some(())?;
+    for edit in &mut edits {
+        edit.to = format!("{:1$}", edit.to, edit.from.len());
+    }
+    let smaller = Smaller {
+        edits,
+        ..Smaller::default()
+    };
+    smaller.apply(source)
 }
 
 struct Number {

@@ -5,6 +5,7 @@
 //! in the recording.
 
 pub mod cause;
+pub mod clues;
 pub mod remedy;
 
 mod case;

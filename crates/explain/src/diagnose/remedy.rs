@@ -203,6 +203,19 @@ pub enum Remedy {
     },
 }
 
+impl Remedy {
+    /// The lock that it calls for, if any.
+    pub fn exclusion(&self) -> Option<&Exclusion> {
+        match self {
+            Self::Guard(exclusion)
+            | Self::GuardOr(exclusion, _)
+            | Self::FlagAndGuard { exclusion, .. } => Some(exclusion),
+            Self::ReplaceSleep { with, .. } => with.exclusion(),
+            _ => None,
+        }
+    }
+}
+
 /// What to guard, with which lock, and over which code.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Exclusion {

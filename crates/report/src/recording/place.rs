@@ -99,6 +99,21 @@ impl Path {
         })
     }
 
+    /// The container, if the place is one of its items, and otherwise the place.
+    pub fn without_item(&self) -> Self {
+        let mut whole = self.clone();
+        whole.parts.pop_if(|part| matches!(part, Part::Item(_)));
+        whole
+    }
+
+    /// The names of its attributes, in order.
+    pub fn attributes(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Attribute(name) => Some(name.as_str()),
+            Part::Item(_) => None,
+        })
+    }
+
     /// The parts from its first attribute on, which stay the same whatever the object is called.
     pub fn member(&self) -> Option<&[Part]> {
         let is_attribute = |part: &Part| matches!(part, Part::Attribute(_));

@@ -20,6 +20,7 @@ mod reordered;
 mod shapes;
 
 pub use chain::{Chain, Symptom};
+pub use flow::{Flow, flow};
 
 use photofinish_report::recording::Op;
 
