@@ -56,6 +56,38 @@ async function coldLoad() {
   return seconds;
 }
 
+/**
+ * Seconds from pasting a script into a page that has loaded, through its fix's Apply, to the green verdict.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} source
+ */
+async function pasteToProof(browser, source) {
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  await page.goto(`${site.url}#code=pass`);
+  await page.locator(".verdict.safe").waitFor();
+  const editor = page.getByRole("textbox", { name: "Python script" });
+  await editor.press("ControlOrMeta+a");
+  await editor.press("Delete");
+  const timed = page.evaluate(
+    () =>
+      new Promise((done) => {
+        let began = 0;
+        let applied = false;
+        addEventListener("beforeinput", () => (began ||= performance.now()), true);
+        new MutationObserver(() => {
+          const apply = document.querySelector(".advice .primary");
+          if (apply instanceof HTMLElement && !applied) apply.click();
+          applied ||= Boolean(apply);
+          if (applied && document.querySelector(".verdict.safe")) done((performance.now() - began) / 1000);
+        }).observe(document.body, { subtree: true, childList: true, attributes: true });
+      }),
+  );
+  await page.keyboard.insertText(source);
+  const seconds = Number(await timed);
+  await page.close();
+  return seconds;
+}
+
 /** @param {string[]} paths */
 function gzipped(paths) {
   const files = new Set(paths.map((path) => (path.endsWith("/") ? `${path}index.html` : path)));

@@ -81,17 +81,29 @@ export class Editor {
     this.#away.clear();
   }
 
-  /** Shows a file. If its text is not as the editor left it, Undo takes that back. */
-  load(file: FileName, source: string): void {
+  /**
+   * Shows a file. If its text is not as the editor left it, Undo takes that back. A patch is shown where it
+   * begins, and gives the editor the keyboard for that Undo.
+   */
+  load(file: FileName, source: string, isPatch: boolean): void {
     if (file !== this.#file) this.#turnTo(file, source);
-    const { state } = this.#view;
-    if (state.doc.eq(state.toText(source))) return;
-    this.#view.dispatch({
-      changes: { from: 0, to: state.doc.length, insert: source },
-      selection: { anchor: 0 },
+    const view = this.#view;
+    const { doc } = view.state;
+    const text = view.state.toText(source);
+    if (doc.eq(text)) return;
+    let line = 1;
+    const last = isPatch ? Math.min(doc.lines, text.lines) : 1;
+    while (line < last && doc.line(line).text === text.line(line).text) line++;
+    const { from } = doc.line(line);
+    view.dispatch({
+      changes: { from, to: doc.length, insert: text.slice(from) },
+      selection: { anchor: from },
       annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
     });
-    this.#view.scrollDOM.scrollTo(0, 0);
+    if (!isPatch) return view.scrollDOM.scrollTo(0, 0);
+    this.reveal({ line, column: 0 });
+    // On a phone that would bring up the keyboard, over the result.
+    if (matchMedia("(pointer: fine)").matches) view.focus();
   }
 
   mark(shown: Marks): void {
@@ -99,7 +111,7 @@ export class Editor {
   }
 
   /** Scrolls the editor alone: on a phone, the page must stay on the story. */
-  reveal(span: Span): void {
+  reveal(span: Pick<Span, "line" | "column">): void {
     const view = this.#view;
     const { top, bottom } = view.lineBlockAt(offsetOf(view.state.doc, span.line, span.column));
     const { scrollTop, clientHeight } = view.scrollDOM;

@@ -8,13 +8,14 @@ use crate::checking::use_checking;
 use crate::drafts::use_drafts;
 use crate::editor::Editor;
 use crate::embed::{Embed, use_host};
+use crate::fixing::use_fixing;
 use crate::header::Header;
 use crate::lessons::{LessonPanel, use_lessons};
 use crate::opening::{Opening, use_links};
-use crate::result::ResultPane;
+use crate::result::{Offer, ResultPane};
 use crate::settings::Settings;
 use crate::share::FullPageLink;
-use crate::state::{Action, Dispatch, State, on};
+use crate::state::{Action, Dispatch, Fixing, State, on};
 use crate::world::{FileTabs, use_taking};
 
 #[component]
@@ -30,7 +31,25 @@ pub fn App() -> Html {
     let dispatch = store.dispatcher();
     let settings = use_state(|| embed.map_or_else(Settings::stored, Embed::settings));
     use_effect_with((*settings).clone(), Settings::apply);
-    let on_stop = use_checking(&store, settings.as_you_type);
+    let stop_checking = use_checking(&store, settings.as_you_type);
+    // A lesson's answer is the reader's to find, and a page of embeds would start an engine for each.
+    let offers_fix = store.script.lesson.is_none() && (embed.is_none() || store.script.edited);
+    let stop_fixing = use_fixing(&store, offers_fix);
+    let on_stop = Callback::from({
+        let stop_fixing = stop_fixing.clone();
+        move |()| {
+            [&stop_checking, &stop_fixing]
+                .into_iter()
+                .for_each(|stop| stop.emit(()))
+        }
+    });
+    let offer = match store.current_fixing().filter(|_| offers_fix) {
+        Some(Fixing {
+            fixes: Some(fixes), ..
+        }) => Offer::Found(fixes.clone()),
+        Some(_) => Offer::Searching(stop_fixing),
+        None => Offer::Nothing,
+    };
     use_links(dispatch.clone());
     let on_taken = use_taking(&store, read_only);
     let lessons = use_lessons(embed.is_none());
@@ -71,7 +90,7 @@ pub fn App() -> Html {
                     if has_tabs { <FileTabs store={store.clone()} {read_only} {on_taken} /> }
                     <Editor store={store.clone()} {read_only} />
                 </section>
-                <ResultPane store={store.clone()} {on_stop} />
+                <ResultPane store={store.clone()} {on_stop} {offer} />
                 <div class="notices" role="alert">
                     if let Some(notice) = &store.notice {
                         <p>

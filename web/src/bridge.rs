@@ -11,7 +11,7 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(host: &HtmlElement, source: &str, read_only: bool, listener: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn load(editor: &Editor, file: Option<&str>, text: &str);
+    pub fn load(editor: &Editor, file: Option<&str>, text: &str, is_patch: bool);
     #[wasm_bindgen(method, js_name = forgetFiles)]
     pub fn forget_files(editor: &Editor);
     #[wasm_bindgen(method)]

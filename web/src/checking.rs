@@ -22,8 +22,12 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
     let engine = use_engine();
     use_effect_with(store.job.clone(), {
         let (engine, dispatch) = (engine.clone(), store.dispatcher());
+        let shown = store.shown.clone();
         move |job| {
-            if let Some(job) = job.clone() {
+            if let Some(shown) = shown.filter(|_| job.as_ref().is_some_and(|it| it.is_answered)) {
+                engine.abandon();
+                announce(&shown.report);
+            } else if let Some(job) = job.clone() {
                 let (source, schedule) = (job.source.to_string(), job.schedule.clone());
                 let options = Options {
                     world: job.world.to_world(),
@@ -67,6 +71,7 @@ struct Listener {
 impl Listener {
     fn hear(&mut self, reply: Reply) {
         let action = match self.watch.hear(reply, js_sys::Date::now() / 1000.0) {
+            Watched::Nothing if self.watch.has_broken_run() => Action::Suspect,
             Watched::Nothing => return,
             Watched::Searching(progress) => Action::Advance(Phase::Searching(progress)),
             Watched::Partial(report) => Action::Partial(self.shown(report)),

@@ -104,7 +104,7 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
             editor
                 .borrow()
                 .as_ref()
-                .inspect(|editor| editor.load(file.as_deref(), text));
+                .inspect(|editor| editor.load(file.as_deref(), text, store.script.patched));
             cursor.set(Cursor::default());
         }
     });

@@ -4,10 +4,12 @@
 //! now. So a change to which files there are drops the result, where an edit only makes it stale.
 
 mod action;
+mod fixes;
 mod reducer;
 
 use std::rc::Rc;
 
+use photofinish_report::fix::Fixes;
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::recording::Span;
 use photofinish_report::world::Contents;
@@ -36,6 +38,7 @@ pub struct State {
     pub job: Option<Job>,
     pub phase: Phase,
     pub shown: Option<Shown>,
+    pub fixing: Option<Fixing>,
     pub reading: Reading,
     /// The run being stepped through, in place of the explanation.
     pub playing: Option<Playing>,
@@ -44,8 +47,25 @@ pub struct State {
     /// The reader has steered that run to a finding.
     pub broke: bool,
     pub notice: Option<AttrValue>,
-    /// The world that the notice offers to bring back.
-    pub undo: Option<Given>,
+    /// What the notice offers to bring back.
+    pub undo: Option<Undo>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Undo {
+    World(Given),
+    Text(AttrValue),
+}
+
+/// The search for a fix of one script.
+#[derive(Clone, PartialEq)]
+pub struct Fixing {
+    pub source: AttrValue,
+    pub world: Given,
+    /// A check has a finding, and not only an update that is lost unseen.
+    pub is_broken: bool,
+    /// `None` until the search is over.
+    pub fixes: Option<Rc<Fixes>>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -56,6 +76,8 @@ pub struct Script {
     pub opened: u32,
     /// Counts the changes that were not typed, which the editor and the fields have yet to show.
     pub rewritten: u32,
+    /// The last of those changed a few lines, and the reader should be shown them.
+    pub patched: bool,
     pub edited: bool,
     /// The draft that it was read from, if this tab may write to it.
     pub draft: Option<String>,
@@ -71,6 +93,8 @@ pub struct Job {
     pub schedule: Option<String>,
     /// The schedule came from a link, so a search takes over if it no longer fits.
     pub linked: bool,
+    /// The search for a fix has made this check already.
+    pub is_answered: bool,
     /// Without the world.
     pub options: Options,
 }

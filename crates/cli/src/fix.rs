@@ -79,7 +79,8 @@ fn present(fix: &Fix, arguments: &arguments::Fix) -> bool {
         true => view::patch(&fix.diff).plain(),
         false => fix.diff.clone(),
     };
-    terminal::write(&shown) && terminal::tell(&format!("\n{}", view::paragraphs(words, terminal::width())))
+    terminal::write(&shown)
+        && terminal::tell(&format!("\n{}", view::paragraphs(words, terminal::width())))
 }
 
 /// The file to replace, and what it held when the script was read.
@@ -91,14 +92,21 @@ struct Target {
 impl Target {
     fn of(file: &Path, source: &str) -> Result<Self, Error> {
         let no_script = || {
-            error_of("--write needs a script in a file of its own, and not a link, a notebook or standard input.")
+            error_of(
+                "--write needs a script in a file of its own, and not a link, a notebook or standard input.",
+            )
         };
         // A symbolic link stays one.
-        let path = file.canonicalize().ok().filter(|it| file != "-" && it.is_file());
+        let path = file
+            .canonicalize()
+            .ok()
+            .filter(|it| file != "-" && it.is_file());
         let path = path.ok_or_else(no_script)?;
         let bytes = terminal::read(&path)?;
         let is_same = paste::encode_like(&bytes, source).is_some_and(|again| again == bytes);
-        is_same.then_some(Self { path, bytes }).ok_or_else(no_script)
+        is_same
+            .then_some(Self { path, bytes })
+            .ok_or_else(no_script)
     }
 
     fn replace(&self, source: &str) -> Result<(), Error> {
@@ -120,7 +128,9 @@ impl Target {
         new.as_file().set_permissions(permissions)?;
         new.as_file().sync_all()?;
         if fs::read(&self.path)? != self.bytes {
-            return Err(io::Error::other("it changed while the fix was being sought"));
+            return Err(io::Error::other(
+                "it changed while the fix was being sought",
+            ));
         }
         new.persist(&self.path)?;
         Ok(())

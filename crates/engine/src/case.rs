@@ -1,18 +1,26 @@
 //! All that is gathered about one bug before it is explained.
 
 use photofinish_explain::diagnose::clues::Clues;
+use photofinish_explain::diagnose::diagnose;
+use photofinish_explain::diagnose::experiment::{recurs, suspect};
 use photofinish_explain::{self as explain, Facts, Input};
 use photofinish_report::recording::Recording;
 use photofinish_report::schedule::digest;
-use photofinish_report::{Error, Finding, Gil, Guard, Report, Verdict};
+use photofinish_report::{Error, Finding, Gil, Guard, Pattern, Report, Verdict};
 use photofinish_search::{
     Assumption, Goal, Manner, Passing, Runner, SamplerSeed, Setup, Shrunk, Symptom, Witness,
     closest_passing, happens_at_yield_points, shrink,
 };
 
 use crate::cut_short;
+use crate::experiment::Experiments;
 use crate::loaded::{Loaded, error};
 use crate::schedules::stored;
+
+const MOST_EXPERIMENTS: u64 = 8;
+/// The steps that all the experiments on one run may take.
+const EXPERIMENT_STEPS: u64 = 500_000;
+const LONG_RUN: u64 = 50_000;
 
 pub struct Case {
     pub symptom: Symptom,
@@ -134,17 +142,25 @@ impl Inquiry<'_, '_, '_> {
             suspected: symptom == Symptom::Endless,
             ..cut_short::facts(&witness)
         };
-        let passing = match passing {
-            Passing::Found(run) => loaded.record(&run).zip(Some(loaded.schedule(&run))),
+        let other = match passing {
+            Passing::Found(run) => Some(*run),
             Passing::Impossible | Passing::Unknown => None,
         };
-        Some(Case {
+        let passing =
+            (other.as_ref()).and_then(|run| loaded.record(run).zip(Some(loaded.schedule(run))));
+        let mut case = Case {
             symptom,
             witness,
             facts,
             recording,
             passing,
-        })
+        };
+        case.experiment(loaded, runner);
+        Some(
+            other
+                .and_then(|it| case.turned_round(loaded, it))
+                .unwrap_or(case),
+        )
     }
 }
 
@@ -171,11 +187,7 @@ impl Case {
             facts: Facts {
                 schedule: loaded.schedule(witness),
                 preemptions: witness.preemptions,
-                gil: if witness.off_yield_points {
-                    Gil::Unknown
-                } else {
-                    Gil::Possible
-                },
+                gil: gil_as_found(witness),
                 fingerprint: fingerprint(symptom, witness),
                 suspected: symptom == Symptom::Endless,
                 ..cut_short::facts(witness)
@@ -183,6 +195,55 @@ impl Case {
             recording: loaded.record(witness)?,
             passing: None,
         })
+    }
+
+    /// The case of the punctual run, if it is that one which has the race, and the held-up one that
+    /// is right. Threads that each read, sleep and write lose an update unless one of them is late.
+    fn turned_round(&self, loaded: &Loaded<'_, '_>, punctual: Witness) -> Option<Self> {
+        let (recording, schedule) = self.passing.as_ref()?;
+        let is_race = |case: &Self| {
+            let pattern = diagnose(&case.input(loaded)).pattern;
+            matches!(pattern, Some(Pattern::LostUpdate | Pattern::CheckThenAct))
+        };
+        let is_late = self.symptom == Symptom::Differs && self.witness.setup.hold_up.is_some();
+        let has_tasks = recording.threads.iter().any(|thread| thread.is_task);
+        (is_late && !has_tasks && !is_race(self)).then_some(())?;
+        let case = Self {
+            symptom: self.symptom,
+            facts: Facts {
+                schedule: schedule.clone(),
+                preemptions: punctual.preemptions,
+                minimal: punctual.preemptions == 0,
+                gil: gil_as_found(&punctual),
+                fingerprint: self.facts.fingerprint.clone(),
+                ..Facts::default()
+            },
+            witness: punctual,
+            recording: recording.clone(),
+            passing: Some((self.recording.clone(), self.facts.schedule.clone())),
+        };
+        is_race(&case).then_some(case)
+    }
+
+    /// Puts the diagnosis to the test, and then each that takes its place.
+    fn experiment(&mut self, loaded: &mut Loaded<'_, '_>, runner: &mut Runner) {
+        let length = self.witness.run.length;
+        // The passing run is much the same experiment, and another would double the wait.
+        let is_settled = length > LONG_RUN && self.passing.is_some();
+        if is_settled || matches!(self.symptom, Symptom::Lost(_) | Symptom::Endless) {
+            return;
+        }
+        let mut experiments = Experiments::on(&self.witness);
+        for _ in 0..(EXPERIMENT_STEPS / length.max(1)).min(MOST_EXPERIMENTS) {
+            let Some(overlap) = suspect(&self.input(loaded)) else {
+                break;
+            };
+            let steps = [overlap.first, overlap.last].map(|at| self.recording.events[at].step);
+            let effect = experiments.forbid(runner, loaded, steps, |loaded, made| {
+                recurs(&self.input(loaded), overlap, made)
+            });
+            self.facts.experiments.push((overlap, effect));
+        }
     }
 
     /// The error to give in place of a failure that may be no fault of the script's.
@@ -242,6 +303,13 @@ impl Case {
             Some(known) => known.runs += finding.runs,
             None => report.findings.push(finding),
         }
+    }
+}
+
+fn gil_as_found(witness: &Witness) -> Gil {
+    match witness.off_yield_points {
+        true => Gil::Unknown,
+        false => Gil::Possible,
     }
 }
 

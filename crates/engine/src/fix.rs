@@ -1,11 +1,11 @@
 //! Looks for a patch that a check accepts. The `fix` crate proposes, and this judges.
 
 use photofinish_explain::diagnose::clues::Clues;
-use photofinish_fix::{Accepted, Judge, Length, Trial, as_pasted, unified_diff};
+use photofinish_fix::{Accepted, Judge, Length, Trial, as_pasted, only_shows_order, unified_diff};
 use photofinish_protocol::{Mending, Reply};
+use photofinish_report::Report;
 use photofinish_report::fix::{Fix, Fixes};
 use photofinish_report::options::Options;
-use photofinish_report::{Report, Verdict};
 use photofinish_search::{Deadline, Outcome};
 use photofinish_syntax::{paste, with_few_turns};
 
@@ -18,7 +18,12 @@ use crate::searching::search;
 const BRIEFER: f64 = 5.0;
 
 /// Sends the host the fixes so far, whenever there are more.
-pub fn fix(source: &str, mending: &Mending, options: &Options, host: &mut (dyn Host + Send)) -> Fixes {
+pub fn fix(
+    source: &str,
+    mending: &Mending,
+    options: &Options,
+    host: &mut (dyn Host + Send),
+) -> Fixes {
     let clock = host.clock();
     let mut court = Court {
         deadline: (options.seconds).map(|limit| clock() + Mending::CHECKS * limit),
@@ -31,15 +36,19 @@ pub fn fix(source: &str, mending: &Mending, options: &Options, host: &mut (dyn H
         outcomes: Vec::new(),
         fixes: Fixes::default(),
     };
-    let Trial { report, clues } = court.first_trial(mending.is_broken);
+    let original = court.tidied.clone();
+    let small = mending.is_broken.then(|| court.race_when_small(&original));
+    let Trial { report, clues } =
+        (small.flatten()).unwrap_or_else(|| court.try_script(source, Length::Full));
     if let Some(error) = report.error {
         return Fixes::of_error(error);
     }
     court.fixes.verdict = report.verdict;
-    court.fixes.needed = report.findings.first().is_some_and(|it| !it.orderly);
-    if let Some(clues) = clues.filter(|_| court.fixes.needed) {
-        court.host.send(Reply::FixesSoFar(court.fixes.clone().into()));
-        let original = court.tidied.clone();
+    court.fixes.needed = clues.is_some() || report.findings.iter().any(|it| !it.orderly);
+    if let Some(clues) = clues {
+        court
+            .host
+            .send(Reply::FixesSoFar(court.fixes.clone().into()));
         photofinish_fix::search(&original, &report, &clues, mending.wanted, &mut court);
     }
     if court.fixes.fixes.is_empty() {
@@ -49,15 +58,11 @@ pub fn fix(source: &str, mending: &Mending, options: &Options, host: &mut (dyn H
 }
 
 fn reason(report: &Report, tried: u32, stopped: bool) -> String {
-    let advice = match report.findings.first() {
-        _ if stopped => return "The search for a fix was stopped.".into(),
-        None => return format!("Nothing was found to fix. {}", report.coverage),
-        Some(found) if found.orderly => return format!("No race was found. {}", found.summary),
-        Some(found) => found.advice.as_deref(),
-    };
-    match (tried, advice) {
-        (0, Some(advice)) => format!("No patch is known for this bug. Untested advice: {advice}"),
-        (0, None) => "No patch is known for this bug.".into(),
+    match (tried, report.findings.first()) {
+        _ if stopped => "The search for a fix was stopped.".into(),
+        (0, None) => format!("Nothing was found to fix. {}", report.coverage),
+        (0, Some(found)) if found.orderly => format!("No race was found. {}", found.summary),
+        (0, _) => "No patch is known for this kind of bug.".into(),
         (1, _) => "One patch was tried, and its check did not pass.".into(),
         (many, _) => format!("{many} patches were tried, and none passed its check."),
     }
@@ -77,21 +82,22 @@ struct Court<'a> {
 }
 
 impl Court<'_> {
-    fn first_trial(&mut self, is_broken: bool) -> Trial {
-        // Its lines are the same, so a race that it shows is a lead for the script itself.
-        if let Some(small) = with_few_turns(&self.tidied).filter(|_| is_broken) {
-            let trial = self.try_script(&small, Length::Brief);
-            let found = trial.report.findings.first();
-            if found.is_some_and(|it| it.pattern.is_some() && it.diff.is_some()) {
-                return trial;
-            }
-        }
-        self.try_script(self.pasted, Length::Full)
+    /// The trial of a smaller size of the script, if that shows a race. Its lines are the same, so the
+    /// race is a lead for the script itself, where it may take far longer to find.
+    fn race_when_small(&mut self, source: &str) -> Option<Trial> {
+        let trial = self.try_script(&with_few_turns(source)?, Length::Brief);
+        let found = trial.report.findings.first()?;
+        let is_race = found.diff.is_some() && found.pattern.is_some() && !only_shows_order(found);
+        is_race.then_some(trial)
     }
 
     fn limits(&self, length: Length) -> Options {
         let left = self.deadline.map(|deadline| deadline - self.host.clock()());
-        let share = if length == Length::Brief { BRIEFER } else { 1.0 };
+        let share = if length == Length::Brief {
+            BRIEFER
+        } else {
+            1.0
+        };
         Options {
             seconds: (self.options.seconds.zip(left)).map(|(limit, left)| left.min(limit / share)),
             all: false,
@@ -110,8 +116,8 @@ impl Court<'_> {
         };
         let report = report_on(source, &options, |loaded| {
             let mut effort = Effort::new(loaded);
-            let (report, case) = search(loaded, &mut effort, &mut host);
-            clues = case.map(|case| case.clues(loaded));
+            let (report, reporter) = search(loaded, &mut effort, &mut host);
+            clues = reporter.clues(loaded, report.verdict);
             let first = effort.search.searches().take(1);
             let groups = first.flat_map(|it| &it.results().outcomes);
             self.outcomes = groups.map(|it| it.simplest.run.outcome.clone()).collect();
@@ -126,7 +132,8 @@ impl Judge for Court<'_> {
         self.stopped |= !self.host.keep_going();
         let has_time = self.limits(length).seconds.is_none_or(|left| left > 0.0);
         (has_time && !self.stopped).then_some(())?;
-        let trial = self.try_script(source, length);
+        let trial =
+            (self.race_when_small(source)).unwrap_or_else(|| self.try_script(source, length));
         self.fixes.tried += 1;
         (!self.stopped).then_some(trial)
     }
@@ -142,7 +149,9 @@ impl Judge for Court<'_> {
             let deadline = options.seconds.map(|limit| clock() + limit);
             effort.runner.deadline = deadline.map(|at| Deadline { clock, at });
             loop {
-                effort.search.advance(&mut effort.runner, &mut loaded.script);
+                effort
+                    .search
+                    .advance(&mut effort.runner, &mut loaded.script);
                 let first = effort.search.searches().next();
                 let results = first.expect("there is a first set of values").results();
                 if self.outcomes.iter().all(|it| results.has_outcome(it)) {
@@ -150,7 +159,8 @@ impl Judge for Court<'_> {
                 }
                 let so_far = effort.progress(0.0);
                 let is_spent = deadline.is_some_and(|at| clock() >= at)
-                    || (options.executions).is_some_and(|limit| so_far.executions + so_far.abandoned >= limit);
+                    || (options.executions)
+                        .is_some_and(|limit| so_far.executions + so_far.abandoned >= limit);
                 if is_spent || effort.search.is_over() {
                     return Ok(results.outcomes.is_empty());
                 }
@@ -180,10 +190,11 @@ impl Judge for Court<'_> {
 
 fn coverage(report: &Report) -> String {
     match report.findings.first() {
-        Some(found) if report.verdict == Verdict::Varies => {
-            format!("No race was found. {} {}", found.summary, report.coverage)
-        }
-        _ => report.coverage.clone(),
+        Some(found) => format!(
+            "No run failed or got stuck, but the output can still differ. {} {}",
+            found.summary, report.coverage
+        ),
+        None => report.coverage.clone(),
     }
 }
 
@@ -201,7 +212,7 @@ impl Host for UntilRace<'_> {
 
     fn send(&mut self, reply: Reply) {
         if let Reply::Partial(report) = reply {
-            self.raced = report.findings.iter().any(|it| it.pattern.is_some());
+            self.raced = report.findings.iter().any(|it| !only_shows_order(it));
         }
     }
 

@@ -7,6 +7,7 @@ mod check;
 mod cut_short;
 mod doubts;
 mod effort;
+mod experiment;
 mod fix;
 mod host;
 mod loaded;

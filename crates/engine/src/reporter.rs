@@ -1,6 +1,7 @@
 //! Reports on a search, as far as it has got.
 
 use photofinish_explain as explain;
+use photofinish_explain::diagnose::clues::Clues;
 use photofinish_report::options::Progress;
 use photofinish_report::recording::Recording;
 use photofinish_report::{self as report, Doubt, Finding, Report, Verdict};
@@ -50,8 +51,14 @@ impl Reporter {
         }
     }
 
-    pub fn into_lead(mut self) -> Option<Case> {
-        self.cases.remove(&self.lead?)?
+    /// For the bug that the last report leads with. One with no proof may still have seen an update lost.
+    pub fn clues(&self, loaded: &Loaded<'_, '_>, verdict: Verdict) -> Option<Clues> {
+        match verdict {
+            Verdict::Inconclusive => {
+                Clues::of_lost_update(&loaded.source_facts, self.usual.as_ref()?.as_ref()?)
+            }
+            _ => Some(self.cases.get(&self.lead?)?.as_ref()?.clues(loaded)),
+        }
     }
 
     /// Sends the most serious bug at once if it is new, as explaining it might never end: first with

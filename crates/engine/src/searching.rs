@@ -4,7 +4,6 @@ use photofinish_protocol::Reply;
 use photofinish_report::{Doubt, Report};
 use photofinish_search::{Deadline, SamplerSeed, Unproved};
 
-use crate::case::Case;
 use crate::effort::Effort;
 use crate::host::Host;
 use crate::loaded::Loaded;
@@ -19,8 +18,12 @@ const GRACE: f64 = 0.5;
 /// Seconds after which a search has gone on long enough that it might be lost.
 const GUARDS_WAIT: f64 = 0.25;
 
-/// Gives the case behind the first finding too.
-pub fn search(loaded: &mut Loaded<'_, '_>, effort: &mut Effort, host: &mut dyn Host) -> (Report, Option<Case>) {
+/// The reporter can tell more of what was found.
+pub fn search(
+    loaded: &mut Loaded<'_, '_>,
+    effort: &mut Effort,
+    host: &mut dyn Host,
+) -> (Report, Reporter) {
     let options = loaded.options;
     let clock = host.clock();
     let began = clock() - effort.earlier;
@@ -82,5 +85,5 @@ pub fn search(loaded: &mut Loaded<'_, '_>, effort: &mut Effort, host: &mut dyn H
         stopped,
     );
     report.search.seconds = clock() - began;
-    (report, reporter.into_lead())
+    (report, reporter)
 }

@@ -14,7 +14,7 @@ mod tell;
 pub use diagnose::{Facts, Input, Passing};
 pub use photofinish_report::secrets::{has_secret, is_secret_name, mask_secrets, mask_source};
 pub use render::{export, view};
-pub use tell::words::only_outcome;
+pub use tell::words::{self, only_outcome};
 pub use tell::{
     conclude, explain, guards, known, moment, observe, outcome_story, sequential, smaller,
     unexplained, unguarded,

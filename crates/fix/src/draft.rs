@@ -48,14 +48,17 @@ impl<'a> Draft<'a> {
 
     fn line_starts(&self, part: TextRange) -> Vec<TextSize> {
         let text = self.script.text;
-        let next = |&start: &TextSize| Some(text.full_line_end(start)).filter(|&it| it < part.end());
+        let next =
+            |&start: &TextSize| Some(text.full_line_end(start)).filter(|&it| it < part.end());
         std::iter::successors(Some(text.line_start(part.start())), next).collect()
     }
 
     /// Those whose indentation means something.
     fn movable_lines(&self, part: TextRange) -> Vec<TextSize> {
         let mut starts = self.line_starts(part);
-        starts.retain(|&at| !self.script.rest_of_line(at).is_empty() && !self.script.is_in_string(at));
+        starts.retain(|&at| {
+            !self.script.rest_of_line(at).is_empty() && !self.script.is_in_string(at)
+        });
         starts
     }
 
@@ -113,7 +116,10 @@ impl<'a> Draft<'a> {
     fn cut(&mut self, section: Section<'_>, like: TextSize) -> Option<String> {
         let script = self.script;
         script.stands_alone(section).then_some(())?;
-        let (from, to) = (script.indentation(section[0].start()), script.indentation(like));
+        let (from, to) = (
+            script.indentation(section[0].start()),
+            script.indentation(like),
+        );
         let mut moved = String::new();
         for start in self.line_starts(extent(section)) {
             self.line(start).removed = true;
@@ -183,7 +189,10 @@ impl<'a> Draft<'a> {
             _ => statement.start(),
         };
         let colon = script.text[head_end.into()..].find(':')?;
-        let head = TextRange::new(statement.start(), head_end + TextSize::new(colon as u32 + 1));
+        let head = TextRange::new(
+            statement.start(),
+            head_end + TextSize::new(colon as u32 + 1),
+        );
         if script.starts_line(body.start()) {
             self.remove_lines(head);
             let below = TextRange::new(script.text.full_line_end(head.end()), body.end());
@@ -219,7 +228,10 @@ impl<'a> Draft<'a> {
             }
             let is_open = !line.below.is_empty() && !line.removed && !text[whole].ends_with('\n');
             let line_end = if is_open { "\n" } else { "" };
-            edits.push((TextRange::empty(whole.end()), format!("{line_end}{}", line.below)));
+            edits.push((
+                TextRange::empty(whole.end()),
+                format!("{line_end}{}", line.below),
+            ));
         }
         // The sort is stable, so at one position new lines and margins come before changes to code.
         let mut edits: Vec<_> = edits.into_iter().chain(self.replacements).collect();

@@ -5,6 +5,22 @@ use ruff_python_ast::helpers::is_docstring_stmt;
 use ruff_text_size::Ranged;
 
 use crate::draft::Draft;
+use crate::script::{Script, extent};
+
+/// `after` without each `import name` that `before` needed and it does not.
+pub fn without_unused(before: &Script<'_>, after: &Script<'_>) -> String {
+    let mut draft = Draft::new(after);
+    for statement in after.body {
+        let Some([alias]) = statement.as_import_stmt().map(|it| &it.names[..]) else {
+            continue;
+        };
+        let name = alias.asname.as_ref().unwrap_or(&alias.name);
+        if before.mentions(extent(before.body), name) && !after.mentions(extent(after.body), name) {
+            draft.remove(statement);
+        }
+    }
+    draft.finish()
+}
 
 impl Draft<'_> {
     /// `threading.Lock` or `Lock`. If nothing imports it yet, this draft now does.
@@ -13,14 +29,23 @@ impl Draft<'_> {
         let is_from = |it: &&ruff_python_ast::StmtImportFrom| {
             it.level == 0 && it.module.as_ref().is_some_and(|from| from == module)
         };
-        let froms = body.iter().filter_map(Stmt::as_import_from_stmt).filter(is_from);
+        let froms = body
+            .iter()
+            .filter_map(Stmt::as_import_from_stmt)
+            .filter(is_from);
         let mut listed = froms.clone().flat_map(|it| &it.names);
         if let Some(alias) = listed.find(|it| it.name == *name || it.name == *"*") {
             return Some(alias.asname.as_deref().unwrap_or(name).into());
         }
         let imports = body.iter().filter_map(Stmt::as_import_stmt);
-        if let Some(alias) = imports.flat_map(|it| &it.names).find(|it| it.name == *module) {
-            return Some(format!("{}.{name}", alias.asname.as_deref().unwrap_or(module)));
+        if let Some(alias) = imports
+            .flat_map(|it| &it.names)
+            .find(|it| it.name == *module)
+        {
+            return Some(format!(
+                "{}.{name}",
+                alias.asname.as_deref().unwrap_or(module)
+            ));
         }
         if let Some(from) = froms.clone().next()
             && self.script.fresh_name(&[name]) == name
@@ -44,12 +69,13 @@ impl Draft<'_> {
             is_docstring_stmt(it) || from == Some("__future__")
         };
         let code = &body[body.iter().position(|it| !is_preamble(it))?..];
-        let is_earlier = |it: &&Stmt| {
-            (it.as_import_stmt()).is_some_and(|it| it.names[0].name.as_str() < module)
-        };
+        let is_earlier =
+            |it: &&Stmt| (it.as_import_stmt()).is_some_and(|it| it.names[0].name.as_str() < module);
         match (code.iter().take_while(is_earlier).last(), &code[0]) {
             (Some(earlier), _) => self.put_after(earlier, &line),
-            (None, first @ (Stmt::Import(_) | Stmt::ImportFrom(_))) => self.put_before(first, &line),
+            (None, first @ (Stmt::Import(_) | Stmt::ImportFrom(_))) => {
+                self.put_before(first, &line)
+            }
             (None, first) => self.put_before(first, &format!("{line}\n")),
         }
     }

@@ -1,6 +1,7 @@
 //! Turns a diagnosis into patches, and finds the smallest that a check accepts. Nothing here runs
 //! Python: whoever calls [`search`] supplies the checks.
 
+mod candidate;
 mod draft;
 mod expression;
 mod imports;
@@ -10,7 +11,7 @@ mod rewrite;
 mod script;
 mod search;
 
+pub use patch::{Guarding, Means, Outcomes, Patch};
 pub use presenting::{as_pasted, unified_diff};
-pub use patch::{Outcomes, Patch};
 pub use rewrite::patches;
-pub use search::{Accepted, Judge, Length, Trial, search};
+pub use search::{Accepted, Judge, Length, Trial, only_shows_order, search};

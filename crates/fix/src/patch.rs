@@ -9,10 +9,30 @@ pub struct Patch {
     /// The whole script, patched.
     pub source: String,
     pub outcomes: Outcomes,
-    /// The name of a lock that it brings in, which a later patch should share.
-    pub lock: Option<String>,
-    /// Lines to add to its size, if it reads worse than another of the same length.
+    pub means: Means,
+    /// Lines to add to its size, if it is a worse thing to do than another of the same length.
     pub handicap: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Means {
+    Lock(Guarding),
+    /// It makes one thread wait for a step of another.
+    Order,
+    Other,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Guarding {
+    /// The lock's own name, with no object before it.
+    pub lock: String,
+    /// As the first section has it.
+    pub spelling: String,
+    /// The patch brings it in, so later patches should share it.
+    pub is_new: bool,
+    pub data: String,
+    /// "in deposit", for each function that it changes.
+    pub places: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,6 +43,15 @@ pub enum Outcomes {
     Unknown,
 }
 
+impl Patch {
+    pub fn guarding(&self) -> Option<&Guarding> {
+        match &self.means {
+            Means::Lock(guarding) => Some(guarding),
+            _ => None,
+        }
+    }
+}
+
 impl Draft<'_> {
     pub fn into_patch(self, outcomes: Outcomes, title: String, advice: String) -> Patch {
         Patch {
@@ -30,7 +59,7 @@ impl Draft<'_> {
             advice,
             source: self.finish(),
             outcomes,
-            lock: None,
+            means: Means::Other,
             handicap: 0,
         }
     }

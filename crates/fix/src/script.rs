@@ -65,9 +65,8 @@ impl<'a> Script<'a> {
 
     /// The blocks around a position, outermost first, each with the index of the statement that has it.
     fn nest(&self, at: TextSize) -> Vec<(&'a [Stmt], usize)> {
-        let find = |block: &'a [Stmt]| {
-            Some((block, block.iter().position(|it| it.range().contains(at))?))
-        };
+        let find =
+            |block: &'a [Stmt]| Some((block, block.iter().position(|it| it.range().contains(at))?));
         std::iter::successors(find(self.body), |&(block, index)| {
             blocks(&block[index]).into_iter().find_map(find)
         })
@@ -245,7 +244,10 @@ impl<'a> Script<'a> {
         let is_text = |it: &Expr| {
             matches!(
                 it,
-                Expr::StringLiteral(_) | Expr::BytesLiteral(_) | Expr::FString(_) | Expr::TString(_)
+                Expr::StringLiteral(_)
+                    | Expr::BytesLiteral(_)
+                    | Expr::FString(_)
+                    | Expr::TString(_)
             )
         };
         (self.expressions.iter()).any(|it| is_text(it) && it.start() < at && at < it.end())
@@ -278,9 +280,14 @@ pub fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
             [&it.body[..]].into_iter().chain(clauses).collect()
         }
         Stmt::Try(it) => {
-            let handlers = (it.handlers.iter()).map(|ExceptHandler::ExceptHandler(it)| &it.body[..]);
+            let handlers =
+                (it.handlers.iter()).map(|ExceptHandler::ExceptHandler(it)| &it.body[..]);
             let rest = [&it.orelse[..], &it.finalbody];
-            [&it.body[..]].into_iter().chain(handlers).chain(rest).collect()
+            [&it.body[..]]
+                .into_iter()
+                .chain(handlers)
+                .chain(rest)
+                .collect()
         }
         Stmt::Match(it) => it.cases.iter().map(|case| &case.body[..]).collect(),
         _ => Vec::new(),

@@ -14,10 +14,9 @@
 use std::collections::BTreeSet;
 
 use photofinish_explain::diagnose::clues::Clues;
-use photofinish_report::{Report, Verdict};
+use photofinish_report::{Finding, Pattern, Report, Verdict};
 
-use crate::presenting::size;
-use crate::patch::{Outcomes, Patch};
+use crate::candidate::Candidate;
 use crate::rewrite::patches;
 
 const MOST_TRIALS: usize = 30;
@@ -32,7 +31,7 @@ pub enum Length {
 
 pub struct Trial {
     pub report: Report,
-    /// Of its first finding.
+    /// Of what is wrong with it, if anything is.
     pub clues: Option<Clues>,
 }
 
@@ -56,30 +55,6 @@ pub struct Accepted {
     pub report: Report,
 }
 
-#[derive(Clone, Default)]
-struct Candidate {
-    /// Each is a patch of the one before.
-    patches: Vec<Patch>,
-    size: (usize, usize),
-}
-
-impl Candidate {
-    fn source(&self) -> &str {
-        self.patches.last().map_or("", |patch| &patch.source)
-    }
-
-    /// What its patches say, without repeats.
-    fn words(&self, of: fn(&Patch) -> &String) -> Vec<&str> {
-        let mut seen = BTreeSet::new();
-        let all = self.patches.iter().map(|patch| of(patch).as_str());
-        all.filter(|&it| seen.insert(it)).collect()
-    }
-
-    fn title(&self) -> String {
-        self.words(|patch| &patch.title).join(". ")
-    }
-}
-
 struct Search<'a> {
     original: &'a str,
     before: &'a Report,
@@ -87,20 +62,28 @@ struct Search<'a> {
     /// Nothing was wrong with these in a brief trial, or in a full one if they have a report.
     undecided: Vec<(Candidate, Option<Report>)>,
     seen: BTreeSet<String>,
+    proved: Vec<Candidate>,
     accepted: Vec<Accepted>,
 }
 
 /// Looks for up to `wanted` fixes of `original`, of which a check said `before`. The judge hears of them.
-pub fn search(original: &str, before: &Report, clues: &Clues, wanted: usize, judge: &mut dyn Judge) {
+pub fn search(
+    original: &str,
+    before: &Report,
+    clues: &Clues,
+    wanted: usize,
+    judge: &mut dyn Judge,
+) {
     let mut search = Search {
         original,
         before,
         queue: Vec::new(),
         undecided: Vec::new(),
         seen: BTreeSet::from([original.to_owned()]),
+        proved: Vec::new(),
         accepted: Vec::new(),
     };
-    search.extend(&Candidate::default(), clues);
+    search.extend(&Candidate::default(), before, clues);
     for _ in 0..MOST_TRIALS {
         if search.accepted.len() == wanted || search.try_next(judge).is_none() {
             break;
@@ -116,31 +99,31 @@ pub fn search(original: &str, before: &Report, clues: &Clues, wanted: usize, jud
 }
 
 impl Search<'_> {
-    fn extend(&mut self, parent: &Candidate, clues: &Clues) {
-        let source = parent.patches.last().map_or(self.original, |it| &it.source);
-        let made: Vec<String> = (parent.patches.iter())
-            .filter_map(|patch| patch.lock.clone())
-            .collect();
-        for patch in patches(source, clues, &made) {
-            if self.seen.insert(patch.source.clone()) {
-                let mut child = parent.clone();
-                child.patches.push(patch);
-                let (lines, moved) = size(self.original, child.source());
-                let handicap: usize = child.patches.iter().map(|it| it.handicap).sum();
-                child.size = (lines + handicap, moved);
-                self.queue.push(child);
+    fn extend(&mut self, parent: &Candidate, found: &Report, clues: &Clues) {
+        let source = parent.source().unwrap_or(self.original);
+        for patch in patches(source, clues, &parent.new_locks()) {
+            if parent.can_take(&patch, found) && self.seen.insert(patch.source.clone()) {
+                self.queue.push(parent.with(patch, self.original));
             }
         }
         self.queue.sort_by_key(|it| it.size);
     }
 
     fn next(&mut self) -> Option<(Candidate, Length)> {
-        let is_new = |it: &Candidate| self.accepted.iter().all(|known| known.title != it.title());
+        // Once there is a fix, only another idea is worth a trial, and not another way to spell that one.
+        let is_new = |it: &Candidate| {
+            self.proved.is_empty()
+                || it.patches.len() == 1 && !self.proved.iter().any(|known| known.is_like(it))
+        };
         self.queue.retain(is_new);
         if !self.queue.is_empty() {
             let is_only = self.queue.len() == 1 && self.undecided.is_empty();
             let is_needed = is_only && self.accepted.is_empty();
-            let length = if is_needed { Length::Full } else { Length::Brief };
+            let length = if is_needed {
+                Length::Full
+            } else {
+                Length::Brief
+            };
             return Some((self.queue.remove(0), length));
         }
         self.undecided.sort_by_key(|(it, _)| it.size);
@@ -151,19 +134,20 @@ impl Search<'_> {
 
     fn try_next(&mut self, judge: &mut dyn Judge) -> Option<()> {
         let (candidate, length) = self.next()?;
-        let Trial { report, clues } = judge.check(candidate.source(), length)?;
+        let Trial { report, clues } = judge.check(candidate.source()?, length)?;
+        let is_sound = is_sound(&report, clues.is_some(), self.before);
         if let Some(clues) = clues
             && self.accepted.is_empty()
             && candidate.patches.len() < MOST_ROUNDS
         {
-            self.extend(&candidate, &clues);
+            self.extend(&candidate, &report, &clues);
         }
-        let is_subset = (candidate.patches.iter()).all(|it| it.outcomes == Outcomes::Fewer);
-        if !is_sound(&report, self.before) || !(is_subset || judge.keeps_outcomes()) {
+        if !is_sound || !(candidate.only_waits() || judge.keeps_outcomes()) {
             return Some(());
         }
         if report.verdict == Verdict::Safe {
             self.accept(&candidate, report, judge);
+            self.proved.push(candidate);
         } else {
             let is_final = length == Length::Full || !report.search.can_go_on;
             self.undecided.push((candidate, is_final.then_some(report)));
@@ -172,10 +156,11 @@ impl Search<'_> {
     }
 
     fn accept(&mut self, candidate: &Candidate, report: Report, judge: &mut dyn Judge) {
+        let (title, advice) = candidate.words();
         self.accepted.push(Accepted {
-            title: candidate.title(),
-            advice: candidate.words(|patch| &patch.advice).join(" "),
-            source: candidate.source().into(),
+            title,
+            advice,
+            source: candidate.source().unwrap_or(self.original).into(),
             report,
         });
         judge.accept(&self.accepted);
@@ -183,15 +168,25 @@ impl Search<'_> {
 }
 
 /// Whether nothing is wrong with a patched script, as far as its check went.
-fn is_sound(after: &Report, before: &Report) -> bool {
+fn is_sound(after: &Report, has_clues: bool, before: &Report) -> bool {
     let finishes = !after.outcomes.is_empty();
     // A patch can hide a bug by keeping the script from getting that far.
-    let gets_as_far = finishes
-        || before.outcomes.is_empty() && after.search.executions + after.search.states > 0;
+    let gets_as_far =
+        finishes || before.outcomes.is_empty() && after.search.executions + after.search.states > 0;
     let is_clean = match after.verdict {
-        Verdict::Safe | Verdict::Inconclusive => true,
-        Verdict::Varies => after.findings.iter().all(|finding| finding.orderly),
+        Verdict::Safe | Verdict::Inconclusive => !has_clues,
+        Verdict::Varies | Verdict::Timing => after.findings.iter().all(|it| {
+            it.orderly || only_shows_order(it) && before.findings.iter().any(Finding::breaks)
+        }),
         _ => false,
     };
     is_clean && gets_as_far && after.sequential.is_none()
+}
+
+/// Whether it comes to no more than a line that depends on how far another thread had got.
+pub fn only_shows_order(finding: &Finding) -> bool {
+    !finding.breaks()
+        && finding
+            .pattern
+            .is_none_or(|it| it == Pattern::OrderViolation)
 }

@@ -89,7 +89,9 @@ impl Request {
     /// Those of a request for a report or for fixes. Any other has the usual ones, with its world.
     pub fn options(&self) -> Options {
         match self {
-            Self::Check { options, .. } | Self::Replay { options, .. } | Self::Fix { options, .. } => options.clone(),
+            Self::Check { options, .. }
+            | Self::Replay { options, .. }
+            | Self::Fix { options, .. } => options.clone(),
             Self::Choices { world, .. } | Self::Step { world, .. } => Options {
                 world: world.clone(),
                 ..Options::default()

@@ -57,6 +57,12 @@ impl Watch {
         }
     }
 
+    /// Whether some run is known to be wrong, though it may not have been explained yet.
+    pub fn has_broken_run(&self) -> bool {
+        let mut findings = self.partial.iter().flat_map(|report| &report.findings);
+        findings.any(|finding| !finding.orderly)
+    }
+
     fn salvage(&mut self, loss: &Loss, now: f64) -> Report {
         let mut report = (self.partial.take()).unwrap_or_else(|| Report::new(self.options.seed));
         let search = &mut report.search;

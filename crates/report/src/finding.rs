@@ -21,6 +21,8 @@ pub struct Finding {
     pub pattern: Option<Pattern>,
     /// The output only differs by the order of operations that are properly synchronised.
     pub orderly: bool,
+    /// The same run was made with this one overlap forbidden, and did not go wrong in this way.
+    pub confirmed: bool,
     /// As the user would write it: `alice.balance`.
     pub variable: Option<String>,
     /// Two or three words to put before the summary: "Lost update", "Deadlock".
@@ -75,6 +77,17 @@ pub struct Finding {
     /// The files that it made or changed, as it left them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
+}
+
+impl Finding {
+    /// What `confirmed` means, for a reader.
+    pub const CONFIRMED: &str =
+        "With this one overlap forbidden, the same run does not go wrong in this way.";
+
+    /// Whether the run fails or never ends, and does not only print something else.
+    pub fn breaks(&self) -> bool {
+        self.failure.is_some() || !self.waits.is_empty() || self.kind < Verdict::Varies
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -32,6 +32,9 @@ pub struct Recording {
     /// The files that the run made or changed, as it left them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
+    /// The script's, as the run left them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub globals: Vec<Variable>,
     /// The line of the name of each function that began to run.
     #[serde(skip)]
     pub entered: BTreeSet<u32>,

@@ -182,6 +182,8 @@ pub struct Guard {
     pub locks: Vec<String>,
     /// Nothing was seen to keep the threads apart here.
     pub unguarded: bool,
+    /// That run lost an update of it.
+    pub loses_update: bool,
     /// Follows the variable's name: "is only used while holding lock".
     pub protection: String,
     /// Where it is read or written.

@@ -46,6 +46,9 @@ pub struct Statement {
     pub span: Span,
     pub kind: StatementKind,
     pub has_lambda: bool,
+    /// It is the head of a `while`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repeats: bool,
     /// The plain names that it assigns.
     pub targets: Vec<String>,
     /// Those of `targets` that are local variables of a function.
@@ -175,6 +178,12 @@ impl Source {
                 Form::Call { name, receiver } if name.as_deref() == Some(wanted) => Some(*receiver),
                 _ => None,
             })
+    }
+
+    /// The statement that starts on the line, with its body.
+    pub fn whole(&self, line: u32) -> Option<Span> {
+        let mut all = self.blocks.iter().flat_map(|block| &block.statements);
+        all.find(|whole| whole.line == line).copied()
     }
 
     /// The fewest whole statements of one block that hold both spans: what a `with` could be put

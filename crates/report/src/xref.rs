@@ -1,5 +1,6 @@
 //! Cross-references: who calls each function, and who reads or writes each variable.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
@@ -199,7 +200,7 @@ impl Xref {
                     && (line, end_column) <= (visit.span.end_line, visit.span.end_column)
             };
             let mut visits: Vec<&Visit> = observed.visits.iter().filter(around).collect();
-            visits.sort_by_key(|visit| (visit.span.end_line, visit.span.end_column));
+            visits.sort_by_key(|visit| (visit.span.end(), Reverse(visit.span.start())));
             if let Some(visit) = visits.first() {
                 (reference.threads, reference.locks) = (visit.threads.clone(), visit.locks.clone());
             }

@@ -473,6 +473,11 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn task_cancelled(vm: &VirtualMachine) {
+        record::task_cancelled(vm);
+    }
+
+    #[pyfunction]
     fn leave_task(
         done: bool,
         awaits: OptionalOption<PyObjectRef>,

@@ -114,6 +114,10 @@ pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
     RUN.with(|run| run.is_recorded.set(false));
     let mut recorder = recorder(Option::take)?;
     recorder.close_actors(vm);
+    if let Ok(Some(modules)) = vm.sys_module.dict().get_item_opt("modules", vm) {
+        recorder.names.call(&modules, "sys.modules");
+    }
+    recorder.recording.globals = show::variables(&recorder.globals, vm);
     recorder.recording.places = recorder.names.places(&mut recorder.recording);
     recorder.recording.files = run::with(|run| run.changed_files());
     Some(recorder.recording)
@@ -385,8 +389,10 @@ impl Note {
             }
             self.set_value(shown);
             with(|recorder| {
-                let place = recorder.recording.events[self.index].place;
-                place.inspect(|&place| mode::unobserved(|| recorder.names.saw(place, value, vm)));
+                let Event { place, library, .. } = recorder.recording.events[self.index];
+                place.inspect(|&place| {
+                    mode::unobserved(|| recorder.names.saw(place, value, library, vm))
+                });
             });
         }
     }

@@ -83,11 +83,11 @@ pub fn smaller_sizes(source: &str) -> Vec<Vec<Resizing>> {
     plans
 }
 
-/// The script with its largest size made small, if that is in the thousands. Spaces make up for the
+/// The script with its largest size made small, if that is ten or more. Spaces make up for the
 /// digits, so that all else stays where it is.
 pub fn with_few_turns(source: &str) -> Option<String> {
     let mut edits = smaller_sizes(source).into_iter().next()?;
-    edits.iter().any(|it| it.from.len() > 3).then_some(())?;
+    edits.iter().any(|it| it.from.len() > 1).then_some(())?;
     for edit in &mut edits {
         edit.to = format!("{:1$}", edit.to, edit.from.len());
     }

@@ -148,6 +148,10 @@ impl<'a> Visitor<'a> for Reader<'_> {
 
     fn visit_stmt(&mut self, statement: &'a Stmt) {
         self.set_kind(statement.range(), kind_of(statement));
+        if statement.is_while_stmt() {
+            let span = self.span(statement);
+            self.statement_at(span).repeats = true;
+        }
         self.add_assignments(statement);
         let outer = self.scope;
         if let Stmt::FunctionDef(ast::StmtFunctionDef { name, .. })

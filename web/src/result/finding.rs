@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::story::Layout;
 use super::{
-    backtrace, chapters, code_at, diff, graph, line_link, play_button, spot, story, summary,
+    backtrace, chapters, code_at, diff, fix, graph, line_link, play_button, spot, story, summary,
 };
 use crate::state::{Action, Dispatch, Level, Reading, Shown, View, on};
 use crate::words::{capitalised, count};
@@ -17,6 +17,7 @@ pub fn view(
     finding: &Finding,
     shown: &Shown,
     reading: &Reading,
+    offer: &fix::Offer,
     width: u32,
     dispatch: &Dispatch,
 ) -> Html {
@@ -48,9 +49,7 @@ pub fn view(
             </section>
             if told {
                 if finding.kind == Verdict::Varies && !finding.orderly { { summary::outcomes(report, dispatch) } }
-                if let Some(advice) = &finding.advice {
-                    <section class="advice"><h4>{ "What to do" }</h4><p>{ advice }</p></section>
-                }
+                if !finding.orderly { { fix::view(finding.advice.as_deref(), offer, dispatch) } }
                 { gil(finding) }
                 { for finding.failure.iter().map(|failure| backtrace::of_failure(failure, dispatch)) }
                 { printed(finding) }
@@ -58,6 +57,7 @@ pub fn view(
                 <section>
                     <h4>{ "The search" }</h4>
                     <p>{ &report.coverage }{ " " }{ how_found(finding) }</p>
+                    if finding.confirmed { <p>{ Finding::CONFIRMED }</p> }
                     <div class="actions">
                         { play_button(dispatch, Some(&finding.schedule), "Step through this run") }
                         { play_button(dispatch, None, "Be the scheduler") }

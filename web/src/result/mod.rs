@@ -4,6 +4,7 @@ mod backtrace;
 mod chapters;
 mod diff;
 mod finding;
+mod fix;
 mod graph;
 mod moment;
 mod named;
@@ -18,6 +19,8 @@ use photofinish_report::recording::Span;
 use photofinish_report::{Tone, Verdict};
 use yew::prelude::*;
 
+pub use fix::Offer;
+
 use crate::bridge;
 use crate::state::{Action, Dispatch, Phase, Playing, Reading, Shown, Store, on};
 
@@ -25,10 +28,17 @@ use crate::state::{Action, Dispatch, Phase, Playing, Reading, Shown, Store, on};
 pub struct Props {
     pub store: Store,
     pub on_stop: Callback<()>,
+    pub offer: Offer,
 }
 
 #[component]
-pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
+pub fn ResultPane(
+    Props {
+        store,
+        on_stop,
+        offer,
+    }: &Props,
+) -> Html {
     let pane = use_node_ref();
     let width = use_width(&pane);
     let dispatch = store.dispatcher();
@@ -43,7 +53,12 @@ pub fn ResultPane(Props { store, on_stop }: &Props) -> Html {
             html! { <play::Play {key} {source} world={store.script.world.clone()} {playing} {goal} {hold_up} {width} {dispatch} /> }
         }
         (_, Some(shown)) => {
-            html! { <Explanation shown={shown.clone()} reading={store.reading} {width} {dispatch} /> }
+            let offer = if store.is_stale() {
+                Offer::Nothing
+            } else {
+                offer.clone()
+            };
+            html! { <Explanation shown={shown.clone()} reading={store.reading} {offer} {width} {dispatch} /> }
         }
         _ if !bridge::has_fibers() => summary::unsupported(),
         _ if store.phase == Phase::Idle => Html::default(),
@@ -93,6 +108,7 @@ fn use_width(node: &NodeRef) -> u32 {
 struct ExplanationProps {
     shown: Shown,
     reading: Reading,
+    offer: Offer,
     width: u32,
     dispatch: Dispatch,
 }
@@ -102,6 +118,7 @@ fn Explanation(
     ExplanationProps {
         shown,
         reading,
+        offer,
         width,
         dispatch,
     }: &ExplanationProps,
@@ -112,9 +129,11 @@ fn Explanation(
             { summary::findings(report, reading.finding, dispatch) }
             { match report.findings.get(reading.finding) {
                 Some(found) => html! {
-                    <>{ finding::view(found, shown, reading, *width, dispatch) }{ summary::notes(report) }</>
+                    <>{ finding::view(found, shown, reading, offer, *width, dispatch) }{ summary::notes(report) }</>
                 },
-                None => summary::without_finding(shown, dispatch),
+                None => html! {
+                    <>{ summary::without_finding(shown, dispatch) }{ fix::view(None, offer, dispatch) }</>
+                },
             } }
         </>
     }

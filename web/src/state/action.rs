@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use photofinish_report::Tone;
+use photofinish_report::fix::Fixes;
 use photofinish_report::recording::Span;
 use yew::prelude::*;
 
@@ -36,8 +37,12 @@ pub enum Action {
     FindAll,
     Replay(String),
     Advance(Phase),
+    /// The check has found a bug, which it has yet to explain.
+    Suspect,
     Partial(Shown),
     Finish(Shown),
+    Fixed(Rc<Fixes>),
+    ApplyFix,
     /// The link's schedule did not give its finding.
     Stale,
     ShowFinding(usize),

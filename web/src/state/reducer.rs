@@ -8,7 +8,7 @@ use photofinish_report::world::{Comparison, Contents, World};
 use photofinish_report::{Tone, lines};
 use yew::prelude::*;
 
-use super::{Action, Job, MOST_TABS, Phase, Playing, Reading, Script, Shown, State};
+use super::{Action, Job, MOST_TABS, Phase, Playing, Reading, Script, Shown, State, Undo};
 use crate::opening::Opening;
 use crate::world::{Change, Changed, Given};
 
@@ -36,13 +36,19 @@ impl Reducible for State {
             }
             Action::ChangeFiles(change) => next.change_files(&change, None),
             Action::Undo => {
-                if let Some(world) = next.undo.take() {
-                    next.replace_world(world);
-                    next.notice = None;
+                match next.undo.take() {
+                    Some(Undo::World(world)) => next.replace_world(world),
+                    Some(Undo::Text(text)) => drop(next.patch(text)),
+                    None => return self,
                 }
+                next.notice = None;
             }
             Action::ShowFile(file) => next.show_file(file),
-            Action::Check => next.ask(None, Options::default()),
+            Action::Check => {
+                // A search for a fix that came to nothing, perhaps as it was stopped, begins again.
+                (next.fixing).take_if(|it| it.fixes.as_ref().is_some_and(|it| it.fixes.is_empty()));
+                next.ask(None, Options::default());
+            }
             Action::KeepSearching => {
                 let spent = self
                     .shown
@@ -76,11 +82,18 @@ impl Reducible for State {
             ),
             Action::Replay(schedule) => next.ask(Some(schedule), Options::default()),
             Action::Advance(phase) => next.phase = phase,
-            Action::Partial(shown) => next.show(shown),
-            Action::Finish(shown) => {
+            Action::Suspect => next.seek_fix(true),
+            Action::Partial(shown) => {
+                next.seek_fix_for(&shown);
                 next.show(shown);
-                next.phase = Phase::Idle;
             }
+            Action::Finish(shown) => {
+                next.phase = Phase::Idle;
+                next.seek_fix_for(&shown);
+                next.show(shown);
+            }
+            Action::Fixed(fixes) => next.note_fixes(fixes),
+            Action::ApplyFix => next.apply_fix(),
             Action::Stale => {
                 let notice =
                     "The run in this link no longer fits the script, so it was searched again.";
@@ -173,6 +186,7 @@ impl State {
             world,
             opened,
             rewritten: self.script.rewritten + 1,
+            patched: false,
             edited: false,
             draft,
             lesson,
@@ -200,7 +214,7 @@ impl State {
         self.open_in(source, self.script.world.clone());
         if !self.script.world.is_empty() {
             let notice = "This script was given the last one's files, input and other settings.";
-            self.notify(Some(notice.into()), Some(Given::default()));
+            self.notify(Some(notice.into()), Some(Undo::World(Given::default())));
         }
     }
 
@@ -221,6 +235,10 @@ impl State {
             }),
             None => {
                 self.script.text = text.into();
+                // Undoing would lose this edit too.
+                if matches!(self.undo, Some(Undo::Text(_))) {
+                    self.notify(None, None);
+                }
                 self.note_edit();
             }
         }
@@ -237,7 +255,7 @@ impl State {
         self.note_edit();
     }
 
-    fn note_edit(&mut self) {
+    pub(super) fn note_edit(&mut self) {
         (self.script.edited, self.reading.spot) = (true, None);
         self.stop_playing();
     }
@@ -262,13 +280,13 @@ impl State {
         if let Change::Create(name) = change {
             self.show_file(Some(name.clone().into()));
         }
-        let undo = notice.is_some().then_some(before);
+        let undo = notice.is_some().then_some(Undo::World(before));
         self.notify(notice.map(Into::into), undo);
     }
 
     fn replace_world(&mut self, world: Given) {
         self.file = (self.file.take()).filter(|file| world.files.contains_key(file.as_str()));
-        self.script.world = world;
+        (self.script.world, self.script.patched) = (world, false);
         self.script.rewritten += 1;
         self.name_modules();
         self.note_edit();
@@ -305,7 +323,7 @@ impl State {
         self.turn_to(Some(span));
     }
 
-    fn notify(&mut self, notice: Option<AttrValue>, undo: Option<Given>) {
+    pub(super) fn notify(&mut self, notice: Option<AttrValue>, undo: Option<Undo>) {
         (self.notice, self.undo) = (notice, undo);
     }
 
@@ -322,12 +340,10 @@ impl State {
             smaller.change
         );
         self.notify(Some(notice.into()), None);
-        (self.script.text, self.script.edited, self.file) = (text.into(), true, None);
-        self.script.rewritten += 1;
-        self.ask(None, Options::default());
+        self.patch(text.into());
     }
 
-    fn ask(&mut self, schedule: Option<String>, options: Options) {
+    pub(super) fn ask(&mut self, schedule: Option<String>, options: Options) {
         if !crate::bridge::has_fibers() {
             return;
         }
@@ -339,6 +355,7 @@ impl State {
             world: self.script.world.clone(),
             schedule,
             linked,
+            is_answered: false,
             options,
         });
         if self.phase != Phase::Loading {
@@ -351,7 +368,7 @@ impl State {
         }
     }
 
-    fn show(&mut self, shown: Shown) {
+    pub(super) fn show(&mut self, shown: Shown) {
         let schedule = |shown: &Shown| {
             shown
                 .report

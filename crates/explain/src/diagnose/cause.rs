@@ -2,7 +2,9 @@
 
 use photofinish_report::recording::{Call, ExceptionKind, Path, PlaceIndex, ThreadIndex};
 
+use super::experiment::Overlap;
 use super::site::Party;
+use super::timeline::Cancellation;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cause {
@@ -139,6 +141,23 @@ pub enum Race {
         close: usize,
         used: usize,
     },
+    /// Two threads came through a loop that tests `flags`, and were both at `data`.
+    BrokenLock {
+        tests: [usize; 2],
+        data: usize,
+        flags: Vec<Path>,
+    },
+    /// Two threads each replaced the same thing for a while, at the same time.
+    PatchedTwice {
+        overlap: Overlap,
+        patches: [usize; 2],
+    },
+    /// The read saw the first write of an update, and the rest comes on this line.
+    MidUpdate {
+        read: usize,
+        seen: usize,
+        rest: u32,
+    },
     /// Two threads' changes came the other way round in the passing run.
     Swapped {
         first: usize,
@@ -185,6 +204,19 @@ pub enum Fault {
     TimedOut {
         wait: usize,
     },
+    /// The library refused a call, as this thread was in the middle of the same one.
+    Reentered {
+        rival: ThreadIndex,
+    },
+    /// The time ran out while a task held up its loop.
+    BlockedLoop {
+        sleep: usize,
+    },
+    /// A task was cancelled after a change that the failing statement looks at.
+    Cancelled {
+        change: usize,
+        cancelled: Cancellation,
+    },
     /// The thread failed before it reached any of the script's code.
     BadTarget {
         start_line: u32,
@@ -212,6 +244,7 @@ pub enum Stall {
     NeverReleased {
         taken: usize,
         holder_ended: bool,
+        cancelled: Option<Cancellation>,
         waiter: ThreadIndex,
         line: u32,
     },
@@ -237,6 +270,21 @@ pub enum Stall {
         signal: usize,
         woken: usize,
         in_vain: bool,
+    },
+    /// A task makes a call that blocks its thread. `holder` is a task of the same loop.
+    BlockedLoop {
+        wait: Blocked,
+        holder: Option<ThreadIndex>,
+    },
+    /// An object of asyncio's was signalled from outside its loop's thread.
+    WrongThread {
+        wait: Blocked,
+        signal: usize,
+    },
+    /// A job of a pool took a lock, though the task that submitted it was cancelled.
+    TakenForCancelled {
+        submit: usize,
+        taken: usize,
     },
     Unanswered {
         wait: Blocked,

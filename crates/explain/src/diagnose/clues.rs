@@ -4,12 +4,14 @@
 //! needs it, and may have to go in a caller. So the clues list each distinct *use*: an operation on
 //! something shared, with the calls that led to it.
 
-use photofinish_report::recording::{Call, Frame, Op, Path, Span, State, ThreadIndex};
+use photofinish_report::recording::{Call, Frame, Op, Path, Recording, Span, State, ThreadIndex};
+use photofinish_report::source::Source;
 use rustc_hash::FxHashSet;
 
 use super::case::Case;
+use super::diagnosis::Diagnosis;
 use super::input::Input;
-use super::race::{Flow, flow};
+use super::race::{self, Flow, flow};
 use super::remedy::Remedy;
 use super::site::Site;
 use super::symptom::diagnose_case;
@@ -55,15 +57,30 @@ impl Use {
 impl Clues {
     pub fn of(input: &Input<'_>) -> Self {
         let case = Case::of(input);
-        let diagnosis = diagnose_case(&case);
-        let run = &case.run;
+        Self::around(diagnose_case(&case), &case.run, case.passing.as_ref())
+    }
+
+    /// For the first update that a run loses, though nothing came of it.
+    pub fn of_lost_update(source: &Source, recording: &Recording) -> Option<Self> {
+        let run = &Timeline::new(source, recording);
+        let write = race::lost_updates(run)
+            .into_iter()
+            .find(|&at| run.is_named(at))?;
+        Some(Self::around(
+            race::lost_update_on(run, run.line(write))?,
+            run,
+            None,
+        ))
+    }
+
+    fn around(diagnosis: Diagnosis, run: &Timeline<'_>, passing: Option<&Timeline<'_>>) -> Self {
         let keys: Vec<usize> = diagnosis.keys.iter().map(|key| key.at).collect();
         let subject = subject(run, &diagnosis.remedy, &keys);
         let mut uses: Vec<Use> = (keys.iter())
             .filter_map(|&at| one_use(run, at, &subject))
             .chain(run.threads().filter_map(|thread| blocked(run, thread)))
             .collect();
-        for run in [Some(run), case.passing.as_ref()].into_iter().flatten() {
+        for run in [Some(run), passing].into_iter().flatten() {
             uses.extend(distinct(run).filter_map(|at| one_use(run, at, &subject)));
         }
         Self {

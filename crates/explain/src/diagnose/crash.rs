@@ -1,18 +1,22 @@
 //! What is behind an uncaught exception: a race, or whatever else is known.
 
 use photofinish_report::recording::{
-    Call, Exception, ExceptionKind, Failure, Flavour, Op, PlaceKind, State, SyncKind, ValueKind,
+    Call, Exception, ExceptionKind, Failure, Flavour, Op, Path, PlaceKind, State, SyncKind,
+    ThreadIndex, ValueKind,
 };
 
 use super::case::Case;
 use super::cause::{Cause, Crash, Fault};
 use super::diagnosis::{Clash, Diagnosis, Key, Note, Pair};
 use super::origin::{Origin, innermost_frame, origin};
-use super::prescribe::{isolate, precede};
+use super::prescribe::{isolate, precede, region_between};
 use super::race::{self, Chain, Symptom};
-use super::remedy::{Extent, Motive, Remedy};
+use super::remedy::{Exclusion, Extent, Motive, Remedy};
 use super::site::Site;
 use super::timeline::Timeline;
+
+/// Seconds within which the virtual clock has only been read.
+const INSTANT: f64 = 0.001;
 
 pub fn diagnose(case: &Case<'_>, failed: &Failure) -> Diagnosis {
     let (run, passing) = (&case.run, case.passing.as_ref());
@@ -25,16 +29,12 @@ pub fn diagnose(case: &Case<'_>, failed: &Failure) -> Diagnosis {
     };
     let (thread, after) = (raise.origin.thread, raise.origin.after);
     (raise.busy_generator())
-        .or_else(|| {
-            race::diagnose(
-                run,
-                passing,
-                &Chain::to(run, Symptom { thread, after }),
-                true,
-            )
-        })
+        .or_else(|| race::diagnose(case, &Chain::to(run, Symptom { thread, after }), true))
         .or_else(|| raise.timed_out())
         .or_else(|| raise.bad_target())
+        .or_else(|| raise.reentered())
+        .or_else(|| raise.blocked_loop())
+        .or_else(|| raise.cancelled())
         .unwrap_or_else(|| match passing {
             Some(_) => raise.in_this_order(),
             None => (raise.overtook_a_sleeper())
@@ -117,6 +117,89 @@ impl Raise<'_> {
             place: run.events[wait].place,
             keys: vec![Key::noted(wait, Note::TimesOut)],
             ..self.because(Fault::TimedOut { wait })
+        })
+    }
+
+    /// Another thread is paused inside a call from the same expression, which the library refuses.
+    fn reentered(&self) -> Option<Diagnosis> {
+        let run = self.run;
+        let is_inside = |&rival: &ThreadIndex| {
+            let mut own = run
+                .thread(rival)
+                .stack
+                .iter()
+                .filter(|it| it.library.is_none());
+            rival != self.origin.thread
+                && own.next().is_some()
+                && own.any(|it| it.span == self.site.span)
+        };
+        let rival = run.threads().find(is_inside);
+        let rival = rival.filter(|_| self.exception.kind == ExceptionKind::Runtime)?;
+        let last = *run.events_of(rival).last()?;
+        let exclusion = Exclusion {
+            place: Path::default(),
+            region: region_between(run, self.site, self.site),
+            ..isolate(run, last, &[], Extent::Use)
+        };
+        Some(Diagnosis {
+            remedy: Some(Remedy::Guard(exclusion)),
+            keys: vec![Key::plain(last)],
+            ..self.because(Fault::Reentered { rival })
+        })
+    }
+
+    /// A timeout of asyncio's fired as soon as a task's blocking sleep was over.
+    fn blocked_loop(&self) -> Option<Diagnosis> {
+        let run = self.run;
+        let raised = run.recording.failure.as_ref()?.after;
+        let cancelled = (0..raised).find(|&at| run.is_cancellation(at));
+        let cancelled = cancelled.filter(|_| self.exception.kind == ExceptionKind::Timeout)?;
+        let sleep = (0..cancelled).rfind(|&at| run.is_blocking_sleep(at))?;
+        let Some(ValueKind::Real(length)) = run.value_kind(sleep) else {
+            return None;
+        };
+        let waited = run.events[cancelled].time - run.events[sleep].time;
+        (waited < length + INSTANT).then(|| Diagnosis {
+            remedy: Some(Remedy::AwaitInstead {
+                call: run.site(sleep),
+                on: None,
+            }),
+            keys: vec![Key::noted(sleep, Note::StopsLoop), Key::plain(cancelled)],
+            ..self.because(Fault::BlockedLoop { sleep })
+        })
+    }
+
+    /// The last change to what the statement looks at was by a task that was then cancelled.
+    fn cancelled(&self) -> Option<Diagnosis> {
+        let run = self.run;
+        let looks = self
+            .origin
+            .statement
+            .iter()
+            .rev()
+            .filter(|&&at| run.is_named(at));
+        let (change, cancelled) =
+            looks
+                .filter_map(|&at| run.last_change(at))
+                .find_map(|change| {
+                    let cancelled = run.cancellation(run.events[change].thread, change)?;
+                    (cancelled.at < self.origin.after).then_some((change, cancelled))
+                })?;
+        let request = run
+            .last_change(cancelled.at)
+            .filter(|&at| run.by_task(at) && run.calls(at, Call::Cancel));
+        Some(Diagnosis {
+            place: run.events[change].place,
+            remedy: Some(Remedy::UndoOnCancellation {
+                change: run.site(change),
+                awaited: run.site(cancelled.awaited),
+            }),
+            keys: [change, cancelled.at]
+                .into_iter()
+                .chain(request)
+                .map(Key::plain)
+                .collect(),
+            ..self.because(Fault::Cancelled { change, cancelled })
         })
     }
 

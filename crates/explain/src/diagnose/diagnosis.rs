@@ -3,7 +3,8 @@
 use photofinish_report::Pattern;
 use photofinish_report::recording::{Delay, PlaceIndex, ThreadIndex};
 
-use super::cause::{Cause, Contrast, Unready};
+use super::cause::{Cause, Contrast, Crash, Fault, Race, Spin, Stall, Unready};
+use super::experiment::Overlap;
 use super::remedy::{Remedy, Timer};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +33,39 @@ impl Diagnosis {
             Cause::Order { meeting, .. } => meeting,
             _ => self.place,
         }
+    }
+
+    /// The stretch that was broken into, if that is what the race comes to.
+    pub fn overlap(&self) -> Option<Overlap> {
+        let Cause::Race(race) = &self.cause else {
+            return None;
+        };
+        let (first, last) = match *race {
+            Race::LostUpdate { read, write, .. } => (read, write),
+            Race::Wiped { read, reset, .. } => (read, reset),
+            Race::CheckThenAct { check, act, .. } => (check, act),
+            Race::StaleRead { read, used, .. } => (read, used),
+            Race::Reread { first, second, .. } => (first, second),
+            Race::PatchedTwice { overlap, .. } => return Some(overlap),
+            _ => return None,
+        };
+        Some(Overlap { first, last })
+    }
+
+    /// It only says what was seen, so an earlier race may lie behind it.
+    pub fn may_be_a_symptom(&self) -> bool {
+        use Fault::{EveryOrderTried, ThisOrder};
+        matches!(
+            self.cause,
+            Cause::Crash(Crash {
+                why: ThisOrder | EveryOrderTried,
+                ..
+            }) | Cause::Stall(Stall::Unanswered { .. } | Stall::Unexplained)
+                | Cause::Spin {
+                    why: Spin::NeverChanged { .. },
+                    ..
+                }
+        )
     }
 
     pub(crate) fn of(cause: Cause) -> Self {
@@ -65,7 +99,10 @@ pub enum Remark {
         read: usize,
         line: u32,
     },
+    /// What was seen, which the race has been shown to lead to.
+    LeadsTo(Box<Cause>),
     UsuallyLosesUpdates,
+    RightOnlyWhenLate,
     /// The run was not finished, so no output shows the loss.
     StoppedAtLoss,
     LateLoop(Delay),
@@ -105,6 +142,9 @@ pub enum Note {
     ComesBetween,
     TooLateForSignal,
     RoundAgain,
+    PassesToo,
+    PatchesToo,
+    RestoresPatch,
     CouldPrecede,
     OldHalf {
         writer: ThreadIndex,
@@ -121,6 +161,8 @@ pub enum Note {
     },
     NeverMarkedDone,
     SameEveryTurn,
+    LoopNotWoken,
+    StopsLoop,
 }
 
 /// Two conflicting events.

@@ -5,6 +5,8 @@ use photofinish_report::source::Source;
 use photofinish_report::{Gil, Verdict};
 use serde::{Deserialize, Serialize};
 
+use super::experiment::{Effect, Overlap};
+
 /// A run that shows a bug, and what the search knows about it.
 #[derive(Debug, Clone, Copy)]
 pub struct Input<'a> {
@@ -46,6 +48,16 @@ pub struct Facts {
     /// The run ends in the state that it was in after this many steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cycle_from: Option<u32>,
+    /// In the order they were made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub experiments: Vec<(Overlap, Effect)>,
     /// How many distinct outcomes the search saw, this run's included.
     pub outcomes: usize,
+}
+
+impl Facts {
+    pub fn effect_of(&self, overlap: Overlap) -> Option<Effect> {
+        let made = self.experiments.iter().find(|(tried, _)| *tried == overlap);
+        made.map(|&(_, effect)| effect)
+    }
 }

@@ -6,6 +6,7 @@
 
 pub mod cause;
 pub mod clues;
+pub mod experiment;
 pub mod remedy;
 
 mod case;

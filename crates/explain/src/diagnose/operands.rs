@@ -52,7 +52,11 @@ pub fn operands<'a>(
         {
             found.forget(&container.to_string());
         }
-        if let Some(value) = event.value.as_deref().filter(|_| run.is_named(at)) {
+        if let Some(value) = event
+            .value
+            .as_deref()
+            .filter(|_| run.is_named(at) && !path.is_namespace())
+        {
             found.set_place(path, value);
         }
         if let (Some(result), Op::Read, false) = (event.result.as_deref(), event.op, in_call) {

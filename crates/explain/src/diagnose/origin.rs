@@ -58,7 +58,9 @@ pub fn origin(run: &Timeline<'_>, failure: &Failure) -> Origin {
             .take(TRAILING)
             .copied()
     };
-    let settled = trailing(failure.thread).find_map(|at| {
+    // A pool's `map` cancels each of its other futures on the way out.
+    let own = run.between(failure.thread, 0, failure.after).iter().rev();
+    let settled = own.copied().take(100 * TRAILING).find_map(|at| {
         let future = run.events[at].place.filter(|&place| {
             run.place(place).kind == PlaceKind::Sync(SyncKind::Future, Flavour::Threading)
         })?;

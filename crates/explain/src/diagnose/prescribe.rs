@@ -9,7 +9,7 @@
 //! its rival holds `lock` too. No section spans both ends, so the remedy is the existing `lock`,
 //! with the lapse [`Lapse::ReleasedBetween`] and nothing to guard elsewhere.
 
-use photofinish_report::recording::{Flavour, ThreadIndex};
+use photofinish_report::recording::{Flavour, Frame, SyncKind, ThreadIndex};
 
 use super::remedy::{Exclusion, Extent, Lapse, Lock, Means, Precedence, Region, Shortfall};
 use super::site::Site;
@@ -66,7 +66,12 @@ pub fn exclude(
         .iter()
         .find(|section| section.released.is_none_or(|end| end > last));
     let mut elsewhere: Vec<Site> = rivals.iter().map(|&rival| run.site(rival)).collect();
-    let apart = |site: &Site| ![0, run.line(first), run.line(last)].contains(&site.line);
+    let mut stretch = region(run, first, last);
+    let within = stretch.statements;
+    let apart = |site: &Site| {
+        ![0, run.line(first), run.line(last)].contains(&site.line)
+            && within.is_none_or(|it| !it.covers(site.span))
+    };
     let new = |why| Lock::New(run.flavour(run.events[first].thread), why);
     let existing =
         |section: &Section, why| Lock::Existing(run.place(section.lock).path.clone(), why);
@@ -76,7 +81,20 @@ pub fn exclude(
         at_last.first().or(at_first.first()),
         theirs.first(),
     ) {
-        (Some(own), _, None) => existing(own, Lapse::RivalsSkipIt),
+        (Some(own), _, None) => {
+            let taken_by_caller = depth(run, own.taken) < depth(run, first);
+            for (site, &rival) in elsewhere.iter_mut().zip(rivals).filter(|_| taken_by_caller) {
+                *site = outside(run, rival, first).unwrap_or(*site);
+            }
+            existing(own, Lapse::RivalsSkipIt)
+        }
+        // Only a semaphore lets both in. Any other lock was let go of somewhere in the region.
+        (Some(own), _, Some(other))
+            if own.lock == other.lock && !run.is_on(own.taken, SyncKind::Semaphore) =>
+        {
+            elsewhere.clear();
+            existing(own, Lapse::ReleasedBetween)
+        }
         (Some(own), _, Some(other)) => {
             elsewhere.retain(apart);
             new(shortfall(run, own, other))
@@ -87,12 +105,22 @@ pub fn exclude(
             let lapse = match (at_first.is_empty(), at_last.is_empty()) {
                 (true, _) => Lapse::TakenAfter(run.site(first)),
                 (_, true) => Lapse::ReleasedBefore(run.site(last)),
+                _ if run.is_on(own.taken, SyncKind::Lock)
+                    && is_taken_by_callee(run, own, first, last) =>
+                {
+                    Lapse::TakenByCallees
+                }
                 _ => Lapse::ReleasedBetween,
             };
             existing(own, lapse)
         }
         (None, None, Some(other)) => {
             elsewhere.clear();
+            let rival = rivals[0];
+            let taken_by_caller = depth(run, other.taken) < depth(run, rival);
+            if let Some(call) = outside(run, first, rival).filter(|_| taken_by_caller) {
+                stretch = region_between(run, call, call);
+            }
             existing(other, Lapse::VictimSkipsIt)
         }
         (None, None, None) => {
@@ -109,10 +137,38 @@ pub fn exclude(
     Exclusion {
         place: run.path(first),
         lock,
-        region: region(run, first, last),
+        region: stretch,
         extent,
         elsewhere,
     }
+}
+
+fn own_frames<'a>(run: &Timeline<'a>, at: usize) -> impl Iterator<Item = &'a Frame> {
+    run.events[at]
+        .stack
+        .iter()
+        .filter(|it| it.library.is_none())
+}
+
+fn depth(run: &Timeline<'_>, at: usize) -> usize {
+    own_frames(run, at).count()
+}
+
+/// If both events are in one helper, the call by which the first got there. The helper itself cannot
+/// take a lock that the second's caller holds.
+fn outside(run: &Timeline<'_>, at: usize, other: usize) -> Option<Site> {
+    let pairs = own_frames(run, at).zip(own_frames(run, other));
+    let shared = pairs
+        .take_while(|(own, theirs)| own.function == theirs.function)
+        .count();
+    let call = own_frames(run, at).nth(shared).filter(|_| shared > 0)?;
+    Some(run.site_of(call.span))
+}
+
+fn is_taken_by_callee(run: &Timeline<'_>, section: &Section, first: usize, last: usize) -> bool {
+    let common = run.common_calls(first, last).into_iter();
+    let common = common.filter(|(it, _)| it.library.is_none()).count();
+    common > 0 && depth(run, section.taken) > common
 }
 
 /// The locks held at the event that the script could take itself.

@@ -135,7 +135,10 @@ fn hand_overs(run: &Timeline<'_>, events: &[usize]) -> Option<BTreeSet<PlaceInde
             let (event, Some(cell)) = (&run.events[at], run.cell(at)) else {
                 continue;
             };
-            let counts = run.is_on(at, SyncKind::Semaphore);
+            let counts = run.is_on(at, SyncKind::Semaphore)
+                || event
+                    .place
+                    .is_some_and(|it| run.locks.signals.contains(&it));
             if event.op == Op::Signal || event.op == Op::Release && counts {
                 if let Some(path) = threads.get(&event.thread) {
                     told.entry(cell).or_insert_with(|| {

@@ -23,6 +23,9 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
                 diagnosis.remedy = Some(without_timer(timer, pattern, diagnosis.remedy.take()));
             }
         }
+        None if (case.passing.as_ref()).is_some_and(|it| it.recording.hold_up.is_some()) => {
+            remarks.push(Remark::RightOnlyWhenLate);
+        }
         None => {}
     }
     let threads = &run.recording.threads;
@@ -39,6 +42,12 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     }
     let among_tasks = diagnosis.keys.iter().all(|key| run.by_task(key.at));
     if among_tasks && diagnosis.pair.is_some() {
+        remarks.retain(|it| {
+            !matches!(
+                it,
+                Remark::SeparatelyAtomic | Remark::QueueCallsSeparatelyAtomic
+            )
+        });
         remarks.push(Remark::AmongTasks);
     }
     diagnosis.gil_matters = threads.iter().filter(|thread| !thread.is_task).count() > 1

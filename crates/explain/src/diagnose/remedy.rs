@@ -7,7 +7,7 @@
 //! [`Remedy::Guard`] with the place `counter`, a new lock for threads, and a region whose
 //! statements are lines 5 to 6.
 
-use photofinish_report::recording::{Flavour, Path, Span, SyncKind, ThreadIndex};
+use photofinish_report::recording::{Call, Flavour, Path, Span, SyncKind, ThreadIndex};
 
 use super::site::{Party, Site};
 
@@ -19,6 +19,13 @@ pub enum Remedy {
     FlagAndGuard {
         exclusion: Exclusion,
         replaced: Site,
+    },
+
+    /// In place of a lock that is made of these flags, and of the loop at `gate`.
+    UseRealLock {
+        exclusion: Exclusion,
+        flags: Vec<Path>,
+        gate: Site,
     },
 
     Order(Precedence, Motive),
@@ -44,6 +51,7 @@ pub enum Remedy {
         variable: Path,
         read: Site,
         assigned: Site,
+        flavour: Flavour,
     },
     /// The writer lets another thread go ahead, through `signal`, while its text is still in a buffer.
     CloseFirst {
@@ -193,6 +201,25 @@ pub enum Remedy {
         timer: Timer,
     },
 
+    /// A task blocks on this object, or else in a sleep.
+    AwaitInstead {
+        call: Site,
+        on: Option<(Path, SyncKind)>,
+    },
+    SignalThroughLoop {
+        on: Path,
+        call: Call,
+        signal: Site,
+    },
+    OutliveCancellation {
+        lock: Path,
+        submit: Site,
+    },
+    UndoOnCancellation {
+        change: Site,
+        awaited: Site,
+    },
+
     PassTargetProperly {
         start: Site,
     },
@@ -209,6 +236,7 @@ impl Remedy {
         match self {
             Self::Guard(exclusion)
             | Self::GuardOr(exclusion, _)
+            | Self::UseRealLock { exclusion, .. }
             | Self::FlagAndGuard { exclusion, .. } => Some(exclusion),
             Self::ReplaceSleep { with, .. } => with.exclusion(),
             _ => None,
@@ -250,6 +278,8 @@ pub enum Extent {
     /// From reading a file to closing the one that is written, since only that flushes it.
     ReadToClose,
     WriteToLastUse,
+    /// From saving a value, through replacing it, to putting it back.
+    PatchToRestore,
     /// The region has the reads, and the lock must span this update too.
     ReadsAndUpdate(Region),
     /// A whole loop over the place.
@@ -288,6 +318,8 @@ pub enum Lapse {
     TakenAfter(Site),
     ReleasedBefore(Site),
     ReleasedBetween,
+    /// The same, by the functions that the region calls, so the lock must be re-entrant.
+    TakenByCallees,
 }
 
 /// A way to do without the lock.
@@ -305,6 +337,7 @@ pub enum Alternative {
     OpenInEachThread,
     WriteWholeLines,
     ReplaceWholeFile,
+    PatchOnce,
 }
 
 /// `waiter` must not run `before` until `first` has run `after`.

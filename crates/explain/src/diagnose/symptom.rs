@@ -27,6 +27,16 @@ pub fn diagnose_case(case: &Case<'_>) -> Diagnosis {
             None => Diagnosis::of(Cause::Stall(Stall::Unexplained)),
         },
     };
+    if diagnosis.may_be_a_symptom()
+        && let Some(race) = race::shown(case)
+    {
+        let seen = std::mem::replace(&mut diagnosis, race);
+        if case.run.recording.failure.is_none() {
+            diagnosis
+                .remarks
+                .insert(0, Remark::LeadsTo(seen.cause.into()));
+        }
+    }
     remarks::add(case, &mut diagnosis);
     diagnosis
 }
@@ -49,7 +59,7 @@ fn endless(case: &Case<'_>) -> Diagnosis {
     let race = run.threads().take(8).find_map(|thread| {
         let after = run.events_of(thread).last()? + 1;
         let chain = Chain::to(run, Symptom { thread, after });
-        race::diagnose(run, case.passing.as_ref(), &chain, true)
+        race::diagnose(case, &chain, true)
     });
     match race {
         Some(mut found) => {

@@ -1,7 +1,7 @@
 //! The words for a remedy.
 
 use photofinish_report::lines::Said;
-use photofinish_report::recording::{Flavour, Path, SyncKind};
+use photofinish_report::recording::{Call, Flavour, Path, SyncKind};
 
 use super::named::Named;
 use super::words::{self, on_line};
@@ -10,7 +10,7 @@ use crate::diagnose::Site;
 use crate::diagnose::remedy::{Means, Motive, Precedence, QueueEnd, Remedy};
 
 pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
-    let on = |site: &Site| on_line(site.line);
+    let (on, actor) = (|site: &Site| on_line(site.line), run.actor());
     let lines = |sites: &[Site]| words::lines(sites.iter().map(|site| site.line));
     match remedy {
         Remedy::Guard(exclusion) => locking::guard(run, exclusion),
@@ -24,6 +24,10 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             Said(replaced.line),
             locking::guard(run, exclusion)
         ),
+
+        Remedy::UseRealLock {
+            exclusion, flags, ..
+        } => locking::in_place_of(flags, exclusion),
 
         Remedy::Order(precedence, motive) => order(run, precedence, motive),
         Remedy::SetUpBeforeStart {
@@ -40,9 +44,9 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             )
         }
         Remedy::PublishLast { place, published } => format!(
-            "Line {} lets other threads see {place} before it is ready. Build it in a local \
+            "Line {} lets other {actor}s see {place} before it is ready. Build it in a local \
              variable, and assign {place} last.",
-            published.line
+            Said(published.line)
         ),
         Remedy::SetUpBeforeSignal {
             place,
@@ -56,6 +60,13 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             Said(signalled.line),
             run.name(*waiter),
             Said(set_up.line)
+        ),
+        Remedy::BindLoopVariable {
+            variable,
+            flavour: Flavour::Asyncio,
+            ..
+        } => format!(
+            "Give each task its own value of {variable}: pass it to the coroutine as an argument."
         ),
         Remedy::BindLoopVariable { variable, .. } => format!(
             "Give each thread its own value of {variable}: pass it with args=({variable},), \
@@ -95,7 +106,7 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             locks,
             sites,
             picked_at_run_time,
-        } => order_locks(locks, &lines(sites), *picked_at_run_time),
+        } => order_locks(locks, actor, &lines(sites), *picked_at_run_time),
         Remedy::ReleaseBeforeJoin {
             lock, joined, join, ..
         } => {
@@ -139,7 +150,7 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             }
         }
         Remedy::RemoveOneJoin { joins } => format!(
-            "Threads cannot each wait for the other to end. Remove one of the waits on {}.",
+            "Two {actor}s cannot each wait for the other to end. Remove one of the waits on {}.",
             lines(joins)
         ),
         Remedy::UseWith {
@@ -202,7 +213,7 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             words::actor(*waiter)
         ),
         Remedy::FillBarrier { barrier } => {
-            format!("Make as many threads call {barrier}.wait() as it has parties, on every path.")
+            format!("Make as many {actor}s call {barrier}.wait() as it has parties, on every path.")
         }
 
         Remedy::TryWithoutWaiting { check, call, end } => {
@@ -226,10 +237,10 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
         ),
         Remedy::SendSentinels { queue } => format!(
             "When the work is over, put one sentinel, such as None, in {queue} for each \
-             thread that reads it, and have the thread stop at it."
+             {actor} that reads it, and have the {actor} stop at it."
         ),
         Remedy::KeepTaking { queue } => format!(
-            "Keep a thread taking from {queue} until the last put(), or give {queue} more \
+            "Keep a {actor} taking from {queue} until the last put(), or give {queue} more \
              room."
         ),
         Remedy::UseSecondPool { pool, submit } => format!(
@@ -243,12 +254,12 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             loop_heads,
             backs_off: true,
         } => format!(
-            "In place of trying again on {}, have every thread take its locks in the same order, and \
+            "In place of trying again on {}, have every {actor} take its locks in the same order, and \
              wait for each.",
             lines(loop_heads)
         ),
         Remedy::BreakTie { loop_heads, .. } => format!(
-            "Break the tie on {}: let one thread keep its place while the others give way, or use a \
+            "Break the tie on {}: let one {actor} keep its place while the others give way, or use a \
              threading.Lock.",
             lines(loop_heads)
         ),
@@ -258,17 +269,17 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             lines(spins)
         ),
         Remedy::InitialiseBeforeStart { place, assigned } => format!(
-            "Give {place} its first value before the thread starts, and not{}. A \
+            "Give {place} its first value before the {actor} starts, and not{}. A \
              threading.Event suits a request to stop.",
             on(assigned)
         ),
         Remedy::DeclareGlobal { variable, assigned } => format!(
             "Line {} assigns a local variable called {variable}, which the loop cannot see. \
              Declare `global {variable}` in that function.",
-            assigned.line
+            Said(assigned.line)
         ),
         Remedy::AlwaysChange { place, spin } => format!(
-            "Make sure that some thread changes {place} on every path, so that the loop{} can end.",
+            "Make sure that some {actor} changes {place} on every path, so that the loop{} can end.",
             on(spin)
         ),
 
@@ -282,8 +293,54 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             advice(run, with)
         ),
         Remedy::WaitForThread { timer } => format!(
-            "Do not rely on the {}: wait for the other thread itself, with join() or an Event.",
-            remarks::timer_at(*timer)
+            "Do not rely on the {}: wait for the other {actor} itself, with {} or an Event.",
+            remarks::timer_at(*timer),
+            match run.usual_flavour() {
+                Flavour::Threading => "join()",
+                Flavour::Asyncio => "await",
+            }
+        ),
+
+        Remedy::AwaitInstead { call, on: None } => format!(
+            "Use `await asyncio.sleep(...)`{}. Give real work that blocks to asyncio.to_thread.",
+            on(call)
+        ),
+        Remedy::AwaitInstead {
+            call,
+            on: Some((object, kind)),
+        } => match twin(*kind) {
+            Some(twin) => format!(
+                "If only tasks use {object}, make it an asyncio.{twin} and await it{}. Otherwise make \
+                 the call through asyncio.to_thread.",
+                on(call)
+            ),
+            None => format!(
+                "Make the call{} through asyncio.to_thread, and await that.",
+                on(call)
+            ),
+        },
+        Remedy::SignalThroughLoop {
+            on: object,
+            call,
+            signal,
+        } => format!(
+            "Have the waiter's own loop do it{}: loop.call_soon_threadsafe({object}.{}).",
+            on(signal),
+            match call {
+                Call::Put => "put_nowait, item",
+                other => other.name(),
+            }
+        ),
+        Remedy::OutliveCancellation { lock, submit } => format!(
+            "If only tasks use {lock}, make it an asyncio.Lock. Otherwise, if the wait{} is cancelled, \
+             release {lock} once the job has taken it.",
+            on(submit)
+        ),
+        Remedy::UndoOnCancellation { change, awaited } => format!(
+            "Any await can be cancelled. Make the change{} after the await{}, or undo it in `except \
+             asyncio.CancelledError` and raise again.",
+            on(change),
+            on(awaited)
         ),
 
         Remedy::PassTargetProperly { .. } => {
@@ -295,7 +352,7 @@ pub fn advice(run: &Named<'_>, remedy: &Remedy) -> String {
             let check = format!("Check the logic that leads to {}", lines(&[*raised]));
             match certain {
                 true => format!("{check}. No lock will change this."),
-                false => format!("{check} first: it may not be a race at all."),
+                false => format!("{check}. No race was found behind it."),
             }
         }
     }
@@ -315,7 +372,8 @@ fn order(run: &Named<'_>, precedence: &Precedence, motive: &Motive) -> String {
         ),
         Motive::OrderMayMatter => format!(
             "A lock does not decide the order. If it matters, {how}. If not, sort the \
-             results, or give each thread its own slot."
+             results, or give each {} its own slot.",
+            run.actor()
         ),
     }
 }
@@ -340,7 +398,7 @@ fn means(precedence: &Precedence) -> String {
     }
 }
 
-fn order_locks(locks: &[Path], lines: &str, picked_at_run_time: bool) -> String {
+fn order_locks(locks: &[Path], actor: &str, lines: &str, picked_at_run_time: bool) -> String {
     let example = (locks.first().zip(locks.last())).map_or(String::new(), |(first, last)| {
         format!(": for example, always {first} before {last}")
     });
@@ -348,14 +406,27 @@ fn order_locks(locks: &[Path], lines: &str, picked_at_run_time: bool) -> String 
         true => " Where the locks are picked at run time, sort them by a fixed key first.",
         false => "",
     };
-    format!("Take the locks in the same order in every thread ({lines}){example}.{how}")
+    format!("Take the locks in the same order in every {actor} ({lines}){example}.{how}")
 }
 
 fn signal(on: &Path, kind: SyncKind) -> String {
     match kind {
         SyncKind::Event => format!("{on}.set()"),
         SyncKind::Condition => format!("{on}.notify()"),
-        SyncKind::Semaphore => format!("{on}.release()"),
+        SyncKind::Semaphore | SyncKind::Lock => format!("{on}.release()"),
         _ => format!("the code that completes {on}"),
     }
+}
+
+/// The class of asyncio's that does the same job.
+fn twin(kind: SyncKind) -> Option<&'static str> {
+    Some(match kind {
+        SyncKind::Lock => "Lock",
+        SyncKind::Condition => "Condition",
+        SyncKind::Event => "Event",
+        SyncKind::Semaphore => "Semaphore",
+        SyncKind::Barrier => "Barrier",
+        SyncKind::Queue => "Queue",
+        _ => return None,
+    })
 }

@@ -12,6 +12,7 @@ use super::summary::{summary, title};
 use super::waits::waits;
 use super::{backtrace, failure, words};
 use crate::diagnose::cause::Cause;
+use crate::diagnose::experiment::Effect;
 use crate::diagnose::{self, Case, Input, Timeline, surplus};
 
 /// The most lines of output that a finding keeps, and the most characters of each.
@@ -89,6 +90,7 @@ pub fn explain(input: &Input<'_>) -> Finding {
         files: (recording.files.iter().take(MOST_FILES))
             .map(|(name, text)| (name.clone(), text.chars().take(MOST_PRINTED.1).collect()))
             .collect(),
+        confirmed: diagnosis.overlap().and_then(|it| facts.effect_of(it)) == Some(Effect::Cures),
         orderly: matches!(diagnosis.cause, Cause::Order { .. }),
         frames_omitted: (stack.len() - backtrace.len()) as u32,
         backtrace,
@@ -123,7 +125,11 @@ pub fn outcome_story(source: &Source, recording: &Recording) -> Story {
 fn diff(case: &Case<'_>, run: &Named<'_>, story: &Story, schedule: &str) -> Option<Diff> {
     let passing = run.passing.as_deref()?;
     let prints = |run: &Named<'_>, other: &Named<'_>| match surplus(run, other).first() {
-        Some(line) => format!("prints {}", words::clip(&line.text, 60)),
+        Some(line) => {
+            let theirs = surplus(other, run).first().map(|it| it.text.as_str());
+            let alike = words::shared_start(&line.text, theirs.unwrap_or_default(), 60);
+            format!("prints {}", words::clip_from(&line.text, alike, 60))
+        }
         None if run.recording.files != other.recording.files => "leaves other files".into(),
         None if surplus(other, run).is_empty() => "prints in this order".into(),
         None => "prints less".into(),

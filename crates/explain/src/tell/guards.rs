@@ -75,7 +75,10 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
             "is only changed while holding {}",
             words::list(names(run, locks))
         ),
-        Protection::OwnItems => "has no lock, but each thread keeps to its own items".into(),
+        Protection::OwnItems => format!(
+            "has no lock, but each {} keeps to its own items",
+            words::actor(run.usual_flavour())
+        ),
         Protection::OnlyTasks => {
             "has no lock, but is only used by tasks, which switch only at an await".into()
         }
@@ -97,6 +100,7 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
             protected.protection,
             Protection::LosesUpdate { .. } | Protection::Unknown
         ),
+        loses_update: matches!(protected.protection, Protection::LosesUpdate { .. }),
         protection,
         lines: lines.into_iter().filter(|&line| line > 0).collect(),
         elsewhere: Vec::new(),

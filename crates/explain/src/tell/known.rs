@@ -42,6 +42,7 @@ fn meeting_places<'a>(run: &Timeline<'a>) -> BTreeSet<&'a str> {
 }
 
 fn sharing(run: &Timeline<'_>, guards: &[Guard]) -> String {
+    let actor = words::actor(run.usual_flavour());
     let unguarded = guards.iter().filter(|guard| guard.unguarded);
     let names: Vec<_> = unguarded
         .take(MOST_NAMED)
@@ -50,16 +51,16 @@ fn sharing(run: &Timeline<'_>, guards: &[Guard]) -> String {
     match (guards, &names[..]) {
         ([], _) => match Vec::from_iter(meeting_places(run)) {
             none if none.is_empty() => {
-                "As far as was seen, the threads share nothing that changes.".into()
+                format!("As far as was seen, the {actor}s share nothing that changes.")
             }
             few if few.len() <= MOST_NAMED => format!(
-                "As far as was seen, the threads share only {}.",
+                "As far as was seen, the {actor}s share only {}.",
                 words::list(few)
             ),
-            _ => "As far as was seen, the threads share only locks, queues and the like.".into(),
+            _ => format!("As far as was seen, the {actor}s share only locks, queues and the like."),
         },
         ([only], []) => format!("{} {}.", only.variable, only.protection),
-        (_, []) => "Each variable that the threads were seen to share has a guard.".into(),
+        (_, []) => format!("Each variable that the {actor}s were seen to share has a guard."),
         _ => format!("No one lock guards {}.", words::list(names)),
     }
 }

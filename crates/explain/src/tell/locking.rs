@@ -1,6 +1,6 @@
 //! The words for a remedy that puts code under a lock.
 
-use photofinish_report::recording::Flavour;
+use photofinish_report::recording::{Flavour, Path};
 
 use photofinish_report::lines::Said;
 
@@ -8,24 +8,30 @@ use super::named::Named;
 use super::words::{self, on_line};
 use crate::diagnose::remedy::{Alternative, Exclusion, Extent, Lapse, Lock, Region, Shortfall};
 
-const ONLY_THOSE_WHO_ASK: &str = "A lock only keeps out the threads that ask for it.";
+const ONLY_THOSE_WHO_ASK: &str = "A lock only keeps out those that ask for it.";
 
 pub fn guard(run: &Named<'_>, exclusion: &Exclusion) -> String {
     let Exclusion { place, region, .. } = exclusion;
-    let one = one_lock(&exclusion.lock);
+    let (one, actor) = (one_lock(&exclusion.lock), run.actor());
     let uses = || words::lines(rivals(exclusion).chain([region.first.line]));
     match (exclusion.extent, &exclusion.lock) {
         (Extent::Resume, _) => format!(
-            "A generator serves one thread at a time. Hold {one} around each use of {place}, \
+            "A generator serves one {actor} at a time. Hold {one} around each use of {place}, \
              on {}.",
             uses()
         ),
-        (Extent::Use, _) => format!(
-            "Let only one thread at a time use {place}: hold {one} around {}.",
+        (Extent::Use, _) if *place == Path::default() => {
+            format!(
+                "Let only one {actor} at a time make that call: hold {one} around {}.",
+                uses()
+            )
+        }
+        (Extent::Use, Lock::New(..)) => format!(
+            "Let only one {actor} at a time use {place}: hold {one} around {}.",
             uses()
         ),
         (Extent::ReadsAndUpdate(update), Lock::New(_, Shortfall::NoLock)) => format!(
-            "Hold {one} across the reads on {}, and across the update on {}.",
+            "Hold {one} across the reading on {}, and across the update on {}.",
             ends(*region),
             ends(update)
         ),
@@ -34,21 +40,37 @@ pub fn guard(run: &Named<'_>, exclusion: &Exclusion) -> String {
     }
 }
 
+pub fn in_place_of(flags: &[Path], exclusion: &Exclusion) -> String {
+    let Region { first, last, .. } = exclusion.region;
+    let cover = match first.line == last.line {
+        true => format!("around {}", ends(exclusion.region)),
+        false => format!("from line {} to line {}", Said(first.line), Said(last.line)),
+    };
+    format!(
+        "Use {} in place of {}, and hold it {cover}.",
+        one_lock(&exclusion.lock),
+        words::list(flags.iter().map(Path::to_string))
+    )
+}
+
 pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative) -> String {
     let (place, one) = (&exclusion.place, one_lock(&exclusion.lock));
-    let line = exclusion.region.first.line;
+    let (line, actor) = (exclusion.region.first.line, run.actor());
     match alternative {
         Alternative::ReadOnce => format!(
             "{} Or read {place} once, into a local copy.",
             guard(run, exclusion)
         ),
         Alternative::OwnCopyPerThread => format!(
-            "If each thread needs its own {place}, keep it in a local variable or a \
-             threading.local. Otherwise, {}",
+            "If each {actor} needs its own {place}, keep it in a local variable or a {}. Otherwise, {}",
+            match run.usual_flavour() {
+                Flavour::Threading => "threading.local",
+                Flavour::Asyncio => "contextvars.ContextVar",
+            },
             words::mid_sentence(&guard(run, exclusion))
         ),
         Alternative::FillBeforeStart => format!(
-            "A cache takes no lock while it works out a value. Fill it before the threads \
+            "A cache takes no lock while it works out a value. Fill it before the {actor}s \
              start, or hold {one} around {}.",
             words::lines([line])
         ),
@@ -61,18 +83,18 @@ pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative
             guard(run, exclusion)
         ),
         Alternative::CatchAbsence => format!(
-            "Another thread can always get there after the check{}, so catch \
+            "Another {actor} can always get there after the check{}, so catch \
              FileNotFoundError{}. Or {}",
             on_line(line),
             on_line(exclusion.region.last.line),
             words::mid_sentence(&guard(run, exclusion))
         ),
         Alternative::OwnFilePerThread => format!(
-            "Give each thread a file name of its own, as tempfile.NamedTemporaryFile does. Or {}",
+            "Give each {actor} a file name of its own, as tempfile.NamedTemporaryFile does. Or {}",
             words::mid_sentence(&guard(run, exclusion))
         ),
         Alternative::OpenInEachThread => format!(
-            "Open {place} in each thread. Or {}",
+            "Open {place} in each {actor}. Or {}",
             words::mid_sentence(&guard(run, exclusion))
         ),
         Alternative::WriteWholeLines => format!(
@@ -82,6 +104,10 @@ pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative
         Alternative::ReplaceWholeFile => format!(
             "Write to a file with another name, close it, and move it to {place} with os.replace. \
              Or {}",
+            words::mid_sentence(&guard(run, exclusion))
+        ),
+        Alternative::PatchOnce => format!(
+            "There is only one {place} for all {actor}s, so replace it once, outside them. Or {}",
             words::mid_sentence(&guard(run, exclusion))
         ),
         Alternative::LoopOverCopy => format!(
@@ -95,6 +121,7 @@ pub fn guard_or(run: &Named<'_>, exclusion: &Exclusion, alternative: Alternative
 
 fn new_lock(run: &Named<'_>, exclusion: &Exclusion, why: &Shortfall) -> String {
     let (class, cover) = (lock_name(&exclusion.lock), cover(exclusion));
+    let actor = run.actor();
     let different = match why {
         Shortfall::NoLock | Shortfall::OnlyLibraryLocks => {
             return format!(
@@ -104,13 +131,15 @@ fn new_lock(run: &Named<'_>, exclusion: &Exclusion, why: &Shortfall) -> String {
         }
         Shortfall::AdmitsSeveral(lock) => {
             return format!(
-                "{lock} lets in more than one thread at a time. Hold one {class} {cover}."
+                "{lock} lets in more than one {actor} at a time. Hold one {class} {cover}."
             );
         }
         Shortfall::MadeEachTime(site) => {
             format!("Line {} makes a new lock each time", Said(site.line))
         }
-        Shortfall::Namesakes(lock) => format!("Each thread holds a different object called {lock}"),
+        Shortfall::Namesakes(lock) => {
+            format!("Each {actor} holds a different object called {lock}")
+        }
         Shortfall::DifferentLocks([(victim, own), (rival, theirs)]) => {
             format!(
                 "{} holds {own} but {} holds {theirs}",
@@ -120,7 +149,7 @@ fn new_lock(run: &Named<'_>, exclusion: &Exclusion, why: &Shortfall) -> String {
         }
     };
     format!(
-        "{different}, so neither thread keeps the other out. Make one lock for all, and hold \
+        "{different}, so neither {actor} keeps the other out. Make one lock for all, and hold \
          it {cover}."
     )
 }
@@ -132,10 +161,22 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
             let lines = words::lines(rivals(exclusion));
             return format!("Hold {lock} around {lines} too. {ONLY_THOSE_WHO_ASK}");
         }
-        Lapse::VictimSkipsIt => return format!("Hold {lock} {cover} too. {ONLY_THOSE_WHO_ASK}"),
+        Lapse::VictimSkipsIt => {
+            let cover = match exclusion.extent {
+                Extent::ReadsAndUpdate(_) => stretch(exclusion.region, Extent::FirstToLastRead),
+                _ => cover,
+            };
+            return format!("Hold {lock} {cover} too. {ONLY_THOSE_WHO_ASK}");
+        }
         Lapse::TakenAfter(site) => format!("Line {} runs before {lock} is taken", Said(site.line)),
         Lapse::ReleasedBefore(site) => {
             format!("Line {} runs after {lock} is released", Said(site.line))
+        }
+        Lapse::TakenByCallees => {
+            return format!(
+                "Each call holds {lock}, but it is released between them. Make it a \
+                 threading.RLock, and hold it {cover} too."
+            );
         }
         Lapse::ReleasedBetween => {
             format!("Each step holds {lock}, but it is released between them")
@@ -162,7 +203,7 @@ fn stretch(region: Region, extent: Extent) -> String {
     let (from, to) = match extent {
         Extent::ReadsAndUpdate(update) => {
             return format!(
-                "across both the reads on {} and the update on {}",
+                "across both the reading on {} and the update on {}",
                 ends(region),
                 ends(update)
             );
@@ -174,6 +215,23 @@ fn stretch(region: Region, extent: Extent) -> String {
                 on_line(last)
             );
         }
+        // Its ends are in other functions, where no one block could hold both.
+        _ if let Some(calls) = region
+            .statements
+            .filter(|it| !it.covers(region.first.span) || !it.covers(region.last.span)) =>
+        {
+            return match calls.line == calls.end_line {
+                true => format!("around {}", words::lines([calls.line])),
+                false => format!(
+                    "from line {} to line {}",
+                    Said(calls.line),
+                    Said(calls.end_line)
+                ),
+            };
+        }
+        Extent::PatchToRestore if first == last => {
+            return format!("around the whole block that begins{}", on_line(first));
+        }
         _ if first == last => return around(),
         Extent::Loop | Extent::Use | Extent::Resume => return around(),
         Extent::ReadToWrite => ("the read", "the write"),
@@ -183,6 +241,7 @@ fn stretch(region: Region, extent: Extent) -> String {
         Extent::CheckToAction => ("the check", "the action"),
         Extent::LookupToStore => ("the lookup", "the store"),
         Extent::WriteToLastUse => ("the write", "its last use"),
+        Extent::PatchToRestore => ("saving the old value", "putting it back"),
         Extent::WriteToRead => ("the write", "the read"),
     };
     format!("from {from}{} to {to}{}", on_line(first), on_line(last))

@@ -1,7 +1,7 @@
 //! A run that is paused between two steps.
 
 use photofinish_report::moment::{Moment, Runner, Shared, Status};
-use photofinish_report::recording::{Op, Recording, State, ThreadIndex, ValueKind};
+use photofinish_report::recording::{Call, Op, Path, Recording, State, ThreadIndex, ValueKind};
 use photofinish_report::source::Source;
 
 use super::named::Named;
@@ -30,32 +30,11 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
         .collect();
     latest.reverse();
 
-    let mut variables: Vec<Shared> = Vec::new();
-    for at in (0..run.events.len()).filter(|&at| run.is_data(at) && holds_data(run, at)) {
-        let Some(value) = &run.events[at].value else {
-            continue;
-        };
-        let changed = is_latest(at) && run.events[at].op == Op::Write;
-        let value = words::clip(&value.text, 200);
-        let room = variables.len() < MOST_VARIABLES;
-        match variables
-            .iter_mut()
-            .find(|variable| variable.name == run.what(at))
-        {
-            Some(known) => (known.value, known.changed) = (value, known.changed || changed),
-            None if room => variables.push(Shared {
-                name: run.what(at).into(),
-                value,
-                changed,
-            }),
-            None => {}
-        }
-    }
     let output = &recording.output[recording.output.len().saturating_sub(MOST_OUTPUT)..];
     Moment {
         threads: run.threads().map(|thread| runner(run, thread)).collect(),
         latest,
-        variables,
+        variables: variables(run, is_latest),
         output: output
             .iter()
             .map(|line| words::clip(&line.text, 2000))
@@ -65,6 +44,49 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
             .collect(),
         ..Moment::default()
     }
+}
+
+/// The last value that was seen of each, less those that a later change has overtaken.
+fn variables(run: &Named<'_>, is_latest: impl Fn(usize) -> bool) -> Vec<Shared> {
+    let mut seen: Vec<(Path, Shared)> = Vec::new();
+    let global = |path: &Path| {
+        let mut all = run.recording.globals.iter();
+        all.find(|it| path.parts.is_empty() && it.name == path.root)
+    };
+    for at in (0..run.events.len()).filter(|&at| run.is_data(at) && run.is_named(at)) {
+        let path = run.path(at);
+        if run.changes(at) {
+            let is_kin = |other: &Path| path.beyond(other).or(other.beyond(&path)).is_some();
+            let is_gone =
+                |other: &Path| *other != path || run.calls(at, Call::Del) && !run.is_whole(at);
+            seen.retain(|(other, _)| !(is_kin(other) && is_gone(other)) || global(other).is_some());
+        }
+        let Some(value) = run.events[at]
+            .value
+            .as_deref()
+            .filter(|_| holds_data(run, at))
+        else {
+            continue;
+        };
+        // A global's object may have changed through any other name.
+        let value = global(&path).map_or(value, |it| &it.value);
+        let changed = is_latest(at) && run.events[at].op == Op::Write;
+        let value = words::clip(&value.text, 200);
+        let room = seen.len() < MOST_VARIABLES;
+        match seen.iter_mut().find(|(known, _)| *known == path) {
+            Some((_, known)) => (known.value, known.changed) = (value, known.changed || changed),
+            None if room => seen.push((
+                path,
+                Shared {
+                    name: run.what(at).into(),
+                    value,
+                    changed,
+                },
+            )),
+            None => {}
+        }
+    }
+    seen.into_iter().map(|(_, variable)| variable).collect()
 }
 
 /// It is the script's, and no function, class, module, thread or lock, nor a list of such.
@@ -83,7 +105,20 @@ fn runner(run: &Named<'_>, thread: ThreadIndex) -> Runner {
         .iter()
         .find(|frame| frame.library.is_none())
         .map(|frame| frame.span);
+    let failed = run
+        .recording
+        .failure
+        .as_ref()
+        .filter(|it| it.thread == thread);
+    let has_begun = thread.0 == 0 || !run.events_of(thread).is_empty();
     let (status, state) = match &recorded.state {
+        _ if let Some(failed) = failed => (
+            Status::Done,
+            format!("has raised {}", failed.exception.class),
+        ),
+        State::Ready if recorded.stack.is_empty() && has_begun => {
+            (Status::Ready, "can go on".into())
+        }
         State::Ready if recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
         State::Spinning { .. } => (Status::Ready, "loops, waiting for a change".into()),
         State::Ready => (Status::Ready, "can go on".into()),

@@ -40,6 +40,11 @@ impl<'a> Named<'a> {
         }
     }
 
+    /// "thread", or "task" in a script that has no others.
+    pub fn actor(&self) -> &'static str {
+        words::actor(self.usual_flavour())
+    }
+
     pub fn full_name(&self, thread: ThreadIndex) -> &str {
         &self.names[thread.0 as usize].0
     }

@@ -34,6 +34,11 @@ pub fn note(run: &Named<'_>, note: &Note) -> String {
             run.party(unready.author),
             readied(unready)
         ),
+        Note::PassesToo => "gets through too, after".into(),
+        Note::PatchesToo => "overlaps the replacement in".into(),
+        Note::RestoresPatch => "puts back the replacement from".into(),
+        Note::LoopNotWoken => "the waiter's loop is not woken".into(),
+        Note::StopsLoop => "no other task runs meanwhile".into(),
         Note::TimesOut => "the time runs out".into(),
         Note::NeverReleased => "never released".into(),
         Note::HeldDuringWait => "still held during the wait".into(),

@@ -1,6 +1,6 @@
 //! What a run adds to the cross-references: the threads that reached each expression, and the calls.
 
-use photofinish_report::recording::{Recording, Span};
+use photofinish_report::recording::{Recording, Span, ValueKind};
 use photofinish_report::source::Source;
 use photofinish_report::xref::{Call, Observed, Visit};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,7 +24,11 @@ pub fn observe(observed: &mut Observed, recording: &Recording) {
         .collect();
     run.each_with_locks(|at, held| {
         let event = &run.events[at];
-        if event.library || event.span.line == 0 || !run.is_data(at) {
+        // The span of a `def` or a `class` takes in its whole body, which has not run.
+        let defines = run.changes(at)
+            && event.span.end_line > event.span.line
+            && run.value_kind(at).is_none_or(|it| it == ValueKind::Code);
+        if event.library || event.span.line == 0 || !run.is_data(at) || defines {
             return;
         }
         let locks = || held.iter().map(|section| &run.place(section.lock).name);

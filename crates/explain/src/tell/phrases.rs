@@ -31,6 +31,7 @@ pub fn access(run: &Named<'_>, at: usize) -> String {
         Op::Acquire => format!("takes {what}"),
         Op::Release if event.raised => format!("cannot release {what}"),
         Op::Release => format!("releases {what}"),
+        Op::GiveUp if run.is_cancellation(at) => "is cancelled".into(),
         Op::GiveUp => format!("gives up on {what}"),
         Op::Wait => format!("waits for {what}"),
         Op::Wake if event.raised => format!("the wait for {what} fails"),
@@ -91,7 +92,9 @@ fn on_data(run: &Named<'_>, at: usize) -> String {
             run.call(at).map_or("it", Call::name)
         ),
         _ if event.raised => format!("W {what}: not there"),
-        _ if run.calls(at, Call::Del) && !whole => format!("W {what} is deleted"),
+        _ if matches!(run.call(at), Some(Call::Del | Call::DelAttr)) && !whole => {
+            format!("W {what} is deleted")
+        }
         _ => format!("W {holding}"),
     }
 }
@@ -104,6 +107,9 @@ fn signal(run: &Named<'_>, at: usize) -> String {
             Some(ValueKind::Integer(woken)) => format!("notifies {what}, waking {woken}"),
             _ => format!("notifies {what}"),
         },
+        (Some(Call::Cancel), _) if let Some(task) = run.task_of(at) => {
+            format!("cancels {}", run.name(task))
+        }
         (Some(Call::Set), _) => format!("sets {what}"),
         (Some(Call::Put), Some(item)) => format!("puts {} in {what}", in_step(item)),
         (Some(Call::TaskDone), _) => format!("marks an item of {what} done"),

@@ -3,10 +3,9 @@
 use photofinish_report::Gil;
 use photofinish_report::recording::Delay;
 
-use super::files;
 use super::named::Named;
+use super::summary::{contrast, endless, summary};
 use super::words::{self, on_line};
-use crate::diagnose::cause::{Contrast, Difference};
 use crate::diagnose::remedy::Timer;
 use crate::diagnose::{Facts, Remark};
 
@@ -30,9 +29,14 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
             on_line(line),
             run.what(read)
         ),
+        Remark::LeadsTo(ref seen) => format!("What comes of it: {}", summary(run, seen)),
         Remark::UsuallyLosesUpdates => {
             "Updates are lost in that other run too: the timing only changes how many, or \
              which."
+                .into()
+        }
+        Remark::RightOnlyWhenLate => {
+            "This is the run in which every thread is on time. In that other, one is held up."
                 .into()
         }
         Remark::StoppedAtLoss => {
@@ -55,39 +59,6 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
             "Tasks share one thread, but each await lets another task run.".into()
         }
     }
-}
-
-pub fn contrast(contrast: &Contrast) -> String {
-    let quote = |line: &String| format!("\"{}\"", words::clip(line, 60));
-    if let Difference::File(name) | Difference::LinesOfFile(name) = &contrast.kind {
-        return files::contrast(name, contrast);
-    }
-    match (
-        contrast.extra.as_ref().map(quote),
-        contrast.lacking.as_ref().map(quote),
-    ) {
-        (Some(first), Some(later)) if contrast.kind == Difference::OrderOfLines => {
-            format!("This run prints {first} where another prints {later} first.")
-        }
-        (Some(extra), Some(lacking)) => {
-            format!("This run prints {extra} where another prints {lacking}.")
-        }
-        (Some(extra), None) => format!("This run prints an extra line, {extra}."),
-        (None, Some(lacking)) => {
-            format!("This run leaves out a line, {lacking}, that another prints.")
-        }
-        (None, None) => "What the script prints depends on the schedule.".into(),
-    }
-}
-
-pub fn endless(run: &Named<'_>, last: Option<usize>) -> String {
-    let going = last.map_or(String::new(), |at| match run.recording.threads.len() {
-        many @ 1000.. => format!(", having started {}", words::count(many - 1, "thread")),
-        _ => format!(", with {} still running{}", run.who(at), run.on_line(at)),
-    });
-    format!(
-        "This run seems never to end: it was stopped long after other runs had finished{going}."
-    )
 }
 
 fn late_loop(delay: &Delay) -> String {

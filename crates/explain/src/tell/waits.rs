@@ -89,10 +89,11 @@ pub fn awaited(run: &Named<'_>, on: PlaceIndex, call: &Call) -> String {
         (Call::Join, Some(SyncKind::Queue)) => format!("every item of {name} to be marked done"),
         (_, Some(SyncKind::Event)) => format!("{name} to be set"),
         (_, Some(SyncKind::Condition)) => format!("{name} to be notified"),
-        (_, Some(SyncKind::Barrier)) => format!("more threads to reach {name}"),
-        (_, Some(SyncKind::Semaphore)) => format!("{name} to be released"),
+        (_, Some(SyncKind::Barrier)) => format!("more {}s to reach {name}", run.actor()),
+        (_, Some(SyncKind::Semaphore | SyncKind::Lock)) => format!("{name} to be released"),
         (_, Some(SyncKind::EventLoop)) => "its event loop to have something to do".into(),
         (_, Some(SyncKind::Executor)) => format!("the jobs of {name} to finish"),
+        (_, Some(SyncKind::Future)) if !run.place(on).named => "a result".into(),
         (_, Some(SyncKind::Future | SyncKind::Thread)) => format!("the result of {name}"),
         _ => name.clone(),
     }

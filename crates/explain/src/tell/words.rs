@@ -113,6 +113,30 @@ pub fn clip(text: &str, most: usize) -> String {
     line.chars().take(most - 1).chain(['…']).collect()
 }
 
+/// How many characters to leave off two lines, so that the first `most` of the rest show a difference.
+pub fn shared_start(one: &str, other: &str, most: usize) -> usize {
+    let alike = one
+        .chars()
+        .zip(other.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    match alike + most / 4 > most && one.chars().count().max(other.chars().count()) > most {
+        true => alike - most / 2,
+        false => 0,
+    }
+}
+
+/// As [`clip`], after leaving off the first `skipped` characters.
+pub fn clip_from(text: &str, skipped: usize, most: usize) -> String {
+    match skipped {
+        0 => clip(text, most),
+        _ => clip(
+            &format!("…{}", String::from_iter(text.chars().skip(skipped))),
+            most,
+        ),
+    }
+}
+
 /// As [`clip`], but a container or an object loses whole items, and keeps its closing bracket.
 pub fn clip_value(text: &str, most: usize) -> String {
     abridge(text, most).unwrap_or_else(|| clip(text, most))

@@ -25,7 +25,10 @@ struct Nesting<'a> {
 }
 
 pub fn patches<'a>(script: &'a Script<'a>, clues: &Clues, sites: &[Site]) -> Vec<Patch> {
-    let outers: Vec<_> = sites.iter().filter_map(|it| Taking::at(script, it.span)).collect();
+    let outers: Vec<_> = sites
+        .iter()
+        .filter_map(|it| Taking::at(script, it.span))
+        .collect();
     let waits = (clues.uses.iter())
         .filter(|it| it.op == Op::Wait && sites.iter().any(|site| site.span == it.span()));
     let mut nestings: Vec<Nesting<'_>> = waits
@@ -39,26 +42,56 @@ pub fn patches<'a>(script: &'a Script<'a>, clues: &Clues, sites: &[Site]) -> Vec
     // What is written last is likelier to be what strayed from the order.
     nestings.sort_by_key(|it| std::cmp::Reverse(it.outer.lock.start()));
     nestings.dedup_by_key(|it| it.outer.lock.start());
-    let turned = nestings.iter().filter(|_| nestings.len() > 1).map(|it| turned_round(script, it));
-    turned.chain([sorted(script, &nestings)]).flatten().collect()
+    let turned = nestings
+        .iter()
+        .filter(|_| nestings.len() > 1)
+        .map(|it| turned_round(script, it));
+    turned
+        .chain([sorted(script, &nestings)])
+        .flatten()
+        .collect()
 }
 
 /// `call` is the inner taking, or a call that leads to it.
-fn nesting<'a>(script: &Script<'a>, outer: Taking<'a>, inner: Taking<'a>, call: TextRange) -> Option<Nesting<'a>> {
+fn nesting<'a>(
+    script: &Script<'a>,
+    outer: Taking<'a>,
+    inner: Taking<'a>,
+    call: TextRange,
+) -> Option<Nesting<'a>> {
     let is_direct = inner.statement.range().contains(call.start());
-    let end = if is_direct { inner.lock.start() } else { call.start() };
+    let end = if is_direct {
+        inner.lock.start()
+    } else {
+        call.start()
+    };
     (outer.lock.end() <= end && script.in_one_function(outer.lock.start(), end)).then_some(())?;
-    let (between, text) = (TextRange::new(outer.lock.start(), end), script.text_of(inner.lock));
+    let (between, text) = (
+        TextRange::new(outer.lock.start(), end),
+        script.text_of(inner.lock),
+    );
     let spelling = match root_name(inner.lock)? {
-        _ if is_direct => script.is_known_before(inner.lock, between).then(|| text.into())?,
+        _ if is_direct => script
+            .is_known_before(inner.lock, between)
+            .then(|| text.into())?,
         "self" => {
-            let object = script.expressions_in(call).find_map(MethodCall::of)?.receiver;
+            let object = script
+                .expressions_in(call)
+                .find_map(MethodCall::of)?
+                .receiver;
             script.is_known_before(object, between).then_some(())?;
             text.replacen("self", script.text_of(object), 1)
         }
-        root => script.scope_of(root, inner.lock.start()).is_none().then(|| text.into())?,
+        root => script
+            .scope_of(root, inner.lock.start())
+            .is_none()
+            .then(|| text.into())?,
     };
-    Some(Nesting { outer, inner: is_direct.then_some(inner), spelling })
+    Some(Nesting {
+        outer,
+        inner: is_direct.then_some(inner),
+        spelling,
+    })
 }
 
 impl<'a> Nesting<'a> {
@@ -70,10 +103,14 @@ impl<'a> Nesting<'a> {
             Stmt::With(_) => None,
             _ => script.after(outer.statement).first(),
         };
-        let is_alike = |inner: &Taking<'_>| inner.statement.is_with_stmt() == outer.statement.is_with_stmt();
+        let is_alike =
+            |inner: &Taking<'_>| inner.statement.is_with_stmt() == outer.statement.is_with_stmt();
         let inner = self.inner.filter(is_alike);
         let is_next = |inner: &Taking<'_>| {
-            [Some(outer.statement), next].iter().flatten().any(|it| it.range() == inner.statement.range())
+            [Some(outer.statement), next]
+                .iter()
+                .flatten()
+                .any(|it| it.range() == inner.statement.range())
         };
         if let Some(inner) = inner.filter(is_next) {
             draft.replace(outer.lock, first);
@@ -86,7 +123,10 @@ impl<'a> Nesting<'a> {
             return self.inner.map_or(Some(()), |inner| inner.remove(draft));
         }
         let taking = script.text_of(outer.statement);
-        draft.put_before(outer.statement, &taking.replacen(script.text_of(outer.lock), first, 1))?;
+        draft.put_before(
+            outer.statement,
+            &taking.replacen(script.text_of(outer.lock), first, 1),
+        )?;
         if script.text_of(outer.lock) != second {
             draft.replace(outer.lock, second);
         }
@@ -100,7 +140,11 @@ fn turned_round<'a>(script: &'a Script<'a>, nesting: &Nesting<'a>) -> Option<Pat
     nesting.take(&mut draft, first, second)?;
     let place = script.whereabouts(nesting.outer.lock.start());
     let advice = format!("Take {first} before {second} {place}, as the other threads do.");
-    Some(draft.into_patch(Outcomes::Fewer, format!("Take {first} before {second}"), advice))
+    Some(draft.into_patch(
+        Outcomes::Fewer,
+        format!("Take {first} before {second}"),
+        advice,
+    ))
 }
 
 fn sorted<'a>(script: &'a Script<'a>, nestings: &[Nesting<'a>]) -> Option<Patch> {
@@ -108,7 +152,11 @@ fn sorted<'a>(script: &'a Script<'a>, nestings: &[Nesting<'a>]) -> Option<Patch>
     let first = script.fresh_name(&["first", "first_lock"]);
     let second = script.fresh_name(&["second", "second_lock"]);
     for nesting in nestings {
-        let locks = format!("{}, {}", script.text_of(nesting.outer.lock), nesting.spelling);
+        let locks = format!(
+            "{}, {}",
+            script.text_of(nesting.outer.lock),
+            nesting.spelling
+        );
         let code = format!("{first}, {second} = sorted(({locks}), key=id)");
         draft.put_before(nesting.outer.statement, &code)?;
         nesting.take(&mut draft, &first, &second)?;
@@ -120,5 +168,9 @@ fn sorted<'a>(script: &'a Script<'a>, nestings: &[Nesting<'a>]) -> Option<Patch>
         nesting.spelling,
         script.whereabouts(nesting.outer.lock.start())
     );
-    Some(draft.into_patch(Outcomes::Fewer, "Take the locks in one order".into(), advice))
+    Some(draft.into_patch(
+        Outcomes::Fewer,
+        "Take the locks in one order".into(),
+        advice,
+    ))
 }

@@ -2,16 +2,17 @@
 
 use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Lock};
+use photofinish_explain::words;
 use photofinish_report::recording::{Flavour, Op, Path};
-use ruff_python_ast::Expr;
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::home::{Home, Kind, homes};
+use super::home::{Home, homes};
 use super::sections::{Chooser, Guarded};
 use super::taking::{Taking, with_header};
 use crate::draft::Draft;
-use crate::expression::{callee, last_name, negation, root_name};
-use crate::patch::{Outcomes, Patch};
+use crate::expression::{assignment, callee, last_name, negation, root_name};
+use crate::patch::{Guarding, Means, Outcomes, Patch};
 use crate::script::{Script, Section, extent};
 
 pub fn patches<'a>(
@@ -21,8 +22,18 @@ pub fn patches<'a>(
     made: &[String],
 ) -> Vec<Patch> {
     let guard = |existing, is_async| {
-        let chooser = Chooser { script, clues, existing, is_async };
-        Some(Guard { script, exclusion, is_async, sections: chooser.choose(exclusion)? })
+        let chooser = Chooser {
+            script,
+            clues,
+            existing,
+            is_async,
+        };
+        Some(Guard {
+            script,
+            exclusion,
+            is_async,
+            sections: chooser.choose(exclusion)?,
+        })
     };
     let mut all = Vec::new();
     let is_async = match &exclusion.lock {
@@ -41,9 +52,13 @@ pub fn patches<'a>(
     if let Some(guard) = guard(None, is_async).filter(|_| all.is_empty()) {
         let users: Vec<TextRange> = guard.sections.iter().map(Ranged::range).collect();
         for (rank, home) in homes(script, &exclusion.place, &users).iter().enumerate() {
-            let spare = spare_lock(script, home, made).and_then(|name| guard.with_spare(home, name));
+            let spare =
+                spare_lock(script, home, made).and_then(|name| guard.with_spare(home, name));
             let patches = spare.into_iter().chain(guard.with_new(home));
-            all.extend(patches.map(|patch| Patch { handicap: 4 * rank, ..patch }));
+            all.extend(patches.map(|patch| Patch {
+                handicap: 4 * rank,
+                ..patch
+            }));
         }
     }
     all
@@ -52,13 +67,17 @@ pub fn patches<'a>(
 /// A lock that lives there already, and that was either meant for this or never used.
 fn spare_lock<'a>(script: &Script<'a>, home: &Home<'a>, made: &[String]) -> Option<&'a str> {
     let is_unused = |name: &str| {
-        let mut uses = script.expressions.iter().filter(|it| last_name(it) == Some(name));
+        let mut uses = script
+            .expressions
+            .iter()
+            .filter(|it| last_name(it) == Some(name));
         uses.nth(1).is_none()
     };
     let is_lock = |value: &Expr| matches!(callee(value), Some("Lock" | "RLock"));
     let mut neighbours = home.neighbours(script);
     let found = neighbours.find(|&(name, value)| {
-        made.iter().any(|it| it == name) || is_lock(value) && (home.is_on_object() || is_unused(name))
+        made.iter().any(|it| it == name)
+            || is_lock(value) && (home.is_on_object() || is_unused(name))
     });
     found.map(|(name, _)| name)
 }
@@ -74,33 +93,38 @@ impl<'a> Guard<'a> {
     fn with_existing(&self, lock: &Path, takings: &[Taking<'a>]) -> Option<Patch> {
         let spell = |section: &Guarded<'_>| self.spelling(lock, takings, section.range());
         let spellings: Vec<String> = self.sections.iter().map(spell).collect::<Option<_>>()?;
-        let title = format!("Hold {} {}", spellings[0], self.scope());
-        self.finish(Draft::new(self.script), &spellings, title)
+        self.finish(Draft::new(self.script), &spellings, None)
     }
 
     fn with_spare(&self, home: &Home<'a>, name: &str) -> Option<Patch> {
         let spellings = Vec::from_iter(home.prefixes.iter().map(|it| format!("{it}{name}")));
-        let title = format!("Guard {} with {}", self.data(home), spellings[0]);
-        self.finish(Draft::new(self.script), &spellings, title)
+        self.finish(Draft::new(self.script), &spellings, None)
     }
 
     fn with_new(&self, home: &Home<'a>) -> Option<Patch> {
         let (mut draft, name) = (Draft::new(self.script), home.name(self.script, "lock"));
-        let module = if self.is_async { "asyncio" } else { "threading" };
+        let module = if self.is_async {
+            "asyncio"
+        } else {
+            "threading"
+        };
         home.declare(&mut draft, &name, module, "Lock")?;
         let spellings = Vec::from_iter(home.prefixes.iter().map(|it| format!("{it}{name}")));
-        let sort = if self.is_async { "an asyncio.Lock" } else { "a lock" };
-        let title = format!("Guard {} with {sort}", self.data(home));
-        let patch = self.finish(draft, &spellings, title)?;
-        Some(Patch { lock: Some(name), ..patch })
+        let sort = if self.is_async {
+            "an asyncio.Lock"
+        } else {
+            "a lock"
+        };
+        self.finish(draft, &spellings, Some(sort))
     }
 
-    fn data(&self, home: &Home<'_>) -> String {
+    /// A lock on an object guards that attribute of whichever object it is.
+    fn data(&self, lock: &str) -> String {
         let place = self.exclusion.place.without_item();
-        match home.kind {
-            Kind::Variable | Kind::Module => place.to_string(),
-            _ if place.parts.is_empty() => place.root,
-            _ => home.stem.clone(),
+        match place.attributes().next_back() {
+            Some(attribute) if lock.contains('.') => attribute.into(),
+            _ if place == Path::default() => "the shared call".into(),
+            _ => place.to_string(),
         }
     }
 
@@ -114,7 +138,9 @@ impl<'a> Guard<'a> {
             let scope = |at: TextRange| script.scope_of(root, at.start()).map(Ranged::range);
             let class = |at: TextRange| script.class(at.start()).map(Ranged::range);
             let is_alike = scope(part) == scope(it.lock.range())
-                || matches!(root, "self" | "cls") && scope(part).is_some() && class(part) == class(it.lock.range());
+                || matches!(root, "self" | "cls")
+                    && scope(part).is_some()
+                    && class(part) == class(it.lock.range());
             is_alike && script.is_known_before(it.lock, part)
         };
         let mut nearest_first: Vec<_> = takings.iter().filter(is_in_reach).collect();
@@ -124,58 +150,104 @@ impl<'a> Guard<'a> {
         }
         let on_object = lock.attributes().next_back().and_then(|name| {
             let homes = homes(script, &self.exclusion.place, &[part]);
-            let is_there = |home: &&Home<'_>| home.is_on_object() && home.neighbours(script).any(|(it, _)| it == name);
-            Some(format!("{}{name}", homes.iter().find(is_there)?.prefixes[0]))
+            let is_there = |home: &&Home<'_>| {
+                home.is_on_object() && home.neighbours(script).any(|(it, _)| it == name)
+            };
+            Some(format!(
+                "{}{name}",
+                homes.iter().find(is_there)?.prefixes[0]
+            ))
         });
         let is_global = script.scope_of(&lock.root, part.start()).is_none()
             && script.assigns(extent(script.body), &lock.root);
         on_object.or_else(|| is_global.then(|| lock.to_string()))
     }
 
-    fn scope(&self) -> &'static str {
-        match self.exclusion.extent {
-            Extent::ReadToWrite => "from the read to the write",
-            Extent::ReadToReset => "from the read to the reset",
-            Extent::ReadToLastUse => "from the read to its last use",
-            Extent::FirstToLastRead => "from the first read to the last",
-            Extent::CheckToAction => "from the check to the action",
-            Extent::LookupToStore => "from the lookup to the store",
-            Extent::WriteToRead => "from the write to the read",
-            Extent::ReadToClose => "until the file is closed",
-            Extent::WriteToLastUse => "from the write to its last use",
-            Extent::ReadsAndUpdate(_) => "across the reads, and across the update",
-            Extent::Loop => "around the loop and each change",
-            Extent::Use | Extent::Resume => "around each use",
-        }
+    fn scope(&self, data: &str) -> String {
+        let (from, to) = match self.exclusion.extent {
+            Extent::ReadToWrite => ("read", "the write"),
+            Extent::ReadToReset => ("read", "the reset"),
+            Extent::ReadToLastUse => ("read", "its last use"),
+            Extent::FirstToLastRead => ("first read", "the last"),
+            Extent::CheckToAction => ("check", "the action"),
+            Extent::LookupToStore => ("lookup", "the store"),
+            Extent::WriteToRead => ("write", "the read"),
+            Extent::ReadToClose => ("read", "its closing"),
+            Extent::WriteToLastUse => ("write", "its last use"),
+            Extent::PatchToRestore => ("replacing", "its return"),
+            Extent::ReadsAndUpdate(_) => return format!("both to read {data} and to update it"),
+            Extent::Loop => return format!("around the loop over {data}"),
+            Extent::Use | Extent::Resume => return format!("around each use of {data}"),
+        };
+        format!("from the {from} of {data} to {to}")
     }
 
-    fn finish(&self, mut draft: Draft<'a>, spellings: &[String], title: String) -> Option<Patch> {
+    /// `new` says what sort of lock the draft has brought in, if it has.
+    fn finish(
+        &self,
+        mut draft: Draft<'a>,
+        spellings: &[String],
+        new: Option<&str>,
+    ) -> Option<Patch> {
         let mut places = Vec::new();
         for (&section, lock) in self.sections.iter().zip(spellings) {
-            self.hold(&mut draft, section, lock)?;
-            places.push(self.script.whereabouts(section.start()));
+            if !self.is_held(section, lock) {
+                self.hold(&mut draft, section, lock)?;
+                places.push(self.script.whereabouts(section.start()));
+            }
         }
         places.dedup();
+        let (lock, data) = (&spellings[0], self.data(&spellings[0]));
+        let title = format!("Guard {data} with {}", new.unwrap_or(lock));
+        let others = if places.len() > 1 {
+            ", and around its other changes"
+        } else {
+            ""
+        };
         let advice = format!(
-            "Hold {} {} of {}, {}.",
-            spellings[0],
-            self.scope(),
-            self.exclusion.place.without_item(),
-            places.join(" and ")
+            "Hold {lock} {}{others}, {}.",
+            self.scope(&data),
+            words::list(&places)
         );
-        Some(draft.into_patch(Outcomes::Fewer, title, advice))
+        let guarding = Guarding {
+            lock: lock.rsplit('.').next()?.into(),
+            spelling: lock.clone(),
+            is_new: new.is_some(),
+            data,
+            places,
+        };
+        let patch = draft.into_patch(Outcomes::Fewer, title, advice);
+        Some(Patch {
+            means: Means::Lock(guarding),
+            ..patch
+        })
+    }
+
+    /// The takings of the lock in the function of `part`.
+    fn takings(&self, part: TextRange, lock: &str) -> Vec<Taking<'a>> {
+        let mut all = Taking::all_in(self.script, extent(self.script.body), lock);
+        all.retain(|it| {
+            self.script
+                .in_one_function(it.statement.start(), part.start())
+        });
+        all
+    }
+
+    fn is_held(&self, guarded: Guarded<'_>, lock: &str) -> bool {
+        let part = guarded.range();
+        self.takings(part, lock)
+            .iter()
+            .any(|it| it.covers(self.script, part))
     }
 
     fn hold(&self, draft: &mut Draft<'a>, guarded: Guarded<'a>, lock: &str) -> Option<()> {
         let (script, header) = (self.script, with_header(lock, self.is_async));
         let part = guarded.range();
-        let takings = Taking::all_in(script, extent(script.body), lock);
-        let is_here = |it: &Taking<'_>| script.in_one_function(it.statement.start(), part.start());
-        if takings.iter().any(|it| is_here(it) && it.covers(script, part)) {
-            return Some(());
+        if let Some(own) = own_lock(script, part) {
+            return own.replace(draft, lock);
         }
         let mut whole = part;
-        for taking in takings.into_iter().filter(is_here) {
+        for taking in self.takings(part, lock) {
             let Some(section) = taking.section(script) else {
                 continue;
             };
@@ -186,18 +258,56 @@ impl<'a> Guard<'a> {
         }
         let last = TextRange::empty(script.statements_in(whole).last()?.start());
         match guarded {
-            Guarded::Statements(_) => {
-                draft.wrap(script.section(TextRange::empty(whole.start()), last)?, &header)
-            }
+            Guarded::Statements(_) => draft.wrap(
+                script.section(TextRange::empty(whole.start()), last)?,
+                &header,
+            ),
             Guarded::Turn(turn, _) => {
                 let turn = turn.as_while_stmt()?;
                 let section = script.section(turn.body[0].range(), last)?;
                 script.stands_alone(section).then_some(())?;
-                let leave = format!("{header}\n\tif {}:\n\t\tbreak", negation(script, &turn.test));
+                let leave = format!(
+                    "{header}\n\tif {}:\n\t\tbreak",
+                    negation(script, &turn.test)
+                );
                 draft.replace(&*turn.test, "True");
                 draft.wrap(section, &leave)
             }
         }
+    }
+}
+
+/// A lock around `part` that each call makes for itself, and that so keeps nobody out.
+struct OwnLock<'a> {
+    taken: &'a Expr,
+    made: Option<&'a Stmt>,
+}
+
+fn own_lock<'a>(script: &Script<'a>, part: TextRange) -> Option<OwnLock<'a>> {
+    let around = script
+        .around(part.start())
+        .filter(|it| it.range().contains_range(part));
+    let mut takings = around
+        .take_while(|it| !it.is_function_def_stmt())
+        .flat_map(Taking::by);
+    takings.find_map(|Taking { statement, lock }| {
+        let is_new = |it: &Expr| matches!(callee(it), Some("Lock" | "RLock"));
+        let made = script.place_of(statement).0.iter().find(|it| {
+            assignment(it).is_some_and(|(target, value)| {
+                target.is_name_expr()
+                    && script.text_of(target) == script.text_of(lock)
+                    && is_new(value)
+            })
+        });
+        let made = made.filter(|it| script.function(it.start()).is_some());
+        (is_new(lock) || made.is_some()).then_some(OwnLock { taken: lock, made })
+    })
+}
+
+impl OwnLock<'_> {
+    fn replace(&self, draft: &mut Draft<'_>, lock: &str) -> Option<()> {
+        draft.replace(self.taken, lock);
+        self.made.map_or(Some(()), |made| draft.remove(made))
     }
 }
 

@@ -22,7 +22,10 @@ pub fn use_with<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
         None => rest,
     };
     // A release that only some paths reach leaves the rest of the block under the lock.
-    if releases.iter().all(|it| script.after(it).first().is_some_and(leaves)) {
+    if releases
+        .iter()
+        .all(|it| script.after(it).first().is_some_and(leaves))
+    {
         held = rest;
     }
     (!held.is_empty() && script.stands_alone(one(taking.statement))).then_some(())?;
@@ -36,7 +39,11 @@ pub fn use_with<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
         with_header(lock, taking.is_async()),
         script.whereabouts(taking.statement.start())
     );
-    Some(draft.into_patch(Outcomes::Unknown, format!("Release {lock} on every way out"), advice))
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Release {lock} on every way out"),
+        advice,
+    ))
 }
 
 fn leaves(statement: &Stmt) -> bool {
@@ -49,9 +56,11 @@ pub fn reentrant<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
     let lock = Taking::at(script, taken.span)?.lock;
     let name = last_name(lock.as_subscript_expr().map_or(lock, |it| &it.value))?;
     let classes_in = |statement: &&'a Stmt| -> Vec<&'a Expr> {
-        let is_made = assignment(statement).is_some_and(|(target, _)| last_name(target) == Some(name));
+        let is_made =
+            assignment(statement).is_some_and(|(target, _)| last_name(target) == Some(name));
         let all = script.expressions_in(statement.range());
-        all.filter(|it| is_made && last_name(it) == Some("Lock")).collect()
+        all.filter(|it| is_made && last_name(it) == Some("Lock"))
+            .collect()
     };
     let mut made: Vec<&Expr> = script.statements.iter().flat_map(classes_in).collect();
     let class_of = |it: &Expr| script.class(it.start()).map(Ranged::range);
@@ -63,7 +72,8 @@ pub fn reentrant<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
     (!made.is_empty()).then_some(())?;
     made.iter().for_each(|it| draft.replace(it, &class));
     let lock = script.text_of(lock);
-    let advice = format!("Make {lock} a threading.RLock, which the thread that holds it may take again.");
+    let advice =
+        format!("Make {lock} a threading.RLock, which the thread that holds it may take again.");
     Some(draft.into_patch(Outcomes::Unknown, format!("Make {lock} re-entrant"), advice))
 }
 
@@ -74,30 +84,48 @@ pub fn release_before<'a>(
     taken: Option<Site>,
     call: Site,
 ) -> Option<Patch> {
-    let calls = clues.uses.iter().filter(|it| it.span() == call.span && !it.held.is_empty());
-    let mut spans = calls.flat_map(|it| it.calls.iter().rev()).chain([&call.span]);
+    let calls = clues
+        .uses
+        .iter()
+        .filter(|it| it.span() == call.span && !it.held.is_empty());
+    let mut spans = calls
+        .flat_map(|it| it.calls.iter().rev())
+        .chain([&call.span]);
     let (taking, moved) = spans.find_map(|&span| {
         let part = script.range(span)?;
         let taking = match taken {
             Some(taken) => Taking::at(script, taken.span)?,
-            None => script.around(part.start()).skip(1).find_map(|it| Taking::by(it).pop())?,
+            None => script
+                .around(part.start())
+                .skip(1)
+                .find_map(|it| Taking::by(it).pop())?,
         };
         let body = match taking.statement {
             Stmt::With(it) => &it.body,
             _ => &taking.section(script)?[1..],
         };
-        let from = body.iter().position(|it| it.range().contains(part.start()))?;
+        let from = body
+            .iter()
+            .position(|it| it.range().contains(part.start()))?;
         (from > 0).then_some((taking, &body[from..]))
     })?;
     let mut draft = Draft::new(script);
     script.stands_alone(moved).then_some(())?;
     match taking.releases(script)[..] {
         [] => draft.dedent(extent(moved), taking.statement),
-        [release] if release.end() == extent(moved).end() => draft.move_before(one(release), &moved[0])?,
+        [release] if release.end() == extent(moved).end() => {
+            draft.move_before(one(release), &moved[0])?
+        }
         _ => return None,
     }
     let lock = script.text_of(taking.lock);
     let first = script.text_of(&moved[0]).lines().next()?;
-    let advice = format!("Release {lock} before `{first}` {}.", script.whereabouts(moved[0].start()));
-    Some(draft.into_patch(Outcomes::Unknown, format!("Release {lock} sooner"), advice))
+    let advice = format!(
+        "Release {lock} before `{first}` {}.",
+        script.whereabouts(moved[0].start())
+    );
+    let patch = draft.into_patch(Outcomes::Unknown, format!("Release {lock} sooner"), advice);
+    // A diff makes light of it, but each of these lines loses its lock.
+    let handicap = script.text_of(extent(moved)).lines().count();
+    Some(Patch { handicap, ..patch })
 }

@@ -39,11 +39,10 @@ pub enum Kind {
 
 /// The best first.
 pub fn homes<'a>(script: &Script<'a>, place: &Path, users: &[TextRange]) -> Vec<Home<'a>> {
-    let stem = stem(place);
     let global = |kind, after| Home {
         kind,
         after,
-        stem: stem.clone(),
+        stem: stem(place, kind),
         prefixes: vec![String::new(); users.len()],
     };
     let on_object = on_object(script, place, users).map(|(kind, after, prefixes)| Home {
@@ -55,8 +54,13 @@ pub fn homes<'a>(script: &Script<'a>, place: &Path, users: &[TextRange]) -> Vec<
     on_object.into_iter().chain(beside).collect()
 }
 
-fn stem(place: &Path) -> String {
-    let name = place.attributes().next_back().unwrap_or(&place.root);
+fn stem(place: &Path, kind: Kind) -> String {
+    let fits = |attribute: &&str| match kind {
+        Kind::Variable => false,
+        Kind::Module => !attribute.starts_with('_'),
+        _ => true,
+    };
+    let name = place.attributes().rfind(fits).unwrap_or(&place.root);
     let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && name.starts_with(|c: char| !c.is_numeric());
     if is_identifier { name } else { "shared" }.into()
@@ -75,7 +79,9 @@ fn binds(statement: &Stmt, is_target: impl Fn(&Expr) -> bool) -> bool {
 }
 
 fn binds_name(statement: &Stmt, name: &str) -> bool {
-    binds(statement, |it| it.as_name_expr().is_some_and(|it| it.id == name))
+    binds(statement, |it| {
+        it.as_name_expr().is_some_and(|it| it.id == name)
+    })
 }
 
 fn binds_attribute(statement: &Stmt, name: Option<&str>) -> bool {
@@ -90,17 +96,24 @@ fn binds_attribute(statement: &Stmt, name: Option<&str>) -> bool {
 fn variable<'a>(script: &Script<'a>, name: &str, users: &[TextRange]) -> Option<&'a Stmt> {
     let assigned = |block: &'a [Stmt]| block.iter().find(|it| binds_name(it, name));
     let is_shared = |function: &&ast::StmtFunctionDef| {
-        let is_inner = |user: &TextRange| !script.in_one_function(user.start(), function.body[0].start());
-        users.iter().all(|&user| function.range().contains_range(user)) && users.iter().any(is_inner)
+        let is_inner =
+            |user: &TextRange| !script.in_one_function(user.start(), function.body[0].start());
+        users
+            .iter()
+            .all(|&user| function.range().contains_range(user))
+            && users.iter().any(is_inner)
     };
-    let scope = script.scope_of(name, users.first()?.start()).filter(is_shared);
+    let scope = script
+        .scope_of(name, users.first()?.start())
+        .filter(is_shared);
     (scope.and_then(|function| assigned(&function.body))).or_else(|| assigned(script.body))
 }
 
 /// The last import or assignment before the first user.
 fn preamble<'a>(script: &Script<'a>, users: &[TextRange]) -> Option<&'a Stmt> {
     let first = users.iter().map(Ranged::start).min()?;
-    let is_plain = |it: &&Stmt| it.is_import_stmt() || it.is_import_from_stmt() || assignment(it).is_some();
+    let is_plain =
+        |it: &&Stmt| it.is_import_stmt() || it.is_import_from_stmt() || assignment(it).is_some();
     let earlier = script.body.iter().take_while(|it| it.end() <= first);
     earlier.filter(is_plain).last()
 }
@@ -112,23 +125,39 @@ fn on_object<'a>(
 ) -> Option<(Kind, &'a Stmt, Vec<String>)> {
     // One more attribute would show in what these give.
     let lists_attributes = |it: &&Expr| {
-        matches!(last_name(it), Some("vars" | "__dict__" | "__slots__" | "asdict" | "astuple" | "dir"))
+        matches!(
+            last_name(it),
+            Some("vars" | "__dict__" | "__slots__" | "asdict" | "astuple" | "dir")
+        )
     };
     if script.expressions.iter().any(lists_attributes) {
         return None;
     }
     let own = users.iter().find_map(|user| script.class(user.start()));
-    let classes = || own.into_iter().chain(script.statements.iter().filter_map(|it| it.as_class_def_stmt()));
+    let classes = || {
+        own.into_iter().chain(
+            script
+                .statements
+                .iter()
+                .filter_map(|it| it.as_class_def_stmt()),
+        )
+    };
     let by_attribute = place.attributes().rev().find_map(|attribute| {
         classes().find_map(|class| {
             let (kind, after) = set_up(class, Some(attribute))?;
-            let owners = users.iter().map(|&user| owner(script, class, Some(attribute), user));
+            let owners = users
+                .iter()
+                .map(|&user| owner(script, class, Some(attribute), user));
             Some((kind, after, owners.collect::<Option<_>>()?))
         })
     });
     // The data is the object itself, as with `self.start()` on a thread.
     by_attribute.or_else(|| {
-        let class = own.filter(|_| users.iter().all(|&user| !script.mentions(user, &place.root)))?;
+        let class = own.filter(|_| {
+            users
+                .iter()
+                .all(|&user| !script.mentions(user, &place.root))
+        })?;
         let (kind, after) = set_up(class, None).filter(|_| place.parts.is_empty())?;
         let owners = users.iter().map(|&user| owner(script, class, None, user));
         Some((kind, after, owners.collect::<Option<_>>()?))
@@ -139,17 +168,27 @@ fn on_object<'a>(
 fn set_up<'a>(class: &'a ast::StmtClassDef, attribute: Option<&str>) -> Option<(Kind, &'a Stmt)> {
     let mut methods = class.body.iter().filter_map(Stmt::as_function_def_stmt);
     if let Some(init) = methods.find(|it| it.name == *"__init__")
-        && let Some(at) = init.body.iter().position(|it| binds_attribute(it, attribute))
+        && let Some(at) = init
+            .body
+            .iter()
+            .position(|it| binds_attribute(it, attribute))
     {
-        let run = init.body[at..].iter().take_while(|it| binds_attribute(it, None));
+        let run = init.body[at..]
+            .iter()
+            .take_while(|it| binds_attribute(it, None));
         return Some((Kind::Instance, run.last()?));
     }
-    let declared = (class.body.iter()).find(|it| attribute.is_some_and(|name| binds_name(it, name)))?;
-    let is_dataclass = class.decorator_list.iter().any(|it| {
-        callee(&it.expression).or(last_name(&it.expression)) == Some("dataclass")
-    });
+    let declared =
+        (class.body.iter()).find(|it| attribute.is_some_and(|name| binds_name(it, name)))?;
+    let is_dataclass = class
+        .decorator_list
+        .iter()
+        .any(|it| callee(&it.expression).or(last_name(&it.expression)) == Some("dataclass"));
     match is_dataclass {
-        true => Some((Kind::Field, class.body.iter().rfind(|it| it.is_ann_assign_stmt())?)),
+        true => Some((
+            Kind::Field,
+            class.body.iter().rfind(|it| it.is_ann_assign_stmt())?,
+        )),
         false => Some((Kind::Class, declared)),
     }
 }
@@ -165,13 +204,19 @@ fn owner(
         (class.body.iter().filter_map(Stmt::as_function_def_stmt)).any(|it| it.name == *name)
     };
     let owners_of = |is_member: &dyn Fn(&str) -> bool| -> Vec<&Expr> {
-        let all = script.expressions_in(user).filter_map(Expr::as_attribute_expr);
-        all.filter(|it| is_member(&it.attr)).map(|it| &*it.value).collect()
+        let all = script
+            .expressions_in(user)
+            .filter_map(Expr::as_attribute_expr);
+        all.filter(|it| is_member(&it.attr))
+            .map(|it| &*it.value)
+            .collect()
     };
     let mut owners = owners_of(&|name| Some(name) == attribute);
     if owners.is_empty() {
         if extent(&class.body).contains_range(user) {
-            return script.scope_of("self", user.start()).map(|_| "self.".into());
+            return script
+                .scope_of("self", user.start())
+                .map(|_| "self.".into());
         }
         owners = owners_of(&is_method);
     }
@@ -195,11 +240,21 @@ impl<'a> Home<'a> {
     pub fn name(&self, script: &Script<'_>, sort: &str) -> String {
         if !self.is_on_object() {
             let is_constant = !self.stem.contains(char::is_lowercase) && self.stem.len() > 1;
-            let sort = if is_constant { sort.to_uppercase() } else { sort.into() };
+            let sort = if is_constant {
+                sort.to_uppercase()
+            } else {
+                sort.into()
+            };
             return script.fresh_name(&[&format!("{}_{sort}", self.stem)]);
         }
-        let (hidden, stem) = (if self.is_private() { "_" } else { "" }, self.stem.trim_matches('_'));
-        script.fresh_name(&[&format!("{hidden}{sort}"), &format!("{hidden}{stem}_{sort}")])
+        let (hidden, stem) = (
+            if self.is_private() { "_" } else { "" },
+            self.stem.trim_matches('_'),
+        );
+        script.fresh_name(&[
+            &format!("{hidden}{sort}"),
+            &format!("{hidden}{stem}_{sort}"),
+        ])
     }
 
     /// What else is assigned in the same block and in the same way, with its value.
@@ -212,7 +267,13 @@ impl<'a> Home<'a> {
     }
 
     /// Gives `name` a new object of a class of the library's.
-    pub fn declare(&self, draft: &mut Draft<'a>, name: &str, module: &str, class: &str) -> Option<()> {
+    pub fn declare(
+        &self,
+        draft: &mut Draft<'a>,
+        name: &str,
+        module: &str,
+        class: &str,
+    ) -> Option<()> {
         let class = draft.import(module, class)?;
         if self.kind != Kind::Field {
             return self.assign(draft, name, &format!("{class}()"));

@@ -6,19 +6,21 @@
 
 mod cycles;
 mod guard;
-mod home;
 mod holding;
+mod home;
 mod ordering;
 mod queues;
 mod sections;
 mod signals;
 mod taking;
+mod tasks;
 mod values;
 
 use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Alternative, Remedy};
 use ruff_python_parser::parse_module;
 
+use crate::imports::without_unused;
 use crate::patch::Patch;
 use crate::script::Script;
 
@@ -32,8 +34,12 @@ pub fn patches(source: &str, clues: &Clues, made: &[String]) -> Vec<Patch> {
     if let Some(exclusion) = remedy.exclusion() {
         all.extend(guard::patches(script, clues, exclusion, made));
     }
-    all.retain(|patch| patch.source != source && parse_module(&patch.source).is_ok());
-    all
+    let tidied = |patch: Patch| {
+        let parsed = parse_module(&patch.source).ok()?;
+        let source = without_unused(script, &Script::new(&patch.source, parsed.suite()));
+        (source != script.text).then(|| Patch { source, ..patch })
+    };
+    all.into_iter().filter_map(tidied).collect()
 }
 
 /// Those that are more than a lock.
@@ -54,11 +60,25 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
             }
             other => return for_remedy(script, clues, other),
         },
-        Remedy::SetUpBeforeStart { place, set_up, start, .. } => {
-            vec![ordering::set_up_first(script, clues, place, *set_up, *start)]
+        Remedy::SetUpBeforeStart {
+            place,
+            set_up,
+            start,
+            ..
+        } => {
+            vec![ordering::set_up_first(
+                script, clues, place, *set_up, *start,
+            )]
         }
-        Remedy::SetUpBeforeSignal { place, set_up, signalled, .. } => {
-            vec![ordering::set_up_first(script, clues, place, *set_up, *signalled)]
+        Remedy::SetUpBeforeSignal {
+            place,
+            set_up,
+            signalled,
+            ..
+        } => {
+            vec![ordering::set_up_first(
+                script, clues, place, *set_up, *signalled,
+            )]
         }
         Remedy::PublishLast { published, .. } => vec![values::publish_last(script, *published)],
         Remedy::BindLoopVariable { variable, read, .. } => {
@@ -68,14 +88,21 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
             vec![values::declare_global(script, &variable.root, *assigned)]
         }
         Remedy::OrderLocks { sites, .. } => return cycles::patches(script, clues, sites),
-        Remedy::ReleaseBeforeJoin { taken, join: wait, .. }
+        Remedy::ReleaseBeforeJoin {
+            taken, join: wait, ..
+        }
         | Remedy::ReleaseBeforeWait { taken, wait, .. } => {
             vec![holding::release_before(script, clues, Some(*taken), *wait)]
         }
         Remedy::ReleaseBeforeLibrary { call, .. } => {
             vec![holding::release_before(script, clues, None, *call)]
         }
-        Remedy::ReleaseBeforeRetaking { taken, again, may_be_reentrant, .. } => vec![
+        Remedy::ReleaseBeforeRetaking {
+            taken,
+            again,
+            may_be_reentrant,
+            ..
+        } => vec![
             (may_be_reentrant.then(|| holding::reentrant(script, *taken))).flatten(),
             holding::release_before(script, clues, Some(*taken), *again),
         ],
@@ -84,7 +111,11 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
         Remedy::TestUnderCondition { test, wait, .. } => {
             vec![signals::test_under_condition(script, *test, *wait)]
         }
-        Remedy::RememberSignal { condition, signal, wait } => {
+        Remedy::RememberSignal {
+            condition,
+            signal,
+            wait,
+        } => {
             vec![signals::remember(script, condition, *signal, *wait)]
         }
         Remedy::NotifyAll { notifies } => vec![signals::notify_all(script, notifies)],
@@ -94,6 +125,13 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
         }
         Remedy::MarkDone { get, .. } => vec![queues::mark_done(script, *get)],
         Remedy::UseSecondPool { submit, .. } => vec![queues::second_pool(script, *submit)],
+        Remedy::JoinDaemon { .. } => vec![queues::drain(script, clues)],
+        Remedy::UseRealLock { gate, .. } => vec![ordering::claim_first(script, *gate)],
+        Remedy::InitialiseBeforeStart { assigned, .. } => {
+            vec![ordering::initialise_first(script, *assigned)]
+        }
+        Remedy::AwaitInstead { call, on: None } => vec![tasks::await_sleep(script, *call)],
+        Remedy::AwaitInstead { call, .. } => vec![tasks::await_lock(script, *call)],
         _ => Vec::new(),
     };
     found.into_iter().flatten().collect()

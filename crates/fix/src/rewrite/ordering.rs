@@ -10,7 +10,7 @@ use ruff_text_size::{Ranged, TextRange};
 use super::home::homes;
 use crate::draft::Draft;
 use crate::expression::{MethodCall, assignment, callee, is_sleep, root_name};
-use crate::patch::{Outcomes, Patch};
+use crate::patch::{self, Outcomes, Patch};
 use crate::script::{Script, extent, one};
 
 /// `sleep` is one that only made the right order likely.
@@ -28,18 +28,37 @@ pub fn patches<'a>(
     let calls = clues.calls_to(precedence.before);
     let waiting = Waiting {
         script,
-        calls: calls.iter().filter_map(|&span| script.range(span)).collect(),
-        sleep: sleep.and_then(|it| script.statement(it.span)).filter(|it| is_sleep(it)),
+        calls: calls
+            .iter()
+            .filter_map(|&span| script.range(span))
+            .collect(),
+        sleep: sleep
+            .and_then(|it| script.statement(it.span))
+            .filter(|it| is_sleep(it)),
     };
-    let is_async = matches!(precedence.means, Means::AwaitTask | Means::Event(Flavour::Asyncio));
+    let is_async = matches!(
+        precedence.means,
+        Means::AwaitTask | Means::Event(Flavour::Asyncio)
+    );
     let starts = (clues.uses.iter())
         .filter(|it| matches!(it.op, Op::Start(_)) || it.call == Some(Call::Submit))
-        .filter(|_| matches!(precedence.means, Means::Join(_) | Means::AwaitTask | Means::FutureResult));
+        .filter(|_| {
+            matches!(
+                precedence.means,
+                Means::Join(_) | Means::AwaitTask | Means::FutureResult
+            )
+        });
     let mut all: Vec<Patch> = starts.filter_map(|it| waiting.for_end(it.span())).collect();
-    if let Some(used) = clues.at(precedence.before) {
+    // An event after one use does nothing for the next, so only an end can be waited for then.
+    let is_first_use = !matches!(motive, Motive::MayComeFirst(_));
+    if let Some(used) = clues.at(precedence.before).filter(|_| is_first_use) {
         all.extend(waiting.for_event(&used.place, precedence.after, is_async));
     }
-    all
+    let ordering = |it| Patch {
+        means: patch::Means::Order,
+        ..it
+    };
+    all.into_iter().map(ordering).collect()
 }
 
 struct Waiting<'a> {
@@ -58,7 +77,9 @@ impl<'a> Waiting<'a> {
 
     /// Puts the wait where the sleep was, or else just before the last of the statements.
     fn put(&self, draft: &mut Draft<'a>, within: &'a [Stmt], code: &str) -> Option<&'a Stmt> {
-        let sleep = within.iter().find(|it| self.sleep.is_some_and(|sleep| sleep.range() == it.range()));
+        let sleep = within
+            .iter()
+            .find(|it| self.sleep.is_some_and(|sleep| sleep.range() == it.range()));
         match sleep {
             Some(sleep) if !code.contains('\n') => draft.replace(sleep, code),
             Some(sleep) => draft.put_before(sleep, code).and(draft.remove(sleep))?,
@@ -76,16 +97,25 @@ impl<'a> Waiting<'a> {
         let code = ending(&mut draft, starting, &since[0])?;
         let at = self.put(&mut draft, since, &code)?;
         let rest = script.after(at);
-        let starts = |it: &Stmt| MethodCall::all_in(script, it.range(), "start").next().is_some();
+        let starts = |it: &Stmt| {
+            MethodCall::all_in(script, it.range(), "start")
+                .next()
+                .is_some()
+        };
         // A thread that is started after the wait would no longer run beside this one.
         (!rest.iter().any(starts)).then_some(())?;
         let bare = |text: &str| text.split_whitespace().collect::<String>();
-        if let Some(again) = rest.iter().find(|it| bare(script.text_of(it)) == bare(&code)) {
+        if let Some(again) = rest
+            .iter()
+            .find(|it| bare(script.text_of(it)) == bare(&code))
+        {
             draft.remove(again)?;
         }
         let wait = code.lines().last()?.trim();
         let advice = match is_sleep(at) {
-            true => format!("Wait with `{wait}` in place of the sleep, which only makes the right order likely."),
+            true => format!(
+                "Wait with `{wait}` in place of the sleep, which only makes the right order likely."
+            ),
             false => format!("Wait with `{wait}` before using the result."),
         };
         Some(draft.into_patch(Outcomes::Fewer, "Wait for the work to end".into(), advice))
@@ -96,22 +126,46 @@ impl<'a> Waiting<'a> {
         let setting = script.statement(after.span)?;
         let within = match self.sleep.and_then(|sleep| self.since(sleep.range())) {
             Some(since) => since,
-            None => self.calls.iter().rev().find_map(|&it| script.section(it, it))?,
+            None => self
+                .calls
+                .iter()
+                .rev()
+                .find_map(|&it| script.section(it, it))?,
         };
         let using = within.last()?;
         let can_await = script.function(using.start()).is_some_and(|it| it.is_async);
-        (using.range() != setting.range() && can_await == is_async).then_some(())?;
-        let home = homes(script, &place.without_item(), &[setting.range(), using.range()]).into_iter().next()?;
+        (!script.in_one_function(using.start(), setting.start()) && can_await == is_async)
+            .then_some(())?;
+        let home = homes(
+            script,
+            &place.without_item(),
+            &[setting.range(), using.range()],
+        )
+        .into_iter()
+        .next()?;
         let (mut draft, name) = (Draft::new(script), home.name(script, "ready"));
-        home.declare(&mut draft, &name, if is_async { "asyncio" } else { "threading" }, "Event")?;
+        home.declare(
+            &mut draft,
+            &name,
+            if is_async { "asyncio" } else { "threading" },
+            "Event",
+        )?;
         draft.put_after(setting, &format!("{}{name}.set()", home.prefixes[0]))?;
-        let wait = format!("{}{}{name}.wait()", if is_async { "await " } else { "" }, home.prefixes[1]);
+        let wait = format!(
+            "{}{}{name}.wait()",
+            if is_async { "await " } else { "" },
+            home.prefixes[1]
+        );
         let at = self.put(&mut draft, within, &wait)?;
         let advice = format!(
             "Set an Event after `{}`, and wait for it {}{}.",
             script.text_of(setting).lines().next()?,
             script.whereabouts(at.start()),
-            if is_sleep(at) { " in place of the sleep" } else { "" }
+            if is_sleep(at) {
+                " in place of the sleep"
+            } else {
+                ""
+            }
         );
         let title = format!("Wait for {} with an Event", home.stem);
         Some(draft.into_patch(Outcomes::Fewer, title, advice))
@@ -135,12 +189,15 @@ fn ending<'a>(draft: &mut Draft<'a>, starting: &'a Stmt, outer: &'a Stmt) -> Opt
             draft.put_after(starting, &format!("{name}.start()"))?;
             Some(format!("{name}.join()"))
         }
-        (Stmt::For(each), _) if script.text_of(&*each.target) == thread => {
-            Some(format!("for {thread} in {}:\n\t{thread}.join()", script.text_of(&*each.iter)))
-        }
+        (Stmt::For(each), _) if script.text_of(&*each.target) == thread => Some(format!(
+            "for {thread} in {}:\n\t{thread}.join()",
+            script.text_of(&*each.iter)
+        )),
         (Stmt::For(each), Some(_)) => {
             let mut appends = MethodCall::all_in(script, extent(&each.body), "append");
-            let list = match appends.find(|it| script.text_of(&it.call.arguments) == format!("({thread})")) {
+            let list = match appends
+                .find(|it| script.text_of(&it.call.arguments) == format!("({thread})"))
+            {
                 Some(append) => script.text_of(append.receiver).to_owned(),
                 None => {
                     let list = script.fresh_name(&["threads", "started"]);
@@ -175,7 +232,11 @@ fn ending_of_job<'a>(draft: &mut Draft<'a>, starting: &'a Stmt) -> Option<String
         },
         |target| script.text_of(target).into(),
     );
-    Some(if is_task { format!("await {name}") } else { format!("{name}.result()") })
+    Some(if is_task {
+        format!("await {name}")
+    } else {
+        format!("{name}.result()")
+    })
 }
 
 /// Moves the statement that lets another thread go ahead to after the one that prepares for it.
@@ -186,11 +247,23 @@ pub fn set_up_first<'a>(
     set_up: Site,
     go_ahead: Site,
 ) -> Option<Patch> {
-    let ranges = |site| Vec::from_iter(clues.calls_to(site).into_iter().filter_map(|it| script.range(it)));
+    let ranges = |site| {
+        Vec::from_iter(
+            clues
+                .calls_to(site)
+                .into_iter()
+                .filter_map(|it| script.range(it)),
+        )
+    };
     let (earlier, later) = (ranges(go_ahead), ranges(set_up));
-    let mut pairs = earlier.iter().rev().flat_map(|&one| later.iter().map(move |&other| (one, other)));
+    let mut pairs = earlier
+        .iter()
+        .rev()
+        .flat_map(|&one| later.iter().map(move |&other| (one, other)));
     let section = pairs.find_map(|(one, other)| {
-        script.section(one, other).filter(|it| it.len() > 1 && one.start() < other.start())
+        script
+            .section(one, other)
+            .filter(|it| it.len() > 1 && one.start() < other.start())
     })?;
     let (first, last) = (&section[0], section.last()?);
     let mut draft = Draft::new(script);
@@ -200,4 +273,49 @@ pub fn set_up_first<'a>(
         script.text_of(first).lines().last()?.trim()
     );
     Some(draft.into_patch(Outcomes::Unknown, format!("Set up {place} first"), advice))
+}
+
+/// For a thread that sets its own flag as it starts, and so undoes a request to stop.
+pub fn initialise_first<'a>(script: &'a Script<'a>, assigned: Site) -> Option<Patch> {
+    let late = script.statement(assigned.span)?;
+    let (target, value) = assignment(late).filter(|(_, value)| value.is_literal_expr())?;
+    let (flag, value) = (script.text_of(target), script.text_of(value));
+    let sets_up = |statement: &Stmt| match script.function(statement.start()) {
+        Some(function) => function.name == *"__init__",
+        None => script.parent(statement).is_none(),
+    };
+    let mut firsts = script
+        .statements
+        .iter()
+        .filter(|it| sets_up(it))
+        .filter_map(|it| assignment(it));
+    let (_, first) = firsts.find(|(it, _)| script.text_of(it) == flag)?;
+    let mut draft = Draft::new(script);
+    draft.replace(first, value);
+    draft.remove(late)?;
+    let advice = format!(
+        "Make {flag} {value} from the start, and not {}, where that can undo a request to stop.",
+        script.whereabouts(late.start())
+    );
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Set {flag} before the thread starts"),
+        advice,
+    ))
+}
+
+/// Turns round the last two writes before the loop of a hand-made lock.
+pub fn claim_first<'a>(script: &'a Script<'a>, gate: Site) -> Option<Patch> {
+    let (block, at) = script.place_of(script.statement(gate.span)?);
+    let [first, second] = block[..at].last_chunk()?;
+    let (moved, _) = assignment(second).filter(|_| assignment(first).is_some())?;
+    let mut draft = Draft::new(script);
+    draft.move_before(one(second), first)?;
+    let advice = format!(
+        "Run `{}` before `{}`.",
+        script.text_of(second),
+        script.text_of(first)
+    );
+    let title = format!("Set {} first", script.text_of(moved));
+    Some(draft.into_patch(Outcomes::Unknown, title, advice))
 }

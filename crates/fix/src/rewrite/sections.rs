@@ -65,9 +65,13 @@ impl<'a> Chooser<'a> {
         };
         for rival in clues.uses.iter().filter(is_rival) {
             let whole = (rival.since.iter()).find_map(|it| self.between(it, &rival.calls, &chosen));
-            let is_wider = |new: &Guarded<'_>| self.depth_within(&rival.calls, &chosen).is_none_or(|_| {
-                chosen.iter().any(|old| old.range().intersect(new.range()).is_some())
-            });
+            let is_wider = |new: &Guarded<'_>| {
+                self.depth_within(&rival.calls, &chosen).is_none_or(|_| {
+                    chosen
+                        .iter()
+                        .any(|old| old.range().intersect(new.range()).is_some())
+                })
+            };
             let section = whole.or_else(|| self.between(&rival.calls, &rival.calls, &chosen));
             chosen.extend(section.filter(is_wider));
         }
@@ -84,7 +88,10 @@ impl<'a> Chooser<'a> {
 
     fn is_called_with_lock(&self, section: TextRange, chosen: &[Guarded<'_>]) -> bool {
         self.clues.uses.iter().any(|it| {
-            let held = it.held.iter().find(|held| Some(&held.lock) == self.existing);
+            let held = it
+                .held
+                .iter()
+                .find(|held| Some(&held.lock) == self.existing);
             let within = self.depth_within(&it.calls, chosen).map(|depth| depth + 1);
             let depth = within.into_iter().chain(held.map(|held| held.depth)).min();
             let deeper = it.calls.iter().skip(depth.unwrap_or(usize::MAX));
@@ -93,11 +100,21 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    fn between(&self, first: &[Span], last: &[Span], chosen: &[Guarded<'_>]) -> Option<Guarded<'a>> {
+    fn between(
+        &self,
+        first: &[Span],
+        last: &[Span],
+        chosen: &[Guarded<'_>],
+    ) -> Option<Guarded<'a>> {
         let parting = first.iter().zip(last).position(|(one, other)| one != other);
-        let levels = first.iter().zip(last).take(parting.map_or(usize::MAX, |it| it + 1));
+        let levels = first
+            .iter()
+            .zip(last)
+            .take(parting.map_or(usize::MAX, |it| it + 1));
         let possible: Vec<_> = levels
-            .filter_map(|(&one, &other)| self.guarded(self.script.range(one)?, self.script.range(other)?))
+            .filter_map(|(&one, &other)| {
+                self.guarded(self.script.range(one)?, self.script.range(other)?)
+            })
             .filter(|it| self.can_hold(it.range()))
             .collect();
         let free = (possible.iter()).rfind(|it| !self.is_called_with_lock(it.range(), chosen));
@@ -108,9 +125,14 @@ impl<'a> Chooser<'a> {
         let script = self.script;
         let section = script.section(first, last)?;
         if let [turn @ Stmt::While(it)] = section {
-            let count = it.body.iter().position(|it| it.range().contains(last.start()));
+            let count = it
+                .body
+                .iter()
+                .position(|it| it.range().contains(last.start()));
             let is_plain = it.orelse.is_empty() && !is_spin(turn);
-            return count.filter(|_| is_plain).map(|it| Guarded::Turn(turn, it + 1));
+            return count
+                .filter(|_| is_plain)
+                .map(|it| Guarded::Turn(turn, it + 1));
         }
         // Statements that share a line go together.
         let (block, mut from) = script.place_of(&section[0]);
@@ -133,7 +155,9 @@ impl<'a> Chooser<'a> {
         };
         let joins = |it: &Use| {
             matches!(it.op, Op::Join(_))
-                && script.range(it.span()).is_some_and(|at| part.contains_range(at))
+                && script
+                    .range(it.span())
+                    .is_some_and(|at| part.contains_range(at))
         };
         (!self.is_async || script.function(part.start()).is_some_and(|it| it.is_async))
             && !script.expressions_in(part).any(gives_way)

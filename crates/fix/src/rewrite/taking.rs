@@ -18,7 +18,9 @@ impl<'a> Taking<'a> {
     pub fn at(script: &Script<'a>, span: Span) -> Option<Self> {
         let (statement, part) = (script.statement(span)?, script.range(span)?);
         let mut all = Self::by(statement);
-        let exact = all.iter().position(|it| it.lock.range().contains(part.start()));
+        let exact = all
+            .iter()
+            .position(|it| it.lock.range().contains(part.start()));
         (!all.is_empty()).then(|| all.swap_remove(exact.unwrap_or(0)))
     }
 
@@ -58,7 +60,8 @@ impl<'a> Taking<'a> {
         }
         let lock = script.text_of(self.lock);
         let is_release = |statement: &&Stmt| {
-            MethodCall::alone(statement, "release").is_some_and(|it| script.text_of(it.receiver) == lock)
+            MethodCall::alone(statement, "release")
+                .is_some_and(|it| script.text_of(it.receiver) == lock)
         };
         let later = script.after(self.statement).iter();
         later
@@ -72,7 +75,10 @@ impl<'a> Taking<'a> {
     pub fn section(self, script: &Script<'a>) -> Option<Section<'a>> {
         match self.statement {
             Stmt::With(_) => Some(one(self.statement)),
-            _ => script.section(self.statement.range(), self.releases(script).last()?.range()),
+            _ => script.section(
+                self.statement.range(),
+                self.releases(script).last()?.range(),
+            ),
         }
     }
 
@@ -86,7 +92,8 @@ impl<'a> Taking<'a> {
             draft.remove(self.statement)?;
             return self.remove_releases(draft);
         };
-        let index = (with.items.iter()).position(|it| it.range().contains_range(self.lock.range()))?;
+        let index =
+            (with.items.iter()).position(|it| it.range().contains_range(self.lock.range()))?;
         let own = with.items[index].range();
         match (with.items.get(index + 1), with.items[..index].last()) {
             (Some(next), _) => draft.replace(own.cover_offset(next.start()), ""),

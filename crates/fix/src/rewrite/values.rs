@@ -16,16 +16,24 @@ pub fn snapshots<'a>(script: &'a Script<'a>, turn: Site) -> Vec<Patch> {
     let Some(looped) = looped_over(script, turn) else {
         return Vec::new();
     };
-    let view = MethodCall::of(looped).filter(|it| matches!(it.name.as_str(), "items" | "keys" | "values"));
+    let view =
+        MethodCall::of(looped).filter(|it| matches!(it.name.as_str(), "items" | "keys" | "values"));
     let container = view.map_or(looped, |it| it.receiver);
     let (text, name) = (script.text_of(looped), script.text_of(container));
-    let copies = [format!("list({text})"), text.replacen(name, &format!("{name}.copy()"), 1)];
+    let copies = [
+        format!("list({text})"),
+        text.replacen(name, &format!("{name}.copy()"), 1),
+    ];
     let patch = |copy: String| {
         let mut draft = Draft::new(script);
         draft.replace(looped, &copy);
         let place = script.whereabouts(looped.start());
         let advice = format!("Loop over `{copy}` {place}. Nothing else can change that copy.");
-        draft.into_patch(Outcomes::Unknown, format!("Loop over a copy of {name}"), advice)
+        draft.into_patch(
+            Outcomes::Unknown,
+            format!("Loop over a copy of {name}"),
+            advice,
+        )
     };
     let ways = if root_name(container).is_some() { 2 } else { 1 };
     copies.into_iter().take(ways).map(patch).collect()
@@ -33,21 +41,27 @@ pub fn snapshots<'a>(script: &'a Script<'a>, turn: Site) -> Vec<Patch> {
 
 fn looped_over<'a>(script: &Script<'a>, turn: Site) -> Option<&'a Expr> {
     let (statement, part) = (script.statement(turn.span)?, script.range(turn.span)?);
-    let of_comprehensions = script.expressions_in(statement.range()).flat_map(|it| match it {
-        Expr::ListComp(it) => &it.generators[..],
-        Expr::SetComp(it) => &it.generators,
-        Expr::DictComp(it) => &it.generators,
-        Expr::Generator(it) => &it.generators,
-        _ => &[],
-    });
+    let of_comprehensions = script
+        .expressions_in(statement.range())
+        .flat_map(|it| match it {
+            Expr::ListComp(it) => &it.generators[..],
+            Expr::SetComp(it) => &it.generators,
+            Expr::DictComp(it) => &it.generators,
+            Expr::Generator(it) => &it.generators,
+            _ => &[],
+        });
     let of_for = statement.as_for_stmt().map(|it| &*it.iter);
     let mut all = of_comprehensions.map(|it| &it.iter).chain(of_for);
     // A built-in such as `sum` walks its argument.
     let of_call = || {
         let call = script.expressions_in(part).find_map(Expr::as_call_expr)?;
-        call.arguments.args.first().filter(|_| call.func.is_name_expr())
+        call.arguments
+            .args
+            .first()
+            .filter(|_| call.func.is_name_expr())
     };
-    all.find(|it| it.range().intersect(part).is_some()).or_else(of_call)
+    all.find(|it| it.range().intersect(part).is_some())
+        .or_else(of_call)
 }
 
 /// Builds an object in a local variable, and assigns the shared one last.
@@ -55,10 +69,16 @@ pub fn publish_last<'a>(script: &'a Script<'a>, published: Site) -> Option<Patch
     let statement = script.statement(published.span)?;
     let (target, _) = assignment(statement)?;
     let shared = script.text_of(target);
-    let uses = |part: TextRange| script.expressions_in(part).filter(move |it| script.text_of(it) == shared);
+    let uses = |part: TextRange| {
+        script
+            .expressions_in(part)
+            .filter(move |it| script.text_of(it) == shared)
+    };
     let rest = script.after(statement);
     let count = rest.iter().take_while(|it| !it.is_return_stmt()).count();
-    let last = rest[..count].iter().rposition(|it| uses(it.range()).next().is_some())?;
+    let last = rest[..count]
+        .iter()
+        .rposition(|it| uses(it.range()).next().is_some())?;
     let stem = last_name(target)?.trim_matches('_');
     let local = script.fresh_name(&[stem, &format!("new_{stem}")]);
     let mut draft = Draft::new(script);
@@ -68,25 +88,42 @@ pub fn publish_last<'a>(script: &'a Script<'a>, published: Site) -> Option<Patch
     let advice = format!(
         "Build the object in a local variable, and assign {shared} last, so that no other thread can see it half made."
     );
-    Some(draft.into_patch(Outcomes::Unknown, format!("Assign {shared} once it is ready"), advice))
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Assign {shared} once it is ready"),
+        advice,
+    ))
 }
 
 /// Makes a loop's variable a default argument of the closure that reads it.
 pub fn bind<'a>(script: &'a Script<'a>, variable: &str, read: Site) -> Option<Patch> {
     let at = script.range(read.span)?.start();
-    let lambdas = script.expressions.iter().filter_map(|it| it.as_lambda_expr());
+    let lambdas = script
+        .expressions
+        .iter()
+        .filter_map(|it| it.as_lambda_expr());
     let is_in_loop = |function: &&ast::StmtFunctionDef| {
-        let mut loops = script.around(function.start()).filter_map(Stmt::as_for_stmt);
+        let mut loops = script
+            .around(function.start())
+            .filter_map(Stmt::as_for_stmt);
         loops.any(|it| script.assigns(it.range(), variable))
     };
     let (parameters, opening) = match lambdas.into_iter().find(|it| it.body.range().contains(at)) {
-        Some(lambda) => (lambda.parameters.as_deref(), (lambda.start() + TextSize::of("lambda"), " ")),
+        Some(lambda) => (
+            lambda.parameters.as_deref(),
+            (lambda.start() + TextSize::of("lambda"), " "),
+        ),
         None => {
             let function = script.functions(at).find(is_in_loop)?;
-            (Some(&*function.parameters), (function.parameters.start() + TextSize::of('('), ""))
+            (
+                Some(&*function.parameters),
+                (function.parameters.start() + TextSize::of('('), ""),
+            )
         }
     };
-    parameters.is_none_or(|it| it.kwarg.is_none()).then_some(())?;
+    parameters
+        .is_none_or(|it| it.kwarg.is_none())
+        .then_some(())?;
     let last = parameters.and_then(|it| it.iter().last());
     let (end, gap) = last.map_or(opening, |it| (it.end(), ", "));
     let mut draft = Draft::new(script);
@@ -95,7 +132,11 @@ pub fn bind<'a>(script: &'a Script<'a>, variable: &str, read: Site) -> Option<Pa
         "Make {variable} a default argument, {variable}={variable}. That is read when the function is made, \
          and not later, when the loop has moved on."
     );
-    Some(draft.into_patch(Outcomes::Unknown, format!("Bind {variable} on each turn"), advice))
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Bind {variable} on each turn"),
+        advice,
+    ))
 }
 
 pub fn declare_global<'a>(script: &'a Script<'a>, variable: &str, assigned: Site) -> Option<Patch> {
@@ -106,13 +147,24 @@ pub fn declare_global<'a>(script: &'a Script<'a>, variable: &str, assigned: Site
         "Declare `global {variable}` in {}, which otherwise assigns a local variable of that name.",
         function.name
     );
-    Some(draft.into_patch(Outcomes::Unknown, format!("Declare {variable} global"), advice))
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Declare {variable} global"),
+        advice,
+    ))
 }
 
 /// `keyword` is `global` or `nonlocal`.
-pub fn declare(draft: &mut Draft<'_>, function: &ast::StmtFunctionDef, keyword: &str, name: &str) -> Option<()> {
+pub fn declare(
+    draft: &mut Draft<'_>,
+    function: &ast::StmtFunctionDef,
+    keyword: &str,
+    name: &str,
+) -> Option<()> {
     let first = body_without_leading_docstring(&function.body).first()?;
-    if (first.is_global_stmt() || first.is_nonlocal_stmt()) && draft.script.text_of(first).starts_with(keyword) {
+    if (first.is_global_stmt() || first.is_nonlocal_stmt())
+        && draft.script.text_of(first).starts_with(keyword)
+    {
         draft.insert(first.end(), format!(", {name}"));
         return Some(());
     }
@@ -125,8 +177,12 @@ pub fn allow_existing<'a>(script: &'a Script<'a>, region: Region) -> Option<Patc
     let [Stmt::Expr(only)] = &test.body[..] else {
         return None;
     };
-    let call = only.value.as_call_expr().filter(|_| test.elif_else_clauses.is_empty())?;
-    let is_of_path = MethodCall::of(&only.value).is_some_and(|it| script.text_of(it.receiver) != "os");
+    let call = only
+        .value
+        .as_call_expr()
+        .filter(|_| test.elif_else_clauses.is_empty())?;
+    let is_of_path =
+        MethodCall::of(&only.value).is_some_and(|it| script.text_of(it.receiver) != "os");
     let function = script.text_of(&*call.func);
     let function = match callee(&only.value)? {
         "makedirs" => function,
@@ -140,6 +196,11 @@ pub fn allow_existing<'a>(script: &'a Script<'a>, region: Region) -> Option<Patc
     (!script.text_of(whole).contains('#')).then_some(())?;
     let mut draft = Draft::new(script);
     draft.replace(whole, format!("{function}{given}{comma}exist_ok=True)"));
-    let advice = "Make the folder with exist_ok=True, in place of asking first whether it is there.".into();
-    Some(draft.into_patch(Outcomes::Unknown, "Let the folder exist already".into(), advice))
+    let advice =
+        "Make the folder with exist_ok=True, in place of asking first whether it is there.".into();
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        "Let the folder exist already".into(),
+        advice,
+    ))
 }

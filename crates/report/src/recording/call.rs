@@ -33,6 +33,7 @@ macro_rules! calls {
 
 calls! {
     Acquire "acquire",
+    Cancel "cancel",
     Clear "clear",
     Close "close",
     Del "del",
@@ -60,6 +61,7 @@ calls! {
     SetAttr "setattr",
     SetException "set_exception",
     SetResult "set_result",
+    Sleep "sleep",
     Start "start",
     Submit "submit",
     TaskDone "task_done",

@@ -131,6 +131,11 @@ impl Path {
         matches!(self.beyond(owner), Some([Part::Attribute(_), ..]))
     }
 
+    /// It is the dict of an object's attributes.
+    pub fn is_namespace(&self) -> bool {
+        self.attributes().next_back() == Some("__dict__") && self.without_item() == *self
+    }
+
     /// It leads through an attribute that Python's convention keeps to its class.
     pub fn is_private(&self) -> bool {
         let is_private =

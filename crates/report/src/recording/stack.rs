@@ -140,6 +140,8 @@ pub struct Exception {
 pub enum ExceptionKind {
     Assertion,
     BrokenBarrier,
+    Runtime,
+    Timeout,
     Type,
     Value,
     Other,

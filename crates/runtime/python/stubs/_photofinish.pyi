@@ -138,6 +138,7 @@ def new_task(task: object, coroutine: object, /) -> int:
     """Have stories show a task as a thread. It counts towards the limit on threads."""
 
 def enter_task(task: int, /) -> None: ...
+def task_cancelled() -> None: ...
 def leave_task(done: bool, awaits: object = None, kind: str = "", call: str = "", /) -> None:
     """`awaits` is the lock, queue, event, future or task that it waits for; None for a sleep."""
 

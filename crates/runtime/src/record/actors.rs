@@ -383,6 +383,30 @@ pub fn task_resumed(task: usize, vm: &VirtualMachine) {
     }
 }
 
+/// The running task is being resumed only to raise `CancelledError` at its await.
+pub fn task_cancelled(vm: &VirtualMachine) {
+    let task = speaker();
+    let Some((place, span, stack)) = with(|recorder| {
+        let Actor {
+            place, parked_at, ..
+        } = recorder.actors[task];
+        (
+            place,
+            parked_at,
+            recorder.recording.threads[task].stack.clone(),
+        )
+    }) else {
+        return;
+    };
+    let telling = Telling {
+        call: Some("cancel"),
+        tested: false,
+    };
+    add(Op::GiveUp, place, telling, vm).inspect(|note| {
+        note.edit(|event| (event.span, event.library, event.stack) = (span, false, stack.clone()))
+    });
+}
+
 /// `awaits` is what the running task now waits for, its kind, and the method.
 pub fn task_left(done: bool, awaits: Option<(&PyObject, &str, &str)>, vm: &VirtualMachine) {
     if !is_on() || run::with(|run| run.ending.is_some()) {

@@ -172,6 +172,8 @@ fn describe(
         kind: match class.as_str() {
             "AssertionError" => ExceptionKind::Assertion,
             "BrokenBarrierError" => ExceptionKind::BrokenBarrier,
+            "RuntimeError" => ExceptionKind::Runtime,
+            "TimeoutError" => ExceptionKind::Timeout,
             "TypeError" => ExceptionKind::Type,
             "ValueError" => ExceptionKind::Value,
             _ => ExceptionKind::Other,

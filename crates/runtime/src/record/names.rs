@@ -76,6 +76,7 @@ pub struct Edge(Node, Link, Node);
 pub struct Reachable {
     edges: Vec<Edge>,
     descriptions: Vec<(Node, String)>,
+    modules: Vec<Node>,
 }
 
 pub struct Names {
@@ -90,6 +91,8 @@ pub struct Names {
     /// The same, for the dict of an object's attributes.
     owners: FxHashMap<Node, String>,
     namespaces: FxHashSet<Node>,
+    /// A module that another one imports still goes by its own name.
+    modules: FxHashSet<Node>,
     strangers: FxHashSet<ObjectId>,
 }
 
@@ -107,9 +110,17 @@ fn node(object: &PyObject) -> Node {
 fn description(object: &PyObject) -> String {
     match object.downcast_ref::<PyType>() {
         Some(class) => class.name().to_owned(),
+        None if let Some(name) = module_name(object) => name,
         None if &*object.class().name() == "lock" => "<Lock>".to_owned(),
         None => format!("<{}>", object.class().name()),
     }
+}
+
+fn module_name(object: &PyObject) -> Option<String> {
+    let entries = object.downcast_ref::<PyModule>()?.dict().items_vec();
+    let text = |it: &PyObject| Some(it.downcast_ref::<PyStr>()?.to_str()?.to_owned());
+    let is_name = |key: &PyObject| text(key).as_deref() == Some("__name__");
+    text(&entries.iter().find(|(key, _)| is_name(key))?.1)
 }
 
 fn is_worth_naming(object: &PyObject, vm: &VirtualMachine) -> bool {
@@ -221,6 +232,7 @@ fn explore(
     while let Some((object, as_namespace)) = pending.pop_front() {
         let from = node(&object);
         reachable.descriptions.push((from, description(&object)));
+        (reachable.modules).extend(object.downcastable::<PyModule>().then_some(from));
         for (link, inner) in links_of(&object, as_namespace, vm) {
             if !is_worth_naming(&inner, vm) {
                 continue;
@@ -289,6 +301,7 @@ impl Names {
             link_indices: FxHashMap::default(),
             descriptions: FxHashMap::default(),
             namespaces: [globals].into_iter().collect(),
+            modules: FxHashSet::default(),
             owners: FxHashMap::default(),
             strangers: FxHashSet::default(),
         }
@@ -338,12 +351,18 @@ impl Names {
     pub fn learn(&mut self, reachable: Reachable) {
         reachable.edges.into_iter().for_each(|edge| self.link(edge));
         self.descriptions.extend(reachable.descriptions);
+        self.modules.extend(reachable.modules);
     }
 
     pub fn describe(&mut self, object: &PyObject, id: ObjectId) {
         self.descriptions
             .entry(Node::Known(id))
             .or_insert_with(|| description(object));
+    }
+
+    /// For an object that is known by this name, whatever leads to it.
+    pub fn call(&mut self, object: &PyObject, name: &str) {
+        self.descriptions.insert(node(object), name.into());
     }
 
     pub fn holds_attributes(&mut self, owner: &PyObject, attributes: ObjectId) {
@@ -354,13 +373,20 @@ impl Names {
     }
 
     /// A place has held this value.
-    pub fn saw(&mut self, place: PlaceIndex, value: &PyObject, vm: &VirtualMachine) {
+    pub fn saw(
+        &mut self,
+        place: PlaceIndex,
+        value: &PyObject,
+        in_library: bool,
+        vm: &VirtualMachine,
+    ) {
         let (object, label) = &self.places[place.0 as usize];
         let from = Node::Known(*object);
         let (from, link) = match label {
             Label::Whole => return self.describe(value, *object),
             _ if !is_worth_naming(value, vm) => return,
             Label::Variable(name) | Label::Attribute(name) => (from, Link::Field(name.to_string())),
+            Label::Cell(_) if in_library => return,
             Label::Cell(name) => (Node::Root, Link::Local(String::new(), name.to_string(), 4)),
             Label::Index(index) => (from, Link::Item(index.to_string())),
             Label::Key(shown, _) => (from, Link::Item(shown.to_string())),
@@ -369,6 +395,7 @@ impl Names {
         self.descriptions
             .entry(node(value))
             .or_insert_with(|| description(value));
+        (self.modules).extend(value.downcastable::<PyModule>().then(|| node(value)));
         self.link(Edge(from, link, node(value)));
     }
 
@@ -387,6 +414,9 @@ impl Names {
             if names.contains_key(&at) {
                 continue;
             }
+            let is_indirect = self.modules.contains(&at) && !name.parts.is_empty();
+            let own = self.descriptions.get(&at).filter(|_| is_indirect);
+            let name = own.map_or(name, Path::of);
             for &index in outgoing.get(&at).into_iter().flatten() {
                 let (_, link, targets) = &self.links[index];
                 let (extra, longer) = match link {
@@ -455,6 +485,15 @@ impl Names {
         {
             *place = renumbered[place.0 as usize];
         }
+        // The script has text where `os.environ` keeps bytes.
+        for event in &mut recording.events {
+            let place = event.place.map(|it| &places[it.0 as usize]);
+            if place.is_some_and(|it| it.name.starts_with("os.environ["))
+                && let Some(value) = event.value.as_mut().filter(|it| it.text.starts_with("b'"))
+            {
+                value.text.remove(0);
+            }
+        }
         places
     }
 
@@ -493,9 +532,17 @@ impl Names {
             Label::Key(_, Some(name)) if self.namespaces.contains(&at) => {
                 (join(owner, name), member)
             }
+            Label::Key(key, _) if owner.to_string() == "os.environ._data" => {
+                let key = Part::Item(key.trim_start_matches('b').into());
+                let environ = Path::of("os").then(Part::Attribute("environ".into()));
+                (environ.then(key), PlaceKind::Item)
+            }
             Label::Key(key, _) => (owner.then(Part::Item(key.to_string())), PlaceKind::Item),
             Label::Index(index) => (owner.then(Part::Item(index.to_string())), PlaceKind::Item),
             Label::Whole if at == self.globals => (Path::of("globals()"), PlaceKind::Whole),
+            Label::Whole if self.namespaces.contains(&at) => {
+                (join(owner, "__dict__"), PlaceKind::Whole)
+            }
             Label::Whole => (owner, PlaceKind::Whole),
             Label::Sync(kind) => (owner, modelled(kind)),
             Label::File(path) => (Path::of(&**path), PlaceKind::File),

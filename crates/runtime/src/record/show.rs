@@ -1,6 +1,6 @@
 //! Short texts and kinds for values, made without running any Python.
 
-use photofinish_report::recording::{Value, ValueKind};
+use photofinish_report::recording::{Value, ValueKind, Variable};
 use rustpython_vm::builtins::{
     PyBaseException, PyDict, PyFloat, PyFrozenSet, PyFunction, PyInt, PyList, PyModule, PySet,
     PyStr, PyTuple, PyType,
@@ -13,6 +13,7 @@ use crate::objects::{self, Kind, is_heap, kind_of, native_base};
 const LONGEST: usize = 80;
 const LONGEST_TEXT: usize = 60;
 const MOST_ITEMS: usize = 8;
+const MOST_VARIABLES: usize = 200;
 const DEEPEST: usize = 3;
 /// About 60 digits.
 const WIDEST_INTEGER: u64 = 200;
@@ -20,15 +21,27 @@ const WIDEST_INTEGER: u64 = 200;
 pub fn value(object: &PyObject, vm: &VirtualMachine) -> Value {
     mode::unobserved(|| {
         let mut shown = nested(object, DEEPEST, vm);
-        // Less depth, until it fits.
-        for depth in (1..DEEPEST).rev() {
-            if shown.text.chars().count() <= LONGEST {
+        // Less depth, until it fits. With none, its items would all look alike, so some are cut instead.
+        for (depth, room) in [(DEEPEST - 1, LONGEST), (1, LONGEST + LONGEST / 2)] {
+            if shown.text.chars().count() <= room {
                 break;
             }
             shown = nested(object, depth, vm);
         }
         Value::new(cut(&shown.text), shown.kind)
     })
+}
+
+pub fn variables(namespace: &rustpython_vm::Py<PyDict>, vm: &VirtualMachine) -> Vec<Variable> {
+    let variable = |(name, held): (PyObjectRef, PyObjectRef)| {
+        let name = name.downcast_ref::<PyStr>()?.to_str()?;
+        (!name.starts_with("__")).then(|| Variable {
+            name: name.into(),
+            value: value(&held, vm),
+        })
+    };
+    let all = namespace.items_vec().into_iter();
+    all.take(MOST_VARIABLES).filter_map(variable).collect()
 }
 
 pub fn cut(text: &str) -> String {

@@ -174,7 +174,14 @@ impl Comparison<'_> {
                 let mixed = run.events[new].thread == victim
                     && !run.overlap(old, new)
                     && between.len() <= NEAR;
-                (mixed && !writes).then(|| Reordering::Torn {
+                // A write further up the same function belongs to the next turn, and so to another update.
+                let is_next_turn = missed.at.is_none_or(|at| at > seen)
+                    && missed.site.line < run.line(seen)
+                    && run
+                        .source
+                        .enclosing(missed.site.span, run.events[seen].span)
+                        .is_some();
+                (mixed && !writes && !is_next_turn).then(|| Reordering::Torn {
                     old,
                     missed: missed.clone(),
                     new,

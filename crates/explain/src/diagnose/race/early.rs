@@ -7,13 +7,14 @@ use super::comparison::Missed;
 use super::made_twice::made_twice;
 use crate::diagnose::cause::{Cause, Race, Unready};
 use crate::diagnose::diagnosis::{Clash, Diagnosis, Key, Note, Pair};
-use crate::diagnose::prescribe::{exclude, precede};
+use crate::diagnose::prescribe::{exclude, precede, region_between};
 use crate::diagnose::remedy::{Extent, Motive, Remedy};
 use crate::diagnose::timeline::Timeline;
 
 pub fn describe(run: &Timeline<'_>, read: usize, missed: &Missed, breaks: bool) -> Diagnosis {
     let special =
         both_missed(run, read, missed).or_else(|| replaced(run, read, missed).filter(|_| breaks));
+    let special = special.or_else(|| mid_update(run, read, missed));
     special.unwrap_or_else(|| too_early(run, read, missed, breaks))
 }
 
@@ -66,6 +67,39 @@ fn replaced(run: &Timeline<'_>, read: usize, missed: &Missed) -> Option<Diagnosi
         ],
         pair: Some(Pair::new(change, Clash::ReplacesRead, read, read)),
         ..Diagnosis::of(Cause::Race(Race::Replaced { read, change }))
+    })
+}
+
+/// The other thread had begun its update, and the read saw that much of it.
+fn mid_update(run: &Timeline<'_>, read: usize, missed: &Missed) -> Option<Diagnosis> {
+    let author = missed.author.here()?;
+    let seen = (run.last_change(read))
+        .filter(|&at| run.events[at].thread == author && run.concurrent(at, read))?;
+    let update = region_between(run, run.site(seen), missed.site);
+    let follows = run.line(seen) < missed.site.line && update.statements.is_some();
+    // With no lock to show that the two belong together, they may be stages of a job to wait for.
+    let is_one = run.locks_out(seen, read)
+        || !run.is_blank(read)
+            && run.start_by(run.events[read].thread, author).is_none()
+            && !run.is_locked(read);
+    (follows && is_one).then_some(())?;
+    let extent = Extent::ReadsAndUpdate(update);
+    let mut keys = vec![Key::plain(seen), Key::citing(read, Note::NewHalf, seen)];
+    keys.extend(missed.at.map(Key::plain));
+    let mut exclusion = exclude(run, read, read, &[seen], extent);
+    exclusion.elsewhere.clear();
+    Some(Diagnosis {
+        pattern: Some(Pattern::TornRead),
+        place: run.events[read].place,
+        remedy: Some(Remedy::Guard(exclusion)),
+        keys,
+        pending: missed.pending(),
+        pair: Some(Pair::new(read, Clash::SeesPart, seen, read)),
+        ..Diagnosis::of(Cause::Race(Race::MidUpdate {
+            read,
+            seen,
+            rest: missed.site.line,
+        }))
     })
 }
 

@@ -8,7 +8,7 @@ use super::shapes::{Interruption, Kind};
 use crate::diagnose::cause::{Cause, Overtaken, Race};
 use crate::diagnose::diagnosis::{Clash, Diagnosis, Key, Note, Pair, Remark};
 use crate::diagnose::prescribe::{exclude, isolate};
-use crate::diagnose::remedy::{Alternative, Extent, Remedy};
+use crate::diagnose::remedy::{Alternative, Exclusion, Extent, Remedy};
 use crate::diagnose::timeline::Timeline;
 
 pub fn describe(run: &Timeline<'_>, found: Interruption) -> Diagnosis {
@@ -65,10 +65,17 @@ pub fn describe(run: &Timeline<'_>, found: Interruption) -> Diagnosis {
         Kind::BrokenLoop | Kind::DisturbedLoop => named(
             Pattern::ChangedDuringIteration,
             Race::DisturbedLoop { change, turn: then },
-            Remedy::GuardOr(
-                isolate(run, then, &[change], Extent::Loop),
-                Alternative::LoopOverCopy,
-            ),
+            match run.events[then].library {
+                // The loop is not the script's to change.
+                true => Remedy::Guard(isolate(run, then, &[change], Extent::Use)),
+                false => Remedy::GuardOr(
+                    Exclusion {
+                        elsewhere: vec![run.site(change)],
+                        ..exclude(run, then, then, &[change], Extent::Loop)
+                    },
+                    Alternative::LoopOverCopy,
+                ),
+            },
             Key::citing(then, Note::MeetsChange, change),
             Pair::new(then, Clash::LoopsOverChanged, change, then),
         ),
@@ -114,13 +121,13 @@ fn lost_update(run: &Timeline<'_>, read: usize, change: usize, write: usize) -> 
     keys.extend(same_read.map(Key::plain));
     Diagnosis {
         pattern: Some(Pattern::LostUpdate),
-        remedy: Some(Remedy::Guard(exclude(
-            run,
-            read,
-            write,
-            &rivals,
-            Extent::ReadToWrite,
-        ))),
+        remedy: Some(Remedy::Guard(match deciding_read(run, read) {
+            Some(check) if run.events[check].tested => {
+                exclude(run, check, write, &rivals, Extent::CheckToAction)
+            }
+            Some(first) => exclude(run, first, write, &rivals, Extent::ReadToWrite),
+            None => exclude(run, read, write, &rivals, Extent::ReadToWrite),
+        })),
         keys,
         pair: Some(Pair::new(write, Clash::Overwrites, change, write)),
         ..Diagnosis::of(Cause::Race(Race::LostUpdate {
@@ -131,6 +138,25 @@ fn lost_update(run: &Timeline<'_>, read: usize, change: usize, write: usize) -> 
             both_read: same_read.is_some(),
         }))
     }
+}
+
+/// The first of the reads that led up to the update in the same call, if one of them is a test. A lock
+/// around the update alone would leave those to go stale.
+fn deciding_read(run: &Timeline<'_>, read: usize) -> Option<usize> {
+    let previous = |&later: &usize| {
+        let earlier =
+            (run.recent(run.events[later].thread, later)).find(|&at| run.overlap(at, later))?;
+        let (own, other) = (&run.events[earlier], &run.events[later]);
+        let is_near = own.stack.len() == other.stack.len()
+            && run.line(earlier) < run.line(later)
+            && run.source.enclosing(own.span, other.span).is_some();
+        (own.reads() && !own.library && is_near).then_some(earlier)
+    };
+    let mut reads = std::iter::successors(previous(&read), previous);
+    reads
+        .clone()
+        .last()
+        .filter(|_| reads.any(|at| run.events[at].tested))
 }
 
 fn check_then_act(run: &Timeline<'_>, check: usize, change: usize, act: usize) -> Diagnosis {

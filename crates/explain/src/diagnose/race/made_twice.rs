@@ -24,7 +24,7 @@ pub fn made_twice(
             Alternative::FillBeforeStart,
         )
     } else {
-        let own_store = stores.last().copied().filter(|&last| is_firsts(last));
+        let own_store = stores.iter().copied().find(|&at| is_firsts(at));
         let extent = match run.is_file(first) {
             true => Extent::CheckToAction,
             false => Extent::LookupToStore,

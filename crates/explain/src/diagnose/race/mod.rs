@@ -6,7 +6,8 @@
 //!
 //! A race is blamed only if it lies on the causal chain to the symptom, and the passing run does
 //! not have it too. A lost update of `hits` is passed over when it is an assert on `total` that
-//! fails and the passing run loses the same update.
+//! fails and the passing run loses the same update. So is one that an [experiment](super::experiment)
+//! has cleared.
 
 mod chain;
 mod comparison;
@@ -14,45 +15,92 @@ mod early;
 mod file_objects;
 mod files;
 mod flow;
+mod handmade;
 mod interrupted;
 mod made_twice;
+mod patching;
 mod reordered;
 mod shapes;
+mod unvarying;
 
 pub use chain::{Chain, Symptom};
 pub use flow::{Flow, flow};
 
-use photofinish_report::recording::Op;
+use photofinish_report::recording::{Op, Path};
 
+use super::case::Case;
 use super::diagnosis::Diagnosis;
+use super::experiment::{Effect, Overlap};
 use super::timeline::Timeline;
 use comparison::{Comparison, Reordering};
 use shapes::{Interruption, Kind};
 
 /// `breaks` says that the symptom is an exception or a hang, and not only another output.
-pub fn diagnose(
-    run: &Timeline<'_>,
-    passing: Option<&Timeline<'_>>,
-    chain: &Chain,
-    breaks: bool,
-) -> Option<Diagnosis> {
-    let found = files::diagnose(run, passing, chain).or_else(|| {
-        match of_any_state(run, passing, chain, breaks) {
+pub fn diagnose(case: &Case<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
+    let (run, passing) = (&case.run, case.passing.as_ref());
+    let found =
+        files::diagnose(run, passing, chain).or_else(|| match of_any_state(case, chain, breaks) {
             Some(found) if found.pattern.is_some() => Some(found),
             vague => passing
                 .and_then(|it| file_objects::shared(run, it))
                 .or(vague),
-        }
-    });
-    Some(files::with_advice(run, found?))
+        });
+    // Either is the earlier race, of which what was found is only a consequence.
+    let patched = || {
+        let patched = patching::diagnose(run, passing, |it| is_cleared(case, it));
+        patched.filter(|it| {
+            found
+                .as_ref()
+                .is_none_or(|found| found.pattern.is_none() || found.place == it.place)
+        })
+    };
+    let earlier = handmade::diagnose(run, chain, found.as_ref()).or_else(patched);
+    Some(files::with_advice(run, earlier.or(found)?))
 }
 
-fn of_any_state(
-    run: &Timeline<'_>,
-    passing: Option<&Timeline<'_>>,
-    chain: &Chain,
-    breaks: bool,
-) -> Option<Diagnosis> {
+fn is_cleared(case: &Case<'_>, overlap: Overlap) -> bool {
+    case.facts.effect_of(overlap) == Some(Effect::None)
+}
+
+/// Every interruption that could be a cause by itself, the earliest first.
+fn interruptions(run: &Timeline<'_>) -> Vec<Interruption> {
+    let mut all = shapes::returning(run, &Chain::whole(run));
+    all.retain(|it| run.line(it.read) > 0 && run.is_data(it.read) && !run.is_event_loops(it.read));
+    // To read twice is seldom the whole of a bug.
+    all.sort_by_key(|it| (it.kind >= Kind::DisturbedLoop, it.then));
+    all
+}
+
+pub fn overlaps(run: &Timeline<'_>) -> Vec<Overlap> {
+    interruptions(run)
+        .iter()
+        .map(Interruption::overlap)
+        .collect()
+}
+
+/// Whether any thread is broken into at this place.
+pub fn is_raced(run: &Timeline<'_>, place: &Path) -> bool {
+    let is_there = |it: &Interruption| {
+        it.kind < Kind::Reread && run.path(it.read).without_item() == place.without_item()
+    };
+    interruptions(run).iter().any(is_there) || patching::clashes_at(run, place)
+}
+
+/// The race that an experiment has shown to be the cause, if any has.
+pub fn shown(case: &Case<'_>) -> Option<Diagnosis> {
+    let &(overlap, _) = case
+        .facts
+        .experiments
+        .iter()
+        .find(|(_, it)| *it == Effect::Cures)?;
+    let found = interruptions(&case.run)
+        .into_iter()
+        .find(|it| it.overlap() == overlap)?;
+    Some(interrupted::describe(&case.run, found))
+}
+
+fn of_any_state(case: &Case<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
+    let (run, passing) = (&case.run, case.passing.as_ref());
     let comparison = Comparison {
         run,
         passing,
@@ -100,6 +148,7 @@ fn of_any_state(
             .into_iter()
             .filter(is_scripts)
             .filter(credible)
+            .filter(|found| !is_cleared(case, found.overlap()))
             .min_by_key(rank)
     };
     let describe = |found| Diagnosis {
@@ -125,6 +174,10 @@ fn of_any_state(
     .or_else(|| passing.and(comparison.torn()).map(reordered))
     .or_else(|| returning.or(leaving).map(describe))
     .or_else(|| misplaced.map(reordered))
+    .or_else(|| {
+        let unvarying = || unvarying::late_bound(run, chain).or(unvarying::taken_down(run, chain));
+        passing.is_none().then(unvarying)?.map(reordered)
+    })
 }
 
 /// The writes with which the run loses an update.

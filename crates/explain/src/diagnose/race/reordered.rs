@@ -84,7 +84,13 @@ fn late(run: &Timeline<'_>, read: usize, change: usize) -> Diagnosis {
                 variable: run.path(read),
                 read: run.site(read),
                 assigned: run.site(change),
+                flavour: run.flavour(reader),
             },
+        ),
+        None if run.locks_out(change, read) && !taken_down => (
+            None,
+            Race::TooLate { read, change },
+            Remedy::Guard(exclude(run, read, read, &[change], Extent::Use)),
         ),
         None if !taken_down && run.start_by(reader, changer).is_some() => (
             wrong_order,

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::Chain;
 use super::flow::{Flow, flow};
-
+use crate::diagnose::experiment::Overlap;
 use crate::diagnose::timeline::{Cell, Timeline};
 
 /// Ordered by how much each explains, most first.
@@ -41,6 +41,15 @@ pub struct Interruption {
     pub read: usize,
     pub change: usize,
     pub then: usize,
+}
+
+impl Interruption {
+    pub fn overlap(&self) -> Overlap {
+        Overlap {
+            first: self.read,
+            last: self.then,
+        }
+    }
 }
 
 /// How many of a thread's earlier uses of a cell are remembered.

@@ -167,7 +167,8 @@ fn never_released(
         .copied()
         .filter(|&at| run.events[at].op == Op::End);
     let mut keys = vec![Key::noted(taken, Note::NeverReleased)];
-    keys.extend(last.into_iter().chain(end).map(Key::plain));
+    let cancelled = run.cancellation(thread, taken);
+    keys.extend((last.into_iter().chain(end).chain(cancelled.map(|it| it.at))).map(Key::plain));
     let receiver = run
         .source
         .calls(run.line(taken), "acquire")
@@ -186,6 +187,7 @@ fn never_released(
         ..Diagnosis::of(Cause::Stall(Stall::NeverReleased {
             taken,
             holder_ended,
+            cancelled,
             waiter: stuck.thread,
             line: stuck.line(),
         }))

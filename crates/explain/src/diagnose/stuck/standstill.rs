@@ -39,6 +39,9 @@ impl Standstill {
             !matches!(run.thread(thread).state, State::Blocked { timed: true, .. })
         });
         let mut stuck: Vec<Stuck> = untimed.filter_map(|thread| waiting(run, thread)).collect();
+        for one in &mut stuck {
+            one.thread = running_task(run, one).unwrap_or(one.thread);
+        }
         // An event loop is idle only because its tasks are stuck.
         if stuck.iter().any(|one| run.thread(one.thread).is_task) {
             let is_loop = |on| run.sync_kind(on) == Some(SyncKind::EventLoop);
@@ -58,10 +61,12 @@ impl Standstill {
         for one in &mut stuck {
             let idle = match &one.reason {
                 Reason::Join(_) => true,
-                Reason::Signal { .. } => {
-                    let awaits_work = one.awaits_result(run) && one.thread.0 == 0;
+                &Reason::Signal { on, .. } => {
+                    let gathers = run.thread(one.thread).is_task && !run.place(on).named;
+                    let awaits_work = one.awaits_result(run) && (one.thread.0 == 0 || gathers);
                     let daemon = run.thread(one.thread).daemon && !joined.contains(&one.thread);
-                    daemon || one.span.is_none() || awaits_work
+                    let is_idle = one.span.is_none() && run.sync_kind(on) != Some(SyncKind::Lock);
+                    daemon || is_idle || awaits_work
                 }
                 _ => false,
             };
@@ -84,6 +89,19 @@ impl Standstill {
             stuck,
         }
     }
+}
+
+/// The task in which the thread of an event loop made its blocking call.
+fn running_task(run: &Timeline<'_>, stuck: &Stuck) -> Option<ThreadIndex> {
+    let own = run.thread(stuck.thread);
+    run.threads().find(|&thread| {
+        let task = run.thread(thread);
+        task.is_task
+            && task.state == State::Ready
+            && task.path == own.path
+            && !own.stack.is_empty()
+            && task.stack == own.stack
+    })
 }
 
 fn cycle(stuck: &[Stuck]) -> Vec<usize> {

@@ -111,7 +111,8 @@ fn blocked(run: &Timeline<'_>, thread: ThreadIndex, on: PlaceIndex, call: &Call)
         .find(|section| section.thread != thread)
         .or_else(|| holders().next())
         .copied();
-    let is_lock = matches!(kind, Some(SyncKind::Lock | SyncKind::RLock));
+    let is_lock =
+        matches!(kind, Some(SyncKind::Lock | SyncKind::RLock)) && !run.locks.signals.contains(&on);
     match joined {
         Some(child) => Reason::Join(child),
         None if is_lock || *call == Call::Acquire && held.is_some() => {

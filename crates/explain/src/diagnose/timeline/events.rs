@@ -71,6 +71,15 @@ impl<'a> Timeline<'a> {
         self.locks.held(self.events[at].thread, at).next().is_some()
     }
 
+    /// The lock that was held for `change` is still held at `read`, whose thread has not asked for it.
+    pub fn locks_out(&self, change: usize, read: usize) -> bool {
+        let mut held = self.locks.held(self.events[change].thread, change);
+        held.any(|section| {
+            !self.is_on(section.taken, SyncKind::Semaphore)
+                && section.released.is_none_or(|end| end > read)
+        })
+    }
+
     pub fn is_on(&self, at: usize, kind: SyncKind) -> bool {
         self.events[at]
             .place

@@ -217,7 +217,10 @@ const RECENT: usize = 60;
 
 fn scripts_own(recording: &Recording) -> Vec<bool> {
     let is_private = |place: &Place| {
-        place.path.is_private() && !matches!(place.kind, PlaceKind::Sync(..) | PlaceKind::Cache)
+        let is_local = place.kind == PlaceKind::Variable && place.path.parts.is_empty();
+        is_local
+            || place.path.is_private()
+                && !matches!(place.kind, PlaceKind::Sync(..) | PlaceKind::Cache)
     };
     let mut own: Vec<bool> = recording
         .places

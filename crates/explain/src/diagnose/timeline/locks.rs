@@ -15,8 +15,10 @@ pub struct Section {
 }
 
 pub struct Locks {
-    /// In the order they were taken. A semaphore that is used as a signal has none.
+    /// In the order they were taken. A signal has none.
     pub sections: Vec<Section>,
+    /// The locks and semaphores that one thread takes and another releases.
+    pub signals: FxHashSet<PlaceIndex>,
 }
 
 impl Locks {
@@ -56,7 +58,7 @@ impl Locks {
                     let own = open
                         .iter()
                         .rposition(|&held| sections[held].thread == event.thread);
-                    if counted && own.is_none() {
+                    if own.is_none() && (counted || kind == SyncKind::Lock && !open.is_empty()) {
                         signals.insert(lock);
                     }
                     let wholly = event.call == Some(Call::Wait);
@@ -72,7 +74,7 @@ impl Locks {
             }
         }
         sections.retain(|section| !signals.contains(&section.lock));
-        Self { sections }
+        Self { sections, signals }
     }
 
     /// What the thread held at that event, outermost first.

@@ -18,8 +18,10 @@ mod indexes;
 mod locks;
 mod order;
 mod sharing;
+mod tasks;
 
 pub use extent::extent;
 pub use indexes::Timeline;
 pub use locks::Section;
 pub use sharing::Cell;
+pub use tasks::Cancellation;

@@ -49,6 +49,9 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
     if let Some(advice) = &finding.advice {
         page.prose(labelled("Fix: ", advice), 2);
     }
+    if finding.confirmed && layout.level == Level::Verbose {
+        page.prose(labelled("Tested: ", Finding::CONFIRMED), 2);
+    }
     if finding.orderly {
         page.prose(
             labelled(
@@ -68,6 +71,11 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
         .iter()
         .map(|word| format!(" {}", shell_word(word)))
         .collect();
+    if finding.advice.is_some() {
+        let command = format!("photofinish fix {file}{options}");
+        page.lines
+            .push(labelled("Look for a checked patch: ", &command));
+    }
     page.lines.push(labelled(
         "Reproduce: ",
         &format!("photofinish replay {file} --schedule {schedule}{options}"),

@@ -193,23 +193,30 @@ fn lines(run: &Named<'_>, weighed: &[(usize, Weight)]) -> Vec<(Range<usize>, Wei
 /// `firsts` has the first event of each step that is left out.
 fn fold(run: &Named<'_>, firsts: &[usize], last: usize, before: &[Part]) -> Part {
     let threads: FxHashSet<_> = firsts.iter().map(|&at| run.events[at].thread).collect();
-    let mut visits = FxHashMap::<u32, usize>::default();
-    for &at in firsts {
-        // Leaving a `with` block comes back to its line.
-        *visits.entry(run.line(at)).or_default() += usize::from(run.events[at].op != Op::Release);
+    // Leaving a `with` block comes back to its line, and a call of the library takes many steps on one.
+    let arrivals = firsts
+        .iter()
+        .filter(|&&at| run.events[at].op != Op::Release);
+    let mut visits: Vec<u32> = arrivals.map(|&at| run.line(at)).collect();
+    if visits.iter().any(|&line| line != visits[0]) || run.events[firsts[0]].library {
+        visits.dedup();
     }
     let is_new = !(before.iter()).any(|part| threads.contains(&run.events[part.first()].thread));
     let (step, turn) = match is_new {
         true => ("step", "turn"),
         false => ("more step", "more turn"),
     };
-    let turns = visits.values().copied().max().unwrap_or(0);
-    let lines = words::lines(visits.into_keys());
+    let mut counts = FxHashMap::<u32, usize>::default();
+    visits
+        .iter()
+        .for_each(|&line| *counts.entry(line).or_default() += 1);
+    let turns = counts.into_values().max().unwrap_or(0);
+    let lines = words::lines(firsts.iter().map(|&at| run.line(at)));
     let steps = words::count(firsts.len(), step);
     let text = match threads.len() {
         1 if turns > 1 => format!("{} of {lines}", words::count(turns, turn)),
         1 => format!("{steps}, on {lines}"),
-        many => format!("{steps} by {many} threads, on {lines}"),
+        many => format!("{steps} by {many} {}s, on {lines}", run.actor()),
     };
     Part::Fold {
         first: firsts[0],

@@ -38,7 +38,7 @@ pub fn after(run: &Named<'_>, last: usize, next: usize) -> Option<Switch> {
             }
             _ if line != run.line(last) => format!("paused before {}", words::lines([line])),
             None if run.events[last].op == Op::Iterate
-                || run.changes(last) && run.is_data(last) =>
+                || run.changes(last) && run.is_data(last) && !run.events[last].library =>
             {
                 "paused before the next turn".into()
             }

@@ -12,6 +12,7 @@ pub fn summary(run: &Named<'_>, crash: &Crash) -> String {
         ExceptionKind::Assertion => format!("The assert{line} fails"),
         _ => format!("{who} raises {class}{line}"),
     };
+    let actor = run.actor();
     match crash.why {
         Fault::BusyGenerator { asked, rival } => format!(
             "{who} asked {} for a value{line} while {} was still running it.",
@@ -24,6 +25,23 @@ pub fn summary(run: &Named<'_>, crash: &Crash) -> String {
             run.what(wait),
             run.on_line(wait)
         ),
+        Fault::Reentered { rival } => format!(
+            "{raised} while {} is still in the middle of the same call.",
+            run.name(rival)
+        ),
+        Fault::BlockedLoop { sleep } => format!(
+            "{} calls time.sleep{}, which stops every task of its event loop. A timeout runs out \
+             meanwhile, and nothing handles the {class}.",
+            run.who(sleep),
+            run.on_line(sleep)
+        ),
+        Fault::Cancelled { change, cancelled } => format!(
+            "{} changed {}{}, and was then cancelled at the await{}. {raised} on what it left.",
+            run.who(change),
+            run.what(change),
+            run.on_line(change),
+            run.on_line(cancelled.awaited)
+        ),
         Fault::BadTarget { start_line } => format!(
             "{who}, started{}, cannot call its target, so this is not a race.",
             on_line(start_line)
@@ -33,13 +51,13 @@ pub fn summary(run: &Named<'_>, crash: &Crash) -> String {
             run.name(child)
         ),
         Fault::ThisOrder => format!(
-            "{raised} when the threads take their steps in this order, and not in some others."
+            "{raised} when the {actor}s take their steps in this order, and not in some others."
         ),
         Fault::NoOtherThread => {
             format!("{raised} before any other thread has started, so this is not a race.")
         }
         Fault::EveryOrder => {
-            format!("{raised} whichever way the threads interleave, so this is not a race.")
+            format!("{raised} whichever way the {actor}s interleave, so this is not a race.")
         }
         Fault::EveryOrderTried => {
             format!("{raised}, and no schedule that was tried avoids a failure.")

@@ -2,13 +2,14 @@
 
 mod crash;
 mod race;
+mod seen;
 mod stall;
 mod title;
 
+pub use seen::{contrast, endless};
 pub use title::title;
 
 use super::named::Named;
-use super::remarks;
 use super::words::on_line;
 use crate::diagnose::cause::Cause;
 
@@ -22,14 +23,15 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
             ref loops,
             backs_off,
         } => stall::livelock(run, loops, backs_off),
-        Cause::Output(ref contrast) => remarks::contrast(contrast),
+        Cause::Output(ref contrast) => seen::contrast(contrast),
         Cause::Order {
             ref contrast,
             meeting,
         } => format!(
-            "The output depends on which thread gets to {} first, which a correct program may leave open. {}",
+            "The output depends on which {} gets to {} first, which a correct program may leave open. {}",
+            run.actor(),
             meeting.map_or("what they share", |place| &run.place(place).name),
-            remarks::contrast(contrast)
+            seen::contrast(contrast)
         ),
         Cause::DaemonCutOff {
             daemon,
@@ -43,6 +45,6 @@ pub fn summary(run: &Named<'_>, cause: &Cause) -> String {
                 .map_or("printed".into(), |file| format!("written {file}")),
             on_line(line)
         ),
-        Cause::Endless { last } => remarks::endless(run, last),
+        Cause::Endless { last } => seen::endless(run, last),
     }
 }

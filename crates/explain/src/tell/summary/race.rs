@@ -225,6 +225,39 @@ pub fn summary(run: &Named<'_>, race: &Race) -> String {
             who(used),
             on(used)
         ),
+        Race::BrokenLock {
+            tests: [one, other],
+            data,
+            ref flags,
+        } => format!(
+            "{} and {} both got past the loop{}, and so used {} at the same time. The lock that is \
+             made of {} did not keep them apart.",
+            who(one),
+            who(other),
+            on(one),
+            what(data),
+            words::list(flags.iter().map(ToString::to_string))
+        ),
+        Race::PatchedTwice {
+            patches: [one, other],
+            ..
+        } => format!(
+            "{} and {} each replaced {} for a while, on {}, and the two overlapped. There is only \
+             one, so each can meet the other's replacement, and put back the wrong thing.",
+            who(one),
+            who(other),
+            what(one),
+            words::lines([run.line(one), run.line(other)])
+        ),
+        Race::MidUpdate { read, seen, rest } => format!(
+            "{} read {}{} in the middle of {}'s update, after the write{} and before the one{}.",
+            who(read),
+            with_value(run, read),
+            on(read),
+            who(seen),
+            on(seen),
+            on_line(rest)
+        ),
         Race::Swapped { first, second } => format!(
             "{} and {} can change {} in either order, and the result depends on which goes first.",
             who(first),
@@ -282,7 +315,9 @@ fn disturbance(run: &Named<'_>, change: usize) -> String {
     let stores_item =
         run.place_kind(change) == Some(PlaceKind::Item) && run.events[change].op == Op::Write;
     match run.call(change) {
-        None if stores_item => format!("added {}", run.what(change)),
+        call if stores_item && !call.is_some_and(Call::takes_down) => {
+            format!("added {}", run.what(change))
+        }
         None | Some(Call::Del) => changed(run, change, ""),
         Some(_) => format!("called {}", called(run, change)),
     }

@@ -28,10 +28,15 @@ pub fn summary(run: &Named<'_>, stall: &Stall) -> String {
         Stall::NeverReleased {
             taken,
             holder_ended,
+            cancelled,
             waiter,
             line,
         } => {
-            let left = if holder_ended { "ended" } else { "moved on" };
+            let left = match cancelled {
+                Some(it) => format!("was cancelled at the await{}", on(it.awaited)),
+                None if holder_ended => "ended".into(),
+                None => "moved on".into(),
+            };
             let waiter = if waiter == run.events[taken].thread {
                 "it"
             } else {
@@ -102,9 +107,42 @@ pub fn summary(run: &Named<'_>, stall: &Stall) -> String {
                 on_line(wait.line)
             )
         }
+        Stall::BlockedLoop { ref wait, holder } => format!(
+            "{} waits{} for {} with a call that blocks the whole event loop, so {}.",
+            run.name(wait.thread),
+            on_line(wait.line),
+            match holder {
+                Some(_) => run.place(wait.on).name.clone(),
+                None => awaited(run, wait.on, &wait.call),
+            },
+            holder.map_or("no other task can run".into(), |it| {
+                format!("{}, which holds it, never runs again", run.name(it))
+            })
+        ),
+        Stall::WrongThread { ref wait, signal } => format!(
+            "{} called {}{} from outside the thread of {waiter}'s event loop. That does not wake \
+             the loop, so {waiter} waits for ever{}.",
+            who(signal),
+            called(run, signal),
+            on(signal),
+            on_line(wait.line),
+            waiter = run.name(wait.thread)
+        ),
+        Stall::TakenForCancelled { submit, taken } => format!(
+            "{} was cancelled while it waited{} for a job in {}. That does not stop a job which has \
+             begun: {} went on to take {}, and nothing released it.",
+            who(submit),
+            on(submit),
+            what(submit),
+            who(taken),
+            what(taken)
+        ),
         Stall::Unanswered { ref wait, why } => unanswered(run, wait, why),
         Stall::Unexplained => {
-            "Every thread that has not ended is waiting, and none can go on.".into()
+            format!(
+                "Every {} that has not ended is waiting, and none can go on.",
+                run.actor()
+            )
         }
     }
 }
@@ -133,9 +171,8 @@ fn cycle(run: &Named<'_>, members: &[Member]) -> String {
         (_, Some(mut locks)) => {
             locks.sort_unstable_by_key(|name| (name.len(), *name));
             format!(
-                "{} threads each hold one of {} and wait for the next, in a ring, so none can \
-                 go on.",
-                words::number(members.len()),
+                "{} each hold one of {} and wait for the next, in a ring, so none can go on.",
+                words::count(members.len(), run.actor()),
                 words::list(locks)
             )
         }
@@ -150,7 +187,7 @@ fn unanswered(run: &Named<'_>, wait: &Blocked, why: Silence) -> String {
     let actor = words::actor(run.flavour(wait.thread));
     let rest = match why {
         Silence::Holding(lock) => format!(
-            " while holding {}, which the other threads need before they can go on",
+            " while holding {}, which the other {actor}s need before they can go on",
             run.place(lock).name
         ),
         Silence::ItemsNotDone { done, put } => format!(
@@ -200,8 +237,9 @@ pub fn spin(run: &Named<'_>, thread: ThreadIndex, line: u32, why: Spin) -> Strin
             run.on_line(own)
         ),
         Spin::NeverChanged { read } => format!(
-            "{who} loops for ever{line}, testing {}, and no thread is left that will change it.",
-            expression(run, read)
+            "{who} loops for ever{line}, testing {}, and no {} is left that will change it.",
+            expression(run, read),
+            run.actor()
         ),
     }
 }
@@ -216,7 +254,7 @@ pub fn livelock(run: &Named<'_>, loops: &[(ThreadIndex, u32)], backs_off: bool) 
             );
         }
         [_, _] | [_, _, _] => words::list(loops.iter().map(|&(thread, _)| run.name(thread))),
-        _ => words::count(loops.len(), "thread"),
+        _ => words::count(loops.len(), run.actor()),
     };
     let how = if backs_off {
         "backing off and trying again"

@@ -8,7 +8,7 @@ from _photofinish import thread_state
 import _run
 from _insides import glance
 
-from . import events, futures, locks, queues, tasks
+from . import events, exceptions, futures, locks, queues, tasks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def install() -> None:
     _tell(locks.Semaphore, release="release")
     _tell(locks.Event, set="signal", clear="write")
     _tell(locks.Condition, notify="signal", notify_all="signal")
+    _tell(tasks.Task, cancel="signal")
     _tell(queues.Queue, put_nowait="signal", get_nowait="take", task_done="signal")
 
 
@@ -82,6 +83,8 @@ def _follow_tasks() -> None:
         outer = state.get(_RUNNING_TASK)
         state[_RUNNING_TASK] = task
         _photofinish.enter_task(_actor(task))
+        if isinstance(error, exceptions.CancelledError):
+            _photofinish.task_cancelled()
         try:
             advance(task, error)
         finally:
