@@ -100,6 +100,7 @@ test_oracle() {
     cpython cp314 "${campaign[@]}"
     cpython cp314 "${campaign[@]}" --reductions
     cpython cp314 oracle.gil "${@:2}"
+    cpython cp314 oracle.fixes
 }
 
 test_browser() {

@@ -68,22 +68,19 @@ async function pasteToProof(browser, source) {
   const editor = page.getByRole("textbox", { name: "Python script" });
   await editor.press("ControlOrMeta+a");
   await editor.press("Delete");
-  const timed = page.evaluate(
-    () =>
-      new Promise((done) => {
-        let began = 0;
-        let applied = false;
-        addEventListener("beforeinput", () => (began ||= performance.now()), true);
-        new MutationObserver(() => {
-          const apply = document.querySelector(".advice .primary");
-          if (apply instanceof HTMLElement && !applied) apply.click();
-          applied ||= Boolean(apply);
-          if (applied && document.querySelector(".verdict.safe")) done((performance.now() - began) / 1000);
-        }).observe(document.body, { subtree: true, childList: true, attributes: true });
-      }),
-  );
+  await page.evaluate(() => {
+    let applied = false;
+    addEventListener("beforeinput", () => performance.mark("pasted"), true);
+    new MutationObserver(() => {
+      const apply = document.querySelector(".advice .primary");
+      if (apply instanceof HTMLElement && !applied) apply.click();
+      applied ||= Boolean(apply);
+      if (applied && document.querySelector(".verdict.safe")) performance.measure("proved", "pasted");
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  });
   await page.keyboard.insertText(source);
-  const seconds = Number(await timed);
+  const measured = await page.waitForFunction(() => performance.getEntriesByName("proved")[0]?.duration);
+  const seconds = Number(await measured.jsonValue()) / 1000;
   await page.close();
   return seconds;
 }
@@ -119,6 +116,14 @@ const findings = results.splice(results.length - buggy.length).map((result, inde
   if (!result || NO_FINDING.includes(result.verdict)) throw new Error(`No finding in ${buggy[index]}`);
   return result.seconds;
 });
+const pasted = { example: readFileSync("web/examples/bank.py", "utf8"), counter: corpus("field/global_counter_loop") };
+/** @type {Record<string, number>} */
+const fixed = {};
+for (const [name, source] of Object.entries(pasted)) {
+  const times = [];
+  while (times.length < REPEATS) times.push(await pasteToProof(browser, source));
+  fixed[name] = median(times);
+}
 const version = browser.version();
 await browser.close();
 site.close();
@@ -141,6 +146,7 @@ console.log(
     findings,
     size,
     long_loop: warm(names.length, "varies"),
+    fixed,
     cold_load: median(loads),
     page_bytes: gzipped(
       fetched.filter((path) => !ENGINE_FILES.includes(basename(path)) && !NOT_NEEDED_TO_TYPE.test(path)),

@@ -218,6 +218,8 @@ def browser(measured: dict[str, Any]) -> None:
     table(
         [f"In Chromium {measured['version'].split('.')[0]}", "Measured"],
         ["Two threads of 100,000 increments, explained", milliseconds(measured["long_loop"])],
+        ["Paste, Apply, proof: the opening example", milliseconds(measured["fixed"]["example"])],
+        ["The same for 100,000 increments", milliseconds(measured["fixed"]["counter"])],
         ["Page load to first explanation, cold", milliseconds(measured["cold_load"])],
         ["Download before the editor works, gzipped", f"{measured['page_bytes'] / 1e3:.0f} KB"],
         ["Whole download, gzipped", f"{measured['all_bytes'] / 1e6:.2f} MB"],

@@ -5,14 +5,21 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, Transaction } from "@codemirror/state";
-import { EditorView, drawSelection, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  EditorView,
+  type ViewUpdate,
+  drawSelection,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { type Marks, type Span, marks, offsetOf, setMarks } from "./marks.js";
 import { theme } from "./theme.js";
 
 /** The script has none. */
 type FileName = string | undefined;
 type Listener = (
-  event: { edit: { file: FileName; text: string } } | { cursor: { line: number; column: number } },
+  event: { edit: { file: FileName; text: string; whole: boolean } } | { cursor: { line: number; column: number } },
 ) => void;
 
 // The engine counts columns in code points, and CodeMirror in UTF-16 units.
@@ -20,6 +27,13 @@ function cursorOf(state: EditorState): { line: number; column: number } {
   const { head } = state.selection.main;
   const line = state.doc.lineAt(head);
   return { line: line.number, column: [...line.text.slice(0, head - line.from)].length };
+}
+
+/** Whether several lines have taken the place of all that was there, as when a script is pasted. */
+function replacesAll({ changes, state }: ViewUpdate): boolean {
+  let kept = 0;
+  changes.iterGaps((_from, _to, length) => (kept += length));
+  return kept === 0 && state.doc.lines > 2;
 }
 
 export class Editor {
@@ -54,7 +68,9 @@ export class Editor {
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of((update) => {
         if (update.transactions.some((each) => each.annotation(Transaction.remote))) return;
-        if (update.docChanged) listener({ edit: { file: this.#file, text: update.state.doc.toString() } });
+        if (update.docChanged) {
+          listener({ edit: { file: this.#file, text: update.state.doc.toString(), whole: replacesAll(update) } });
+        }
         if (update.selectionSet) listener({ cursor: cursorOf(update.state) });
       }),
     ];

@@ -55,7 +55,9 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
     let dispatch = store.dispatcher();
     use_effect_with(due, move |due| {
         let check = move || dispatch.dispatch(Action::Check);
-        let timer = due.as_ref().map(|_| Timeout::new(PAUSE_MS, check));
+        let timer = due
+            .as_ref()
+            .map(|it| Timeout::new(if it.pasted { 0 } else { PAUSE_MS }, check));
         move || drop(timer)
     });
 
@@ -71,7 +73,7 @@ struct Listener {
 impl Listener {
     fn hear(&mut self, reply: Reply) {
         let action = match self.watch.hear(reply, js_sys::Date::now() / 1000.0) {
-            Watched::Nothing if self.watch.has_broken_run() => Action::Suspect,
+            Watched::Nothing if self.watch.has_lead() => Action::Suspect,
             Watched::Nothing => return,
             Watched::Searching(progress) => Action::Advance(Phase::Searching(progress)),
             Watched::Partial(report) => Action::Partial(self.shown(report)),

@@ -25,7 +25,11 @@ pub struct Props {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Happened {
-    Edit { file: Option<String>, text: String },
+    Edit {
+        file: Option<String>,
+        text: String,
+        whole: bool,
+    },
     Cursor(Cursor),
 }
 
@@ -66,9 +70,13 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
             let listener = Closure::<dyn Fn(JsValue)>::new(move |happened| {
                 let store = latest.borrow().clone();
                 match serde_wasm_bindgen::from_value(happened) {
-                    Ok(Happened::Edit { file, text }) => {
+                    Ok(Happened::Edit { file, text, whole }) => {
                         typed.set(true);
-                        store.dispatch(Action::Edit { file, text });
+                        store.dispatch(Action::Edit {
+                            file,
+                            text,
+                            is_whole: whole,
+                        });
                     }
                     Ok(Happened::Cursor(cursor)) => {
                         set_cursor.set(cursor);

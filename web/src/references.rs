@@ -160,6 +160,7 @@ fn access(reference: &Reference, dispatch: &Dispatch) -> Html {
             if !reference.locks.is_empty() {
                 <span class="chip sync">{ "holding " }{ reference.locks.join(", ") }</span>
             }
+            if reference.seen { <span class="who">{ "seen in a run" }</span> }
             if reference.unguarded { <span class="chip write marked">{ "no lock here" }</span> }
         </li>
     }

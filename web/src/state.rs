@@ -79,6 +79,8 @@ pub struct Script {
     /// The last of those changed a few lines, and the reader should be shown them.
     pub patched: bool,
     pub edited: bool,
+    /// The last edit put a whole script in the editor, so no more typing is to be waited for.
+    pub pasted: bool,
     /// The draft that it was read from, if this tab may write to it.
     pub draft: Option<String>,
     pub lesson: Option<AttrValue>,

@@ -9,6 +9,7 @@ use photofinish_explain::view;
 use photofinish_protocol::{Mending, Request};
 use photofinish_report::fix::{Fix, Fixes};
 use photofinish_report::options::Options;
+use photofinish_report::world::SCRIPT;
 use photofinish_report::{Error, Verdict};
 use photofinish_syntax::paste;
 use tempfile::NamedTempFile;
@@ -49,7 +50,11 @@ fn find_and_write(arguments: &arguments::Fix) -> Result<Fixes, Error> {
     let fixes = supervise::fix(&Request::Fix {
         source: script.source,
         mending: Mending {
-            name: script.name,
+            name: if arguments.file.is_file() {
+                script.name
+            } else {
+                SCRIPT.into()
+            },
             wanted: if arguments.json { MOST_LISTED } else { 1 },
             is_broken: false,
         },

@@ -101,7 +101,8 @@ fn every_view_fits_any_width() {
                 let wide = ran
                     .out
                     .lines()
-                    .find(|line| line.width() > width && !line.starts_with("Reproduce:"));
+                    // A command is not wrapped, so that it can be copied.
+                    .find(|line| line.width() > width && !line.contains(": photofinish "));
                 assert_eq!((ran.status, wide), (1, None), "{script} {view} {width}");
             }
         }

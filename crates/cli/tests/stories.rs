@@ -58,7 +58,7 @@ macro_rules! folders {
     )*};
 }
 
-folders!(classic, edge, field, language, library, story);
+folders!(cause, classic, edge, field, language, library, story);
 
 #[test]
 fn every_view_level_and_format() {

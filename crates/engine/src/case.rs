@@ -26,6 +26,8 @@ pub struct Case {
     pub symptom: Symptom,
     pub witness: Witness,
     pub facts: Facts,
+    /// The run that the search found to differ, if the case is of the one that it differs from.
+    pub late: Option<Witness>,
     recording: Recording,
     passing: Option<(Recording, String)>,
 }
@@ -97,7 +99,13 @@ impl Inquiry<'_, '_, '_> {
     }
 
     /// `None` if the run does not happen again when it is replayed.
-    pub fn prepare(self, Shrunk { witness, minimal }: Shrunk) -> Option<Case> {
+    pub fn prepare(self, shrunk: Shrunk) -> Option<Case> {
+        self.prepare_from(shrunk, None)
+    }
+
+    /// The same, with the recording of `as_found` if that is the same run.
+    pub fn prepare_from(self, shrunk: Shrunk, as_found: Option<Case>) -> Option<Case> {
+        let Shrunk { witness, minimal } = shrunk;
         let Self {
             loaded,
             runner,
@@ -108,7 +116,12 @@ impl Inquiry<'_, '_, '_> {
         if is_cycling(&witness) {
             return Case::as_found(loaded, symptom, &witness);
         }
-        let recording = loaded.record(&witness)?;
+        let is_same = |it: &Case| {
+            let steps = |it: &Witness| (it.setup.hold_up, it.setup.value_set, it.run.length);
+            it.witness.switches == witness.switches && steps(&it.witness) == steps(&witness)
+        };
+        let kept = as_found.filter(is_same).map(|it| it.recording);
+        let recording = kept.or_else(|| loaded.record(&witness))?;
         // State that outlives a run would pass for a difference between schedules.
         if let (Symptom::Differs, Some(usual)) = (symptom, usual) {
             let again = Runner::default().replay(&mut loaded.script, &usual.setup, &usual.switches);
@@ -152,6 +165,7 @@ impl Inquiry<'_, '_, '_> {
             symptom,
             witness,
             facts,
+            late: None,
             recording,
             passing,
         };
@@ -192,6 +206,7 @@ impl Case {
                 suspected: symptom == Symptom::Endless,
                 ..cut_short::facts(witness)
             },
+            late: None,
             recording: loaded.record(witness)?,
             passing: None,
         })
@@ -219,6 +234,7 @@ impl Case {
                 ..Facts::default()
             },
             witness: punctual,
+            late: Some(self.witness.clone()),
             recording: recording.clone(),
             passing: Some((self.recording.clone(), self.facts.schedule.clone())),
         };
@@ -229,7 +245,7 @@ impl Case {
     fn experiment(&mut self, loaded: &mut Loaded<'_, '_>, runner: &mut Runner) {
         let length = self.witness.run.length;
         // The passing run is much the same experiment, and another would double the wait.
-        let is_settled = length > LONG_RUN && self.passing.is_some();
+        let is_settled = self.is_long() && self.passing.is_some();
         if is_settled || matches!(self.symptom, Symptom::Lost(_) | Symptom::Endless) {
             return;
         }
@@ -244,6 +260,10 @@ impl Case {
             });
             self.facts.experiments.push((overlap, effect));
         }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.witness.run.length > LONG_RUN
     }
 
     /// The error to give in place of a failure that may be no fault of the script's.

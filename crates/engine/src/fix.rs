@@ -14,7 +14,7 @@ use crate::host::Host;
 use crate::loaded::{report_on, with_loaded};
 use crate::searching::search;
 
-/// A brief trial has this much less time than a check.
+/// A brief trial has this many times less time, or fewer runs, than a check.
 const BRIEFER: f64 = 5.0;
 
 /// Sends the host the fixes so far, whenever there are more.
@@ -100,6 +100,7 @@ impl Court<'_> {
         };
         Options {
             seconds: (self.options.seconds.zip(left)).map(|(limit, left)| left.min(limit / share)),
+            executions: (self.options.executions).map(|limit| (limit as f64 / share).ceil() as u64),
             all: false,
             resume: false,
             ..self.options.clone()

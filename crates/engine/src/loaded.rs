@@ -107,6 +107,7 @@ impl Loaded<'_, '_> {
             files: shown_output(&witness.run.outcome.files),
             schedule: self.schedule(witness),
             runs,
+            length: witness.stints.iter().map(|it| u64::from(it.steps)).sum(),
             story: None,
         }
     }

@@ -2,6 +2,7 @@
 
 use photofinish_explain as explain;
 use photofinish_explain::diagnose::clues::Clues;
+use photofinish_protocol::Reply;
 use photofinish_report::options::Progress;
 use photofinish_report::recording::Recording;
 use photofinish_report::{self as report, Doubt, Finding, Report, Verdict};
@@ -31,6 +32,8 @@ pub struct Reporter {
     races: Vec<(usize, usize)>,
     /// Of a run that finished, or of the start of a long one. `Some(None)` if it did not happen again.
     usual: Option<Option<Recording>>,
+    /// The last that was handed over, with its key, so that its run need not be recorded again.
+    as_found: Option<((usize, usize), Case)>,
     /// The findings of the last report.
     told: Vec<Finding>,
     /// The key of the first of them that is more than a difference in order.
@@ -46,6 +49,7 @@ impl Reporter {
             cases: FxHashMap::default(),
             races: Vec::new(),
             usual: None,
+            as_found: None,
             told: Vec::new(),
             lead: None,
         }
@@ -68,7 +72,7 @@ impl Reporter {
         loaded: &mut Loaded<'_, '_>,
         search: &ValueSets,
         progress: Progress,
-        send: &mut dyn FnMut(Report),
+        send: &mut dyn FnMut(Reply),
     ) {
         let bugs = search.bugs();
         let Some(found) = bugs.first().filter(|it| !self.cases.contains_key(&it.key)) else {
@@ -85,14 +89,25 @@ impl Reporter {
         let schedule = loaded.schedule(&group.simplest);
         bare.findings
             .insert(0, explain::unexplained(kind, schedule, found.found_on));
-        send(loaded.finish(bare, &[Doubt::Unfinished]));
+        send(Reply::Fallback(
+            loaded.finish(bare, &[Doubt::Unfinished]).into(),
+        ));
         if let Some(mut case) = Case::as_found(loaded, *symptom, &group.simplest)
             && case.gap().is_none()
         {
             (case.facts.found_on, case.facts.runs) = (Some(found.found_on), group.runs);
             case.add_to(&mut report, loaded);
             report.findings.sort_by_key(|finding| finding.kind);
-            send(loaded.finish(report, &[Doubt::Unfinished]));
+            let is_named = report.findings.iter().all(|it| it.pattern.is_some());
+            let report = loaded.finish(report, &[Doubt::Unfinished]).into();
+            // Such a run can hardly be made simpler, and what is left to add takes several more.
+            let is_worth_showing = is_named && case.is_long() && case.witness.preemptions <= 1;
+            send(if is_worth_showing {
+                Reply::Partial(report)
+            } else {
+                Reply::Fallback(report)
+            });
+            self.as_found = Some((found.key, case));
         }
     }
 
@@ -171,8 +186,9 @@ impl Reporter {
             if report.findings.is_empty() && results.outcomes.is_empty() {
                 report.error = case.gap();
             }
-            if case.symptom == Symptom::Differs && !results.has_outcome(&case.witness.run.outcome) {
-                report.outcomes.push(loaded.outcome(&case.witness, 0));
+            let differing = case.late.as_ref().unwrap_or(&case.witness);
+            if case.symptom == Symptom::Differs && !results.has_outcome(&differing.run.outcome) {
+                report.outcomes.push(loaded.outcome(differing, 0));
             }
             if report.findings.is_empty() && case.witness.setup.value_set != 0 {
                 let note =
@@ -220,7 +236,8 @@ impl Reporter {
                 usual: usual.map(|group| &group.simplest),
             };
             let shrunk = inquiry.simplify(&group.simplest);
-            *case = inquiry.prepare(shrunk);
+            let as_found = self.as_found.take().filter(|(key, _)| *key == found.key);
+            *case = inquiry.prepare_from(shrunk, as_found.map(|(_, case)| case));
         }
         let is_open =
             *symptom == Symptom::Differs && !found.bug.is_timing() && results.outcomes.len() > 2;

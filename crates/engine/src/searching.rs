@@ -69,8 +69,7 @@ pub fn search(
         has_news = std::mem::replace(&mut bugs_told, bugs) != bugs;
         if has_news {
             let progress = effort.progress(clock() - began);
-            let mut send = |report: Report| host.send(Reply::Fallback(report.into()));
-            reporter.hand_over(loaded, search, progress, &mut send);
+            reporter.hand_over(loaded, search, progress, &mut |reply| host.send(reply));
         }
         let cut = (effort.runner.deadline).is_some_and(|deadline| deadline.has_passed());
         if search.is_over() && !(cut && search.unproved() == Some(Unproved::Unfinished)) {

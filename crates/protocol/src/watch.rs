@@ -57,10 +57,12 @@ impl Watch {
         }
     }
 
-    /// Whether some run is known to be wrong, though it may not have been explained yet.
-    pub fn has_broken_run(&self) -> bool {
-        let mut findings = self.partial.iter().flat_map(|report| &report.findings);
-        findings.any(|finding| !finding.orderly)
+    /// Whether some run has gone wrong or lost an update, though that may not have been explained yet.
+    pub fn has_lead(&self) -> bool {
+        self.partial.as_ref().is_some_and(|report| {
+            report.findings.iter().any(|finding| !finding.orderly)
+                || report.guards.iter().any(|guard| guard.loses_update)
+        })
     }
 
     fn salvage(&mut self, loss: &Loss, now: f64) -> Report {

@@ -37,6 +37,8 @@ pub struct Finding {
     /// What `gil` means for the reader's own machine. Empty where it has no bearing.
     pub gil_note: String,
     pub schedule: String,
+    /// How many steps its run has.
+    pub length: u64,
     /// Switches away from a thread that could have gone on.
     pub preemptions: u32,
     /// No schedule with fewer preemptions gives this finding.

@@ -21,7 +21,7 @@ pub struct Fixes {
     pub error: Option<Error>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fix {
     /// "Guard counter with a lock"
     pub title: String,

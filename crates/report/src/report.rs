@@ -123,6 +123,16 @@ impl Outcome {
         ending(&self.schedule) == ending(&finding.schedule)
     }
 
+    /// How many lines they all begin with. 0 unless there are several.
+    pub fn lines_in_common(all: &[Self]) -> usize {
+        let shared = |pair: &[Self]| {
+            (pair[0].lines().zip(pair[1].lines()))
+                .take_while(|(one, other)| one == other)
+                .count()
+        };
+        all.windows(2).map(shared).min().unwrap_or(0)
+    }
+
     /// Its lines on both streams, and then in files.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         [&self.output, &self.standard_error, &self.files]
@@ -146,6 +156,8 @@ pub struct Outcome {
     pub schedule: String,
     /// How many of the search's runs gave it.
     pub runs: u64,
+    /// How many steps that run has.
+    pub length: u64,
     /// How that run went. Only the first few outcomes of a `varies` report have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub story: Option<Story>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::lines::source_of;
+use crate::lines::{file_of, own, source_of};
 use crate::recording::Span;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Xref {
     /// Calls that a run made, and that `calls` lacks.
     pub seen_calls: Vec<Call>,
     pub definitions: Vec<Definition>,
+    /// The names in `global` and `nonlocal` statements, which neither read nor write.
+    pub declarations: Vec<Reference>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,6 +67,8 @@ pub struct Reference {
     pub locks: Vec<String>,
     /// Threads could reach it at the same time, and a lock that guards other uses is not held here.
     pub unguarded: bool,
+    /// Only a run showed it, as the source has the container under a local name.
+    pub seen: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -102,6 +106,17 @@ pub struct Visit {
     pub locks: Vec<String>,
     /// Another thread could have been using the same state.
     pub exposed: bool,
+    /// The shared containers that it used, as the run names them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub containers: Vec<ContainerUse>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ContainerUse {
+    pub name: String,
+    pub function: String,
+    pub changes: bool,
 }
 
 /// What the name at some place in the editor is, and its uses.
@@ -142,7 +157,7 @@ impl Xref {
                 qualify(&mut call.callee);
             }
         }
-        for it in &mut own.references {
+        for it in own.references.iter_mut().chain(&mut own.declarations) {
             (it.span, it.file) = (it.span.in_source(source), Some(file.into()));
             qualify(&mut it.function);
             let is_imported = it.variable.contains('.') && !it.variable.contains("<locals>");
@@ -157,6 +172,7 @@ impl Xref {
         self.calls.extend(own.calls);
         self.unresolved.extend(own.unresolved);
         self.references.extend(own.references);
+        self.declarations.extend(own.declarations);
         self.definitions.extend(own.definitions);
     }
 
@@ -186,6 +202,7 @@ impl Xref {
             })
             .collect();
 
+        self.add_containers(observed);
         let mut exposed = Vec::new();
         for reference in &mut self.references {
             let Span {
@@ -217,6 +234,32 @@ impl Xref {
         }
     }
 
+    /// Lists each use of a shared container that the source reaches through a local or a parameter.
+    fn add_containers(&mut self, observed: &Observed) {
+        for visit in &observed.visits {
+            let is_listed = |it: &Reference| {
+                visit.span.start() == it.span.start()
+                    || visit.span.covers(it.span) && it.attribute.is_some()
+            };
+            if self.references.iter().any(|it| !it.seen && is_listed(it)) {
+                continue;
+            }
+            self.references
+                .extend(visit.containers.iter().map(|used| Reference {
+                    function: used.function.clone(),
+                    variable: used.name.clone(),
+                    line: own(visit.span.line),
+                    file: file_of(visit.span.line),
+                    span: visit.span,
+                    mutates: used.changes,
+                    seen: true,
+                    ..Reference::default()
+                }));
+        }
+        self.references
+            .sort_by_key(|it| (it.span.start(), it.access));
+    }
+
     /// With its module, if only one definition fits. `inside` is a line of the same file.
     fn full_name(&self, own: &str, inside: Option<u32>) -> String {
         let mut fitting = self.definitions.iter().filter(|it| {
@@ -245,10 +288,9 @@ impl Xref {
             .iter()
             .find(|call| covers(call.span))
             .map(|call| &call.callee);
-        let chosen = self
-            .references
-            .iter()
-            .find(|reference| covers(reference.span));
+        let all = self.references.iter().chain(&self.declarations);
+        let chosen = all.filter(|it| covers(it.span)).min_by_key(|it| it.seen);
+        let chosen = chosen.filter(|it| !it.seen || called.is_none());
         match (defined, chosen, called) {
             (Some(function), ..) | (None, None, Some(function)) => Some(Uses::Callers {
                 function,

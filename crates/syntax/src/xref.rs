@@ -100,6 +100,13 @@ impl<'a> Listing<'a> {
                     span: span(&self.code, range),
                 });
             }
+            Mention::Declaration(name) => {
+                let before = self.xref.references.len();
+                self.name(scope, name, name.range, Use::Read, false);
+                self.xref
+                    .declarations
+                    .extend(self.xref.references.drain(before..));
+            }
             Mention::Name {
                 name,
                 range,

@@ -1,4 +1,5 @@
-# expect: timing
+# expect: varies
+# pattern: lost-update
 # Every punctual schedule loses an update, and the script logs the total, with the time.
 import logging
 import threading

@@ -8,7 +8,7 @@ use super::{play_button, spot};
 use crate::state::Dispatch;
 use crate::words::tone_class;
 
-pub fn view(diff: Option<&Diff>, dispatch: &Dispatch) -> Html {
+pub fn view(diff: Option<&Diff>, can_be_played: bool, dispatch: &Dispatch) -> Html {
     let Some(diff) = diff else {
         return html! { <p class="remark">{ "The search saw no passing run to compare this one with." }</p> };
     };
@@ -34,7 +34,9 @@ pub fn view(diff: Option<&Diff>, dispatch: &Dispatch) -> Html {
                     <td class="bad">{ &diff.failing_end }</td>
                 </tr></tfoot>
             </table>
-            <div class="actions">{ play_button(dispatch, Some(&diff.schedule), "Step through the good run") }</div>
+            if can_be_played {
+                <div class="actions">{ play_button(dispatch, Some(&diff.schedule), "Step through the good run") }</div>
+            }
         </>
     }
 }

@@ -5,7 +5,8 @@ use yew::prelude::*;
 
 use super::story::Layout;
 use super::{
-    backtrace, chapters, code_at, diff, fix, graph, line_link, play_button, spot, story, summary,
+    backtrace, can_be_played, chapters, code_at, diff, fix, graph, line_link, play_button, spot,
+    story, summary,
 };
 use crate::state::{Action, Dispatch, Level, Reading, Shown, View, on};
 use crate::words::{capitalised, count};
@@ -59,7 +60,7 @@ pub fn view(
                     <p>{ &report.coverage }{ " " }{ how_found(finding) }</p>
                     if finding.confirmed { <p>{ Finding::CONFIRMED }</p> }
                     <div class="actions">
-                        { play_button(dispatch, Some(&finding.schedule), "Step through this run") }
+                        if can_be_played(finding.length) { { play_button(dispatch, Some(&finding.schedule), "Step through this run") } }
                         { play_button(dispatch, None, "Be the scheduler") }
                         if !report.search.exhaustive {
                             <button onclick={on(dispatch, || Action::FindAll)}>{ if finding.orderly { "Look for bugs" } else { "Look for other bugs" } }</button>
@@ -154,7 +155,11 @@ fn lay_out(
         View::Columns => story::table(story, Layout::Columns, chosen, dispatch),
         View::Lines => story::table(story, Layout::Lines, chosen, dispatch),
         View::Chapters => chapters::view(finding, chosen, dispatch),
-        View::Diff => diff::view(finding.diff.as_ref(), dispatch),
+        View::Diff => diff::view(
+            finding.diff.as_ref(),
+            can_be_played(finding.length),
+            dispatch,
+        ),
         View::Schedule => html! {
             <>
                 { story::table(story, Layout::Schedule, chosen, dispatch) }

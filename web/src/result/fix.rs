@@ -26,7 +26,7 @@ pub fn view(advice: Option<&str>, offer: &Offer, dispatch: &Dispatch) -> Html {
         Offer::Searching(on_stop) => html! {
             <>
                 { advice }
-                <div class="actions seeking">
+                <div class="actions">
                     <span class="remark">{ "Looking for a fix, and checking it…" }</span>
                     <button onclick={on_stop.reform(|_| ())}>{ "Stop looking" }</button>
                 </div>
@@ -54,13 +54,13 @@ fn patch(fix: &Fix, dispatch: &Dispatch) -> Html {
     html! {
         <>
             <p><strong>{ &fix.title }{ "." }</strong>{ " " }{ &fix.advice }</p>
-            <pre class="patch" tabindex="0" role="group" aria-label="The patch">{ for lines }</pre>
             <div class="actions">
                 <button class="primary" onclick={on(dispatch, || Action::ApplyFix)}>{ "Apply" }</button>
                 <p class={classes!("standing", fix.is_proved().then_some("proved"))}>
                     <strong>{ fix.standing() }{ "." }</strong>{ " " }{ &fix.coverage }
                 </p>
             </div>
+            <pre class="patch" tabindex="0" role="group" aria-label="The patch">{ for lines }</pre>
             { for fix.assumes.iter().map(|it| html! { <p class="remark">{ "Assumes: " }{ it }</p> }) }
         </>
     }

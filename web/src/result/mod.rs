@@ -15,6 +15,7 @@ mod summary;
 mod timeline;
 
 use photofinish_report::lines::{file_of, own, said};
+use photofinish_report::moment::MOST_STEPS;
 use photofinish_report::recording::Span;
 use photofinish_report::{Tone, Verdict};
 use yew::prelude::*;
@@ -190,4 +191,8 @@ fn play_button(dispatch: &Dispatch, schedule: Option<&str>, label: &'static str)
             { label }
         </button>
     }
+}
+
+fn can_be_played(length: u64) -> bool {
+    length <= MOST_STEPS as u64
 }

@@ -6,12 +6,13 @@ use photofinish_report::world::Comparison;
 use photofinish_report::{Error, Guard, Outcome, Report, Sequential, Verdict};
 use yew::prelude::*;
 
-use super::{line_button, line_link, play_button};
+use super::{can_be_played, line_button, line_link, play_button};
 use crate::state::{Action, Dispatch, Shown, on};
 use crate::words::count;
 
 /// More outcomes than this would bury the page.
 const MOST_OUTCOMES: usize = 50;
+const MOST_LINES: usize = 40;
 
 pub fn unsupported() -> Html {
     html! {
@@ -136,12 +137,16 @@ fn guard(guard: &Guard, dispatch: &Dispatch) -> Html {
 }
 
 pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
+    // Lines that every outcome begins with would push those that differ out of sight.
+    let alike = Some(Outcome::lines_in_common(&report.outcomes)).filter(|&it| it > MOST_LINES / 4);
     let rows = report.outcomes.iter().take(MOST_OUTCOMES).map(|outcome| {
         html! {
             <tr>
-                <td>{ printed_and_left(outcome) }</td>
+                <td>{ printed_and_left(outcome, alike.unwrap_or(0)) }</td>
                 <td class="amount">{ count(outcome.runs, "run") }</td>
-                <td class="amount">{ play_button(dispatch, Some(&outcome.schedule), "Open a run") }</td>
+                <td class="amount">
+                    if can_be_played(outcome.length) { { play_button(dispatch, Some(&outcome.schedule), "Open a run") } }
+                </td>
             </tr>
         }
     });
@@ -171,18 +176,27 @@ pub fn outcomes(report: &Report, dispatch: &Dispatch) -> Html {
     }
 }
 
-fn printed_and_left(outcome: &Outcome) -> Html {
-    let printed = Vec::from_iter(outcome.output.lines().chain(outcome.standard_error.lines()));
+/// Without its first `skipped` lines.
+fn printed_and_left(outcome: &Outcome, skipped: usize) -> Html {
+    let printed = outcome.output.lines().chain(outcome.standard_error.lines());
+    let left = outcome
+        .files
+        .lines()
+        .skip(skipped.saturating_sub(printed.clone().count()));
+    let (printed, left) = (Vec::from_iter(printed.skip(skipped)), Vec::from_iter(left));
     html! {
         <>
+            if skipped > 0 {
+                <p class="who">{ format!("After {} that every outcome has:", count(skipped as u64, "line")) }</p>
+            }
             if !printed.is_empty() {
                 { output(&printed.join("\n")) }
-            } else if outcome.files.is_empty() {
+            } else if left.is_empty() {
                 <i>{ "nothing" }</i>
             }
-            if !outcome.files.is_empty() {
+            if !left.is_empty() {
                 <p class="who">{ "Files left behind" }</p>
-                { output(&outcome.files) }
+                { output(&left.join("\n")) }
             }
         </>
     }
@@ -203,7 +217,6 @@ pub fn files(title: &str, files: &BTreeMap<String, String>) -> Html {
 
 /// What a script printed, cut to what a page can lay out at once.
 pub fn output(text: &str) -> Html {
-    const MOST_LINES: usize = 40;
     let kept: Vec<_> = text
         .lines()
         .take(MOST_LINES)

@@ -21,6 +21,8 @@ pub enum Action {
     Edit {
         file: Option<String>,
         text: String,
+        /// It replaces all that was there with several lines.
+        is_whole: bool,
     },
     Set(Setting),
     /// Checks again, for failures and stuck threads alone.
@@ -37,7 +39,7 @@ pub enum Action {
     FindAll,
     Replay(String),
     Advance(Phase),
-    /// The check has found a bug, which it has yet to explain.
+    /// The check has a lead, which it has yet to explain.
     Suspect,
     Partial(Shown),
     Finish(Shown),

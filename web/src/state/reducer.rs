@@ -28,7 +28,14 @@ impl Reducible for State {
             Action::OpenScript(source) => next.open_script(source),
             Action::OpenProject(source, change) => next.change_files(&change, Some(source)),
             Action::UseAsScript(name) => next.use_as_script(&name),
-            Action::Edit { file, text } => next.edit(file, text),
+            Action::Edit {
+                file,
+                text,
+                is_whole,
+            } => {
+                next.edit(file, text);
+                next.script.pasted = is_whole;
+            }
             Action::Set(setting) => next.edit_world(|world| setting.apply(world)),
             Action::IgnoreOutput => {
                 next.edit_world(|world| world.output = Comparison::Ignored);
@@ -81,6 +88,9 @@ impl Reducible for State {
                 },
             ),
             Action::Replay(schedule) => next.ask(Some(schedule), Options::default()),
+            // These come from a check of the script as it was before the fix.
+            Action::Advance(_) | Action::Suspect | Action::Partial(_) | Action::Finish(_)
+                if self.job.as_ref().is_some_and(|job| job.is_answered) => {}
             Action::Advance(phase) => next.phase = phase,
             Action::Suspect => next.seek_fix(true),
             Action::Partial(shown) => {
@@ -188,6 +198,7 @@ impl State {
             rewritten: self.script.rewritten + 1,
             patched: false,
             edited: false,
+            pasted: false,
             draft,
             lesson,
         };
@@ -256,7 +267,7 @@ impl State {
     }
 
     pub(super) fn note_edit(&mut self) {
-        (self.script.edited, self.reading.spot) = (true, None);
+        (self.script.edited, self.script.pasted, self.reading.spot) = (true, false, None);
         self.stop_playing();
     }
 

@@ -204,6 +204,6 @@ macro_rules! folders {
 }
 
 folders!(
-    classic, counts, deep, edge, field, language, library, output, pasted, reductions, size, story,
-    trust
+    cause, classic, counts, deep, edge, field, language, library, output, pasted, reductions, size,
+    story, trust
 );

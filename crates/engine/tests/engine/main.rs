@@ -1,12 +1,15 @@
 //! One test program, as each has to link the interpreter.
 
+mod causes;
 mod compatibility;
 mod corpus;
 mod files;
+mod fixes;
 mod modules;
 mod named;
 mod reach;
 mod recordings;
+mod references;
 mod schedules;
 mod size;
 mod soundness;

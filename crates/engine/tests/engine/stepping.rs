@@ -45,3 +45,53 @@ fn a_choice_that_cannot_be_made_is_an_error() {
         assert!(after(COUNTER, choices, false).is_err());
     }
 }
+
+const ACCOUNT: &str = "\
+import threading
+class Account:
+    def __init__(self):
+        self.balance = 100
+alice = Account()
+everyone = [alice]
+notes = {'a': 1}
+def pay():
+    everyone[0].balance = 70
+    notes['b'] = notes['a']
+    del notes['a']
+    raise ValueError
+thread = threading.Thread(target=pay)
+thread.start()
+thread.join()
+";
+
+#[test]
+fn the_last_moment_has_one_value_for_each_thing_and_says_who_failed() {
+    let finding = check(ACCOUNT, &within(10)).findings.remove(0);
+    let all = choices(ACCOUNT, &finding.schedule, &within(1)).unwrap();
+    let view = |recording: &_, source: &_| photofinish_explain::moment(source, recording, 0);
+    let moment = step(ACCOUNT, None, &all, false, &within(1), view)
+        .unwrap()
+        .view;
+    let shown = Vec::from_iter(
+        moment
+            .variables
+            .iter()
+            .map(|it| format!("{} = {}", it.name, it.value)),
+    );
+    let now = [
+        "alice = Account(balance=70)",
+        "everyone = [Account(balance=70)]",
+        "notes = {'b': 1}",
+    ];
+    assert!(
+        now.iter().all(|it| shown.contains(&it.to_string())),
+        "{shown:?}"
+    );
+    assert!(
+        shown
+            .iter()
+            .all(|it| !it.contains("100") && !it.contains("'a'")),
+        "{shown:?}"
+    );
+    assert_eq!(moment.threads[1].state, "has raised ValueError");
+}

@@ -60,7 +60,8 @@ impl Diagnosis {
             Cause::Crash(Crash {
                 why: ThisOrder | EveryOrderTried,
                 ..
-            }) | Cause::Stall(Stall::Unanswered { .. } | Stall::Unexplained)
+            }) | Cause::Output(_)
+                | Cause::Stall(Stall::Unanswered { .. } | Stall::Unexplained)
                 | Cause::Spin {
                     why: Spin::NeverChanged { .. },
                     ..

@@ -30,10 +30,11 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
         .iter()
         .take(3)
         .chain(extra.iter().skip(3).rev().take(2));
-    let printed = telling.map(|line| Symptom {
+    let after_line = |line: &OutputLine| Symptom {
         thread: line.thread,
         after: print_of(line).map_or(line.after, |at| at + 1),
-    });
+    };
+    let printed = telling.copied().map(after_line);
     let unprinted = passing.zip(lacking).and_then(|(passing, line)| {
         let thread = passing.thread_in(run, line.thread)?;
         Some(Symptom {
@@ -52,7 +53,10 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
             after: at + 1,
         })
     });
+    // With no other run to go by, it is the last line that a race is likeliest to have spoilt.
+    let last = run.recording.output.last().filter(|_| passing.is_none());
     let races = printed
+        .chain(last.map(after_line))
         .chain(unprinted)
         .chain(written)
         .filter_map(|symptom| race::diagnose(case, &Chain::to(run, symptom), false));

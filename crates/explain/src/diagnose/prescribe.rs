@@ -65,12 +65,16 @@ pub fn exclude(
     let throughout = at_first
         .iter()
         .find(|section| section.released.is_none_or(|end| end > last));
-    let mut elsewhere: Vec<Site> = rivals.iter().map(|&rival| run.site(rival)).collect();
     let mut stretch = region(run, first, last);
+    let mut elsewhere: Vec<Site> = rivals.iter().map(|&rival| run.site(rival)).collect();
+    // A rival that runs the same statements will hold the lock already.
     let within = stretch.statements;
+    let is_covered = |&&rival: &&usize| {
+        own_frames(run, rival).any(|frame| within.is_some_and(|it| it.covers(frame.span)))
+    };
+    let covered = Vec::from_iter(rivals.iter().filter(is_covered).map(|&it| run.site(it)));
     let apart = |site: &Site| {
-        ![0, run.line(first), run.line(last)].contains(&site.line)
-            && within.is_none_or(|it| !it.covers(site.span))
+        ![0, run.line(first), run.line(last)].contains(&site.line) && !covered.contains(site)
     };
     let new = |why| Lock::New(run.flavour(run.events[first].thread), why);
     let existing =
@@ -103,13 +107,11 @@ pub fn exclude(
             let rivals_hold_it = theirs.iter().any(|other| other.lock == own.lock);
             elsewhere.retain(|site| apart(site) && !rivals_hold_it);
             let lapse = match (at_first.is_empty(), at_last.is_empty()) {
-                (true, _) => Lapse::TakenAfter(run.site(first)),
-                (_, true) => Lapse::ReleasedBefore(run.site(last)),
-                _ if run.is_on(own.taken, SyncKind::Lock)
-                    && is_taken_by_callee(run, own, first, last) =>
-                {
+                _ if run.is_on(own.taken, SyncKind::Lock) && is_taken_by_callee(run, own, first, last) => {
                     Lapse::TakenByCallees
                 }
+                (true, _) => Lapse::TakenAfter(run.site(first)),
+                (_, true) => Lapse::ReleasedBefore(run.site(last)),
                 _ => Lapse::ReleasedBetween,
             };
             existing(own, lapse)

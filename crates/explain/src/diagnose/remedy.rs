@@ -318,7 +318,7 @@ pub enum Lapse {
     TakenAfter(Site),
     ReleasedBefore(Site),
     ReleasedBetween,
-    /// The same, by the functions that the region calls, so the lock must be re-entrant.
+    /// Only the functions that the region calls take it, so it must be made re-entrant.
     TakenByCallees,
 }
 

@@ -73,6 +73,7 @@ pub fn explain(input: &Input<'_>) -> Finding {
         }
         .into(),
         schedule: facts.schedule.clone(),
+        length: recording.events.last().map_or(0, |event| event.step.into()),
         preemptions: facts.preemptions,
         minimal: facts.minimal,
         fingerprint: facts.fingerprint.clone(),

@@ -174,7 +174,7 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
         }
         Lapse::TakenByCallees => {
             return format!(
-                "Each call holds {lock}, but it is released between them. Make it a \
+                "{lock} is only held within each call, and not from one to the next. Make it a \
                  threading.RLock, and hold it {cover} too."
             );
         }

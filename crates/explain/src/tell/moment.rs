@@ -1,7 +1,7 @@
 //! A run that is paused between two steps.
 
 use photofinish_report::moment::{Moment, Runner, Shared, Status};
-use photofinish_report::recording::{Call, Op, Path, Recording, State, ThreadIndex, ValueKind};
+use photofinish_report::recording::{Call, Op, Path, Recording, State, ThreadIndex, Value, ValueKind};
 use photofinish_report::source::Source;
 
 use super::named::Named;
@@ -48,7 +48,7 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
 
 /// The last value that was seen of each, less those that a later change has overtaken.
 fn variables(run: &Named<'_>, is_latest: impl Fn(usize) -> bool) -> Vec<Shared> {
-    let mut seen: Vec<(Path, Shared)> = Vec::new();
+    let mut seen: Vec<Seen<'_>> = Vec::new();
     let global = |path: &Path| {
         let mut all = run.recording.globals.iter();
         all.find(|it| path.parts.is_empty() && it.name == path.root)
@@ -56,37 +56,44 @@ fn variables(run: &Named<'_>, is_latest: impl Fn(usize) -> bool) -> Vec<Shared> 
     for at in (0..run.events.len()).filter(|&at| run.is_data(at) && run.is_named(at)) {
         let path = run.path(at);
         if run.changes(at) {
-            let is_kin = |other: &Path| path.beyond(other).or(other.beyond(&path)).is_some();
-            let is_gone =
-                |other: &Path| *other != path || run.calls(at, Call::Del) && !run.is_whole(at);
-            seen.retain(|(other, _)| !(is_kin(other) && is_gone(other)) || global(other).is_some());
+            seen.retain(|it| global(&it.path).is_some() || !it.is_overtaken(run, at, &path));
         }
-        let Some(value) = run.events[at]
-            .value
-            .as_deref()
-            .filter(|_| holds_data(run, at))
-        else {
+        let Some(value) = run.events[at].value.as_deref().filter(|_| holds_data(run, at)) else {
             continue;
         };
         // A global's object may have changed through any other name.
         let value = global(&path).map_or(value, |it| &it.value);
         let changed = is_latest(at) && run.events[at].op == Op::Write;
-        let value = words::clip(&value.text, 200);
         let room = seen.len() < MOST_VARIABLES;
-        match seen.iter_mut().find(|(known, _)| *known == path) {
-            Some((_, known)) => (known.value, known.changed) = (value, known.changed || changed),
-            None if room => seen.push((
-                path,
-                Shared {
-                    name: run.what(at).into(),
-                    value,
-                    changed,
-                },
-            )),
+        match seen.iter_mut().find(|known| known.path == path) {
+            Some(known) => (known.value, known.changed) = (value, known.changed || changed),
+            None if room => seen.push(Seen { path, value, changed }),
             None => {}
         }
     }
-    seen.into_iter().map(|(_, variable)| variable).collect()
+    let shared = |it: Seen<'_>| Shared {
+        name: it.path.to_string(),
+        value: words::clip(&it.value.text, 200),
+        changed: it.changed,
+    };
+    seen.into_iter().map(shared).collect()
+}
+
+struct Seen<'a> {
+    path: Path,
+    value: &'a Value,
+    changed: bool,
+}
+
+impl Seen<'_> {
+    fn is_overtaken(&self, run: &Named<'_>, change: usize, changed: &Path) -> bool {
+        if self.path == *changed {
+            return run.calls(change, Call::Del) && !run.is_whole(change);
+        }
+        // An attribute that is known by another name may be one of this object's.
+        let may_own = self.value.kind == ValueKind::Instance && !changed.parts.is_empty();
+        may_own || changed.beyond(&self.path).or(self.path.beyond(changed)).is_some()
+    }
 }
 
 /// It is the script's, and no function, class, module, thread or lock, nor a list of such.

@@ -1,14 +1,15 @@
 //! What a run adds to the cross-references: the threads that reached each expression, and the calls.
 
-use photofinish_report::recording::{Recording, Span, ValueKind};
+use photofinish_report::recording::{PlaceKind, Recording, Span, ValueKind};
 use photofinish_report::source::Source;
-use photofinish_report::xref::{Call, Observed, Visit};
+use photofinish_report::xref::{Call, ContainerUse, Observed, Visit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::named::Named;
 use crate::diagnose::Timeline;
 
 const MOST_THREADS: usize = 20;
+const MOST_CONTAINERS: usize = 4;
 
 /// Adds one run to [`photofinish_report::Report::observed`].
 pub fn observe(observed: &mut Observed, recording: &Recording) {
@@ -50,6 +51,12 @@ pub fn observe(observed: &mut Observed, recording: &Recording) {
                 .retain(|earlier| locks().any(|lock| lock == earlier));
         }
         visit.exposed = visit.exposed || run.exposed(at);
+        if let Some(used) = container_use(&run, at)
+            && visit.containers.len() < MOST_CONTAINERS
+            && !visit.containers.contains(&used)
+        {
+            visit.containers.push(used);
+        }
         if visit.threads.len() < MOST_THREADS
             && !visit.threads.iter().any(|thread| thread == run.who(at))
         {
@@ -87,4 +94,19 @@ pub fn observe(observed: &mut Observed, recording: &Recording) {
             }
         }
     }
+}
+
+fn container_use(run: &Named<'_>, at: usize) -> Option<ContainerUse> {
+    let function = &run.events[at].stack.first()?.function;
+    let is_in_one = matches!(run.place_kind(at), Some(PlaceKind::Whole | PlaceKind::Item));
+    (is_in_one && run.is_named(at) && run.contended(at)).then(|| ContainerUse {
+        name: if run.is_whole(at) {
+            run.path(at)
+        } else {
+            run.path(at).without_item()
+        }
+        .to_string(),
+        function: function.clone(),
+        changes: run.changes(at),
+    })
 }

@@ -121,8 +121,11 @@ impl<'a> Guard<'a> {
     /// A lock on an object guards that attribute of whichever object it is.
     fn data(&self, lock: &str) -> String {
         let place = self.exclusion.place.without_item();
+        // The run knew one object by this name, but the code is for any.
+        let is_one_of_many = self.script.assigns(extent(self.script.body), &place.root)
+            && !(self.sections.iter()).any(|it| self.script.mentions(it.range(), &place.root));
         match place.attributes().next_back() {
-            Some(attribute) if lock.contains('.') => attribute.into(),
+            Some(attribute) if lock.contains('.') || is_one_of_many => attribute.into(),
             _ if place == Path::default() => "the shared call".into(),
             _ => place.to_string(),
         }

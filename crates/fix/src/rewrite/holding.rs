@@ -2,6 +2,7 @@
 
 use photofinish_explain::diagnose::Site;
 use photofinish_explain::diagnose::clues::Clues;
+use photofinish_report::recording::Path;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -52,9 +53,9 @@ fn leaves(statement: &Stmt) -> bool {
 }
 
 /// `RLock` in place of `Lock`.
-pub fn reentrant<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
+pub fn reentrant<'a>(script: &'a Script<'a>, place: &Path, taken: Site) -> Option<Patch> {
     let lock = Taking::at(script, taken.span)?.lock;
-    let name = last_name(lock.as_subscript_expr().map_or(lock, |it| &it.value))?;
+    let name = place.attributes().next_back().unwrap_or(&place.root);
     let classes_in = |statement: &&'a Stmt| -> Vec<&'a Expr> {
         let is_made =
             assignment(statement).is_some_and(|(target, _)| last_name(target) == Some(name));
@@ -71,7 +72,10 @@ pub fn reentrant<'a>(script: &'a Script<'a>, taken: Site) -> Option<Patch> {
     let class = draft.import("threading", "RLock")?;
     (!made.is_empty()).then_some(())?;
     made.iter().for_each(|it| draft.replace(it, &class));
-    let lock = script.text_of(lock);
+    let lock = match last_name(lock) == Some(name) {
+        true => script.text_of(lock),
+        false => name,
+    };
     let advice =
         format!("Make {lock} a threading.RLock, which the thread that holds it may take again.");
     Some(draft.into_patch(Outcomes::Unknown, format!("Make {lock} re-entrant"), advice))

@@ -49,7 +49,11 @@ pub fn homes<'a>(script: &Script<'a>, place: &Path, users: &[TextRange]) -> Vec<
         prefixes,
         ..global(kind, after)
     });
-    let beside = (variable(script, &place.root, users).map(|after| global(Kind::Variable, after)))
+    // An attribute that is reached through parameters is that of many objects, and not of this one.
+    let is_own = place.attributes().next().is_none()
+        || users.iter().any(|&it| script.mentions(it, &place.root));
+    let beside = (variable(script, &place.root, users).filter(|_| is_own))
+        .map(|after| global(Kind::Variable, after))
         .or_else(|| Some(global(Kind::Module, preamble(script, users)?)));
     on_object.into_iter().chain(beside).collect()
 }
@@ -61,9 +65,13 @@ fn stem(place: &Path, kind: Kind) -> String {
         _ => true,
     };
     let name = place.attributes().rfind(fits).unwrap_or(&place.root);
-    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && name.starts_with(|c: char| !c.is_numeric());
-    if is_identifier { name } else { "shared" }.into()
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    match name.chars().all(is_in_word) && name.starts_with(|c: char| !c.is_numeric()) {
+        true => name,
+        false if name.contains(['.', '/']) => "file",
+        false => "shared",
+    }
+    .into()
 }
 
 fn binds(statement: &Stmt, is_target: impl Fn(&Expr) -> bool) -> bool {

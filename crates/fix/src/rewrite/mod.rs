@@ -98,12 +98,12 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
             vec![holding::release_before(script, clues, None, *call)]
         }
         Remedy::ReleaseBeforeRetaking {
+            lock,
             taken,
             again,
             may_be_reentrant,
-            ..
         } => vec![
-            (may_be_reentrant.then(|| holding::reentrant(script, *taken))).flatten(),
+            (may_be_reentrant.then(|| holding::reentrant(script, lock, *taken))).flatten(),
             holding::release_before(script, clues, Some(*taken), *again),
         ],
         Remedy::UseWith { taken, .. } => vec![holding::use_with(script, *taken)],

@@ -157,6 +157,12 @@ impl<'a> Waiting<'a> {
             home.prefixes[1]
         );
         let at = self.put(&mut draft, within, &wait)?;
+        // One between two starts only gave the first thread its head start.
+        let is_spare =
+            |it: &&Stmt| !is_sleep(at) && script.after(it).first().is_some_and(starts_a_thread);
+        if let Some(sleep) = self.sleep.filter(is_spare) {
+            draft.remove(sleep)?;
+        }
         let advice = format!(
             "Set an Event after `{}`, and wait for it {}{}.",
             script.text_of(setting).lines().next()?,
@@ -318,4 +324,8 @@ pub fn claim_first<'a>(script: &'a Script<'a>, gate: Site) -> Option<Patch> {
     );
     let title = format!("Set {} first", script.text_of(moved));
     Some(draft.into_patch(Outcomes::Unknown, title, advice))
+}
+
+fn starts_a_thread(statement: &Stmt) -> bool {
+    MethodCall::alone(statement, "start").is_some()
 }

@@ -29,6 +29,8 @@ pub enum ValueKind {
     Opaque,
     /// A list or tuple that starts with something opaque, as a list of threads does.
     OpaqueItems,
+    /// An object of the script's, shown with its attributes.
+    Instance,
     Other,
 }
 

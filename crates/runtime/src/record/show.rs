@@ -306,6 +306,6 @@ fn instance(object: &PyObject, depth: usize, vm: &VirtualMachine) -> Value {
         .map(|(name, value)| format!("{name}={}", nested(value, depth - 1, vm).text));
     Value::new(
         format!("{}({})", class.name(), list(fields)),
-        ValueKind::Other,
+        ValueKind::Instance,
     )
 }

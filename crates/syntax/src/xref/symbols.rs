@@ -55,6 +55,8 @@ pub enum Binding<'a> {
 #[derive(Clone, Copy)]
 pub enum Mention<'a> {
     Definition(ScopeId, TextRange),
+    /// In a `global` or a `nonlocal`.
+    Declaration(&'a ast::Identifier),
     Name {
         name: &'a str,
         range: TextRange,

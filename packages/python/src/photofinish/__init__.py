@@ -2,6 +2,7 @@
 
 from ._checks import ScheduleError, ScriptError, VerdictError, check, run_with_schedule
 from ._command import CommandError
+from ._fixes import Fix, Fixes, fix
 from ._functions import FunctionError
 from ._report import Finding, Report, Verdict
 from ._schedules import Schedule, Turn, schedule_strategy
@@ -9,6 +10,8 @@ from ._schedules import Schedule, Turn, schedule_strategy
 __all__ = [
     "CommandError",
     "Finding",
+    "Fix",
+    "Fixes",
     "FunctionError",
     "Report",
     "Schedule",
@@ -18,6 +21,7 @@ __all__ = [
     "Verdict",
     "VerdictError",
     "check",
+    "fix",
     "run_with_schedule",
     "schedule_strategy",
 ]

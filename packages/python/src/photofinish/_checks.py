@@ -2,14 +2,11 @@
 
 import json
 import os
-import re
 import sys
-import textwrap
 from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
 from typing import Literal, get_args
 
-from . import _command, _functions, _world
+from . import _command, _functions, _scripts, _world
 from ._report import Report, Verdict
 from ._schedules import Schedule
 from ._world import Comparison, Files, Location, Replies, World
@@ -67,7 +64,7 @@ def check(
     """
     __tracebackhide__ = True
     expected = _expected(expect, get_args(Verdict))
-    flags = _flags(seconds=seconds, executions=executions, strategy=strategy, seed=seed)
+    flags = _command.flags(seconds=seconds, executions=executions, strategy=strategy, seed=seed)
     world = World(path, files, input, arguments, replies, output)
     report = _report("check", source, world, [*flags, "--all"] if find_all else flags)
     _judge(report, report.verdict, expected)
@@ -96,7 +93,7 @@ def run_with_schedule(
         raise TypeError(f"schedule must be a Schedule or a str, not {type(schedule).__name__}")
     expected = _expected(expect, get_args(Ending))
     world = World(path, files, input, arguments, replies, output)
-    report = _report("replay", source, world, _flags(schedule=schedule, seconds=seconds))
+    report = _report("replay", source, world, _command.flags(schedule=schedule, seconds=seconds))
     if report.verdict == "inconclusive" and not report.outputs:
         raise ScheduleError(report.story, report)
     _judge(report, "passes" if report.verdict == "inconclusive" else report.verdict, expected)
@@ -112,23 +109,13 @@ def _expected(expect: str | Collection[str] | None, known: tuple[str, ...]) -> l
     return sorted(names, key=known.index)
 
 
-def _flags(**options: object) -> list[str]:
-    return [f"--{name}={value}" for name, value in options.items() if value is not None]
-
-
 def _report(subcommand: str, source: Source, world: World, flags: list[str]) -> Report:
     __tracebackhide__ = True
     file, name, given = "-", "source", b""
     modules: dict[str, str] = {}
     found = _world.project_path()
-    if isinstance(source, str):
-        if re.fullmatch(r"[\w ./\\~-]+\.py", source):
-            raise ValueError(f"A str is the script's text. For a file, pass Path({source!r}).")
-        text = textwrap.dedent(source)
-        given = _command.encode(text)
-    elif isinstance(source, os.PathLike):
-        file, text = os.fspath(source), Path(source).read_bytes().decode(errors="replace")
-        file = os.path.join(".", file) if file.startswith("-") else file
+    if isinstance(source, str | os.PathLike):
+        file, text, given = _scripts.read(source)
     elif callable(source):
         try:
             carried = _functions.carry(source)
@@ -140,9 +127,6 @@ def _report(subcommand: str, source: Source, world: World, flags: list[str]) -> 
     else:
         kind = type(source).__name__
         raise TypeError(f"source must be a function, or a script's text or a Path, not {kind}")
-    # An empty script is safe, so a test of one could never fail.
-    if not text.strip():
-        raise ValueError("The script is empty.")
     with world.options(modules, found) as options:
         printed = _command.run(subcommand, file, "--json", *flags, *options, given=given)
     data = json.loads(printed)

@@ -42,3 +42,7 @@ def run(*arguments: str, given: bytes = b"", folder: Path | None = None) -> str:
 def encode(source: str) -> bytes:
     """The mark overrules a coding comment, as the text is already decoded."""
     return source.removeprefix("\ufeff").encode("utf-8-sig", errors="surrogatepass")
+
+
+def flags(**options: object) -> list[str]:
+    return [f"--{name}={value}" for name, value in options.items() if value is not None]

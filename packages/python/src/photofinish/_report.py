@@ -11,6 +11,7 @@ from . import _command
 
 Verdict = Literal["error", "fails", "deadlock", "hang", "varies", "timing", "safe", "inconclusive"]
 _REPLAY = re.compile(r"^Reproduce: photofinish replay .*", re.MULTILINE)
+_FIX = re.compile(r"^Look for a checked patch: .*\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Finding:
     schedule: str
     preemptions: int
     orderly: bool = False
+    confirmed: bool = False
 
 
 class Report:
@@ -64,6 +66,12 @@ class Report:
         # What replays a schedule, if the command cannot.
         self._call = call
 
+    @classmethod
+    def of_error(cls, error: dict[str, Any], source: str, file: str) -> "Report":
+        search = {"exhaustive": False, "executions": 0}
+        data = {"format": 1, "verdict": "error", "coverage": "", "error": error, "search": search}
+        return cls(data | {"outcomes": [], "findings": []}, source, file)
+
     @cached_property
     def story(self) -> str:
         """The explanation, as the command prints it."""
@@ -72,6 +80,7 @@ class Report:
         story = _command.run("render", given=given).rstrip()
         if (call := self._call) is None:
             return story
+        story = _FIX.sub("", story)
         schedules = (json.dumps(finding.schedule) for finding in self.findings)
         return _REPLAY.sub(lambda _: f"Reproduce: {call.format(next(schedules, ''))}", story)
 

@@ -79,7 +79,8 @@ fn mid_update(run: &Timeline<'_>, read: usize, missed: &Missed) -> Option<Diagno
     let follows = run.line(seen) < missed.site.line && update.statements.is_some();
     // With no lock to show that the two belong together, they may be stages of a job to wait for.
     let is_one = run.locks_out(seen, read)
-        || !run.is_blank(read)
+        || missed.assigns
+            && !run.is_blank(read)
             && run.start_by(run.events[read].thread, author).is_none()
             && !run.is_locked(read);
     (follows && is_one).then_some(())?;

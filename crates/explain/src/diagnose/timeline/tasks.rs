@@ -54,6 +54,7 @@ impl Timeline<'_> {
 
     /// A task's call of `time.sleep`, which stops its whole loop.
     pub fn is_blocking_sleep(&self, at: usize) -> bool {
-        self.events[at].op == Op::Sleep && self.by_task(at)
+        // A loop that is late sleeps too, but that is not the script's doing.
+        self.events[at].op == Op::Sleep && self.by_task(at) && !self.events[at].library
     }
 }

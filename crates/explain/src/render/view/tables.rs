@@ -30,13 +30,11 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
             .take(most_rows(level))
             .all(|it| it.lines().any(|own| own == line))
     };
+    let alike = Outcome::lines_in_common(outcomes);
     let text = |outcome: &Outcome| {
         let mut lines = Vec::from_iter(outcome.lines());
-        let common = lines
-            .iter()
-            .take(MOST_SKIPPED)
-            .take_while(|line| is_common(line))
-            .count();
+        let later = lines.iter().skip(alike).take(MOST_SKIPPED);
+        let common = alike + later.take_while(|line| is_common(line)).count();
         if common > 2 {
             lines.splice(..common, ["…"]);
         }
@@ -52,11 +50,16 @@ pub fn outcomes(page: &mut Page, outcomes: &[Outcome], finding: &Finding, level:
     shown.sort_by_key(|outcome| !is_own(outcome));
     shown.truncate(most_rows(level));
     shown.sort_by_cached_key(|outcome| (text(outcome).len(), text(outcome)));
+    let texts = Vec::from_iter(shown.iter().map(|outcome| text(outcome)));
+    let starts = texts
+        .windows(2)
+        .map(|pair| words::shared_start(&pair[0], &pair[1], page.width));
+    let skipped = starts.min().unwrap_or(0);
     for outcome in shown {
         let text = Some(text(outcome)).filter(|text| !text.is_empty());
         let text = text.unwrap_or_else(|| "(nothing)".into());
         let row = Line::of(Ink::Dim, format!("  {:>widest$}  ", runs(outcome)));
-        let row = row.with(Ink::Plain, words::clip(&text, page.width));
+        let row = row.with(Ink::Plain, words::clip_from(&text, skipped, page.width));
         page.prose(
             row.with(
                 Ink::Dim,

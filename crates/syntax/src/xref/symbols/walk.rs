@@ -26,6 +26,12 @@ impl<'a> Visitor<'a> for Symbols<'a> {
                     this.visit_body(&def.body)
                 });
             }
+            Stmt::Global(ast::StmtGlobal { names, .. })
+            | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
+                names
+                    .iter()
+                    .for_each(|name| self.mention(Mention::Declaration(name)));
+            }
             Stmt::Assign(assign) => {
                 self.visit_expr(&assign.value);
                 assign
