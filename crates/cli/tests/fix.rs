@@ -106,7 +106,11 @@ fn the_exit_status_says_what_came_of_it() {
             1,
             "No patch is known",
         ),
-        (fix(saved("twice", TWICE_WRONG), &[]), 1, "check did not pass"),
+        (
+            fix(saved("twice", TWICE_WRONG), &[]),
+            1,
+            "check did not pass",
+        ),
         (fix("no/such/file.py", &[]), 2, "cannot be read"),
         (fix(saved("syntax", "def f(:\n"), &[]), 2, "line 1"),
         (unproved, 3, "Tested, not proved"),

@@ -45,7 +45,12 @@ impl Candidate {
         match self.patches.last() {
             Some(last) if last.means == Means::Order => next.means == Means::Order,
             Some(_) => next.means != Means::Order || breaks,
-            None => true,
+            // Where either order passes, only a value that is not there yet says which was meant.
+            None => {
+                next.means != Means::Order
+                    || breaks
+                    || found.findings.iter().any(|it| it.pattern.is_some())
+            }
         }
     }
 

@@ -176,7 +176,7 @@ fn is_sound(after: &Report, has_clues: bool, before: &Report) -> bool {
     let is_clean = match after.verdict {
         Verdict::Safe | Verdict::Inconclusive => !has_clues,
         Verdict::Varies | Verdict::Timing => after.findings.iter().all(|it| {
-            it.orderly || only_shows_order(it) && before.findings.iter().any(Finding::breaks)
+            it.orderly || only_shows_order(it) && !before.findings.iter().all(only_shows_order)
         }),
         _ => false,
     };

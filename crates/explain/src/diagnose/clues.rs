@@ -4,6 +4,8 @@
 //! needs it, and may have to go in a caller. So the clues list each distinct *use*: an operation on
 //! something shared, with the calls that led to it.
 
+use std::cmp::Reverse;
+
 use photofinish_report::recording::{Call, Frame, Op, Path, Recording, Span, State, ThreadIndex};
 use photofinish_report::source::Source;
 use rustc_hash::FxHashSet;
@@ -12,7 +14,7 @@ use super::case::Case;
 use super::diagnosis::Diagnosis;
 use super::input::Input;
 use super::race::{self, Flow, flow};
-use super::remedy::Remedy;
+use super::remedy::{Region, Remedy};
 use super::site::Site;
 use super::symptom::diagnose_case;
 use super::timeline::Timeline;
@@ -91,6 +93,27 @@ impl Clues {
 
     pub fn at(&self, site: Site) -> Option<&Use> {
         self.uses.iter().find(|it| it.span() == site.span)
+    }
+
+    /// How the two ends of a region were reached. Other threads may reach them by other calls, so it
+    /// is the two that have the most in common.
+    pub fn calls_to_ends(&self, region: Region) -> (Vec<Span>, Vec<Span>) {
+        let all_at = |site: Site| self.uses.iter().filter(move |it| it.span() == site.span);
+        let pairs =
+            all_at(region.first).flat_map(|one| all_at(region.last).map(move |other| (one, other)));
+        let shared = |(one, other): &(&Use, &Use)| {
+            Reverse(
+                one.calls
+                    .iter()
+                    .zip(&other.calls)
+                    .take_while(|(one, other)| one == other)
+                    .count(),
+            )
+        };
+        match pairs.min_by_key(shared) {
+            Some((first, last)) => (first.calls.clone(), last.calls.clone()),
+            None => (vec![region.first.span], vec![region.last.span]),
+        }
     }
 
     /// How the site was reached, as far as is known.

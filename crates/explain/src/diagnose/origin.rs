@@ -86,11 +86,21 @@ pub fn origin(run: &Timeline<'_>, failure: &Failure) -> Origin {
             )
         })
     };
+    // Other pools hand an exception on with no future.
+    let by_any_thread = || {
+        let lasts = run
+            .threads()
+            .filter_map(|thread| trailing(thread).find(|&at| call_of(at).is_some()));
+        let is_same_call =
+            |&at: &usize| call_of(at).is_some_and(|call| call.arguments == frame.arguments);
+        lasts.filter(is_same_call).max()
+    };
     let elsewhere = match trailing(failure.thread).any(|at| call_of(at).is_some()) {
         true => None,
         false => by_task()
             .map(|at| (at, at + 1))
-            .or(settled.map(|at| (at, at))),
+            .or(settled.map(|at| (at, at)))
+            .or_else(|| by_any_thread().map(|at| (at, at + 1))),
     };
     let (thread, before) = elsewhere.map_or((failure.thread, failure.after), |(at, after)| {
         (run.events[at].thread, after)

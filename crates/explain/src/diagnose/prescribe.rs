@@ -107,7 +107,9 @@ pub fn exclude(
             let rivals_hold_it = theirs.iter().any(|other| other.lock == own.lock);
             elsewhere.retain(|site| apart(site) && !rivals_hold_it);
             let lapse = match (at_first.is_empty(), at_last.is_empty()) {
-                _ if run.is_on(own.taken, SyncKind::Lock) && is_taken_by_callee(run, own, first, last) => {
+                _ if run.is_on(own.taken, SyncKind::Lock)
+                    && is_taken_by_callee(run, own, first, last) =>
+                {
                     Lapse::TakenByCallees
                 }
                 (true, _) => Lapse::TakenAfter(run.site(first)),

@@ -1,7 +1,9 @@
 //! A run that is paused between two steps.
 
 use photofinish_report::moment::{Moment, Runner, Shared, Status};
-use photofinish_report::recording::{Call, Op, Path, Recording, State, ThreadIndex, Value, ValueKind};
+use photofinish_report::recording::{
+    Call, Op, Path, Recording, State, ThreadIndex, Value, ValueKind,
+};
 use photofinish_report::source::Source;
 
 use super::named::Named;
@@ -58,7 +60,11 @@ fn variables(run: &Named<'_>, is_latest: impl Fn(usize) -> bool) -> Vec<Shared> 
         if run.changes(at) {
             seen.retain(|it| global(&it.path).is_some() || !it.is_overtaken(run, at, &path));
         }
-        let Some(value) = run.events[at].value.as_deref().filter(|_| holds_data(run, at)) else {
+        let Some(value) = run.events[at]
+            .value
+            .as_deref()
+            .filter(|_| holds_data(run, at))
+        else {
             continue;
         };
         // A global's object may have changed through any other name.
@@ -67,7 +73,11 @@ fn variables(run: &Named<'_>, is_latest: impl Fn(usize) -> bool) -> Vec<Shared> 
         let room = seen.len() < MOST_VARIABLES;
         match seen.iter_mut().find(|known| known.path == path) {
             Some(known) => (known.value, known.changed) = (value, known.changed || changed),
-            None if room => seen.push(Seen { path, value, changed }),
+            None if room => seen.push(Seen {
+                path,
+                value,
+                changed,
+            }),
             None => {}
         }
     }
@@ -92,7 +102,11 @@ impl Seen<'_> {
         }
         // An attribute that is known by another name may be one of this object's.
         let may_own = self.value.kind == ValueKind::Instance && !changed.parts.is_empty();
-        may_own || changed.beyond(&self.path).or(self.path.beyond(changed)).is_some()
+        may_own
+            || changed
+                .beyond(&self.path)
+                .or(self.path.beyond(changed))
+                .is_some()
     }
 }
 

@@ -187,6 +187,7 @@ pub fn changed(run: &Named<'_>, at: usize, subject: &str) -> String {
         (Op::Take, _, value) => {
             format!("took {} from {what}", value.as_deref().unwrap_or("an item"))
         }
+        (_, Some(Call::Del), _) if run.is_whole(at) => format!("deleted an item of {what}"),
         (_, Some(Call::Del), _) => format!("deleted {what}"),
         (_, Some(_), _) if !run.is_data(at) => format!("called {}", called(run, at)),
         (_, Some(_), _) if run.value_kind(at) == Some(ValueKind::EmptyContainer) => {

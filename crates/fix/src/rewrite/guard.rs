@@ -1,7 +1,7 @@
 //! Puts code under a lock: one that the script has, or a new one.
 
 use photofinish_explain::diagnose::clues::Clues;
-use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Lock};
+use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Lock, Shortfall};
 use photofinish_explain::words;
 use photofinish_report::recording::{Flavour, Op, Path};
 use ruff_python_ast::{Expr, Stmt};
@@ -48,8 +48,12 @@ pub fn patches<'a>(
             is_async
         }
     };
+    if let Lock::New(_, Shortfall::DifferentLocks([(_, one), (_, other)])) = &exclusion.lock {
+        all.extend(one_for_both(script, &exclusion.place, one, other));
+    }
+    let has_existing = matches!(exclusion.lock, Lock::Existing(..)) && !all.is_empty();
     // A second lock over the same data is only for where the first cannot be reached.
-    if let Some(guard) = guard(None, is_async).filter(|_| all.is_empty()) {
+    if let Some(guard) = guard(None, is_async).filter(|_| !has_existing) {
         let users: Vec<TextRange> = guard.sections.iter().map(Ranged::range).collect();
         for (rank, home) in homes(script, &exclusion.place, &users).iter().enumerate() {
             let spare =
@@ -62,6 +66,35 @@ pub fn patches<'a>(
         }
     }
     all
+}
+
+/// Takes the first of two global locks wherever a `with` took the second.
+fn one_for_both<'a>(
+    script: &'a Script<'a>,
+    place: &Path,
+    one: &Path,
+    other: &Path,
+) -> Option<Patch> {
+    let takings = |lock: &Path| Taking::all_in(script, extent(script.body), &lock.to_string());
+    let first_use = |lock: &Path| Some(takings(lock).first()?.lock.start());
+    let (kept, dropped) = if first_use(one)? < first_use(other)? {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    let mut draft = Draft::new(script);
+    for taking in takings(dropped) {
+        taking.statement.is_with_stmt().then_some(())?;
+        draft.replace(taking.lock, kept.to_string());
+    }
+    let data = place.without_item();
+    let advice =
+        format!("Take {kept} in place of {dropped}. Two locks do not keep each other out.");
+    Some(draft.into_patch(
+        Outcomes::Unknown,
+        format!("Guard {data} with {kept} alone"),
+        advice,
+    ))
 }
 
 /// A lock that lives there already, and that was either meant for this or never used.
@@ -295,14 +328,16 @@ fn own_lock<'a>(script: &Script<'a>, part: TextRange) -> Option<OwnLock<'a>> {
         .flat_map(Taking::by);
     takings.find_map(|Taking { statement, lock }| {
         let is_new = |it: &Expr| matches!(callee(it), Some("Lock" | "RLock"));
-        let made = script.place_of(statement).0.iter().find(|it| {
+        let body = script
+            .function(statement.start())
+            .map_or(&[][..], |it| &it.body);
+        let made = body.iter().find(|it| {
             assignment(it).is_some_and(|(target, value)| {
                 target.is_name_expr()
                     && script.text_of(target) == script.text_of(lock)
                     && is_new(value)
             })
         });
-        let made = made.filter(|it| script.function(it.start()).is_some());
         (is_new(lock) || made.is_some()).then_some(OwnLock { taken: lock, made })
     })
 }

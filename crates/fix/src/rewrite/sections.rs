@@ -9,10 +9,10 @@
 //! section is the line in `deposit`. That calls `set`, so the other section is the line in `close`.
 
 use photofinish_explain::diagnose::clues::{Clues, Use};
-use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Region};
+use photofinish_explain::diagnose::remedy::{Exclusion, Extent};
 use photofinish_report::recording::{Op, Path, Span};
 use ruff_python_ast::{Expr, Stmt};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use crate::expression::is_spin;
 use crate::script::{Script, Section, extent};
@@ -48,14 +48,13 @@ impl<'a> Chooser<'a> {
     /// In the order they are written, and none within another.
     pub fn choose(&self, exclusion: &Exclusion) -> Option<Vec<Guarded<'a>>> {
         let clues = self.clues;
-        let ends = |it: Region| (clues.calls_to(it.first), clues.calls_to(it.last));
-        let (first, last) = ends(exclusion.region);
+        let (first, last) = clues.calls_to_ends(exclusion.region);
         let mut chosen = vec![self.between(&first, &last, &[])?];
         if exclusion.extent != Extent::Loop && self.is_whole_thread(chosen[0], &first) {
             return None;
         }
         if let Extent::ReadsAndUpdate(update) = exclusion.extent {
-            let (first, last) = ends(update);
+            let (first, last) = clues.calls_to_ends(update);
             chosen.push(self.between(&first, &last, &chosen)?);
         }
         let is_rival = |it: &&Use| {
@@ -198,9 +197,10 @@ impl<'a> Chooser<'a> {
                     let both = self.script.section(one[0].range(), end.range());
                     both.filter(|_| touches).map(Guarded::Statements)
                 }
-                (Guarded::Turn(turn, _), _) if next.start() < last.end() => {
-                    self.guarded(turn.range(), TextRange::empty(next.end() - ONE_BYTE))
-                }
+                (Guarded::Turn(turn, _), _) if next.start() < last.end() => self.guarded(
+                    turn.range(),
+                    TextRange::empty(next.end() - TextSize::new(1)),
+                ),
                 _ => None,
             };
             match joined {
@@ -211,5 +211,3 @@ impl<'a> Chooser<'a> {
         merged
     }
 }
-
-const ONE_BYTE: ruff_text_size::TextSize = ruff_text_size::TextSize::new(1);
