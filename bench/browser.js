@@ -117,7 +117,7 @@ const findings = results.splice(results.length - buggy.length).map((result, inde
   return result.seconds;
 });
 const pasted = { example: readFileSync("web/examples/bank.py", "utf8"), counter: corpus("field/global_counter_loop") };
-/** @type {Record<string, number>} */
+/** @type {Record<string, number | undefined>} */
 const fixed = {};
 for (const [name, source] of Object.entries(pasted)) {
   const times = [];

@@ -128,7 +128,8 @@ fn the_exit_status_says_what_came_of_it() {
 
 #[test]
 fn write_keeps_the_encoding_and_the_line_endings() {
-    let savers: [(&str, fn(&str) -> Vec<u8>); 6] = [
+    type Saver = fn(&str) -> Vec<u8>;
+    let savers: [(&str, Saver); 6] = [
         ("plain", |text| text.into()),
         ("windows", |text| text.replace('\n', "\r\n").into()),
         ("marked", |text| format!("\u{feff}{text}").into()),

@@ -6,7 +6,7 @@
 //!
 //! The steps `a b b a b`, where `a` reads first and writes second, become `a a b b b`.
 
-use photofinish_explain::diagnose::experiment::Effect;
+use photofinish_explain::diagnose::Effect;
 use photofinish_report::recording::Recording;
 use photofinish_search::{Choice, Ending, Goal, Guide, Runner, ThreadId, Witness};
 

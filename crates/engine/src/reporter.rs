@@ -188,7 +188,8 @@ impl Reporter {
             }
             let differing = case.late.as_ref().unwrap_or(&case.witness);
             if case.symptom == Symptom::Differs && !results.has_outcome(&differing.run.outcome) {
-                report.outcomes.push(loaded.outcome(differing, 0));
+                // The search keeps no count of runs with a hold-up, so this one stands alone.
+                report.outcomes.push(loaded.outcome(differing, 1));
             }
             if report.findings.is_empty() && case.witness.setup.value_set != 0 {
                 let note =

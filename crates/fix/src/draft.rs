@@ -80,6 +80,38 @@ impl<'a> Draft<'a> {
         code.split('\n').map(line).collect()
     }
 
+    /// Puts code of any number of lines in a simple statement's place.
+    pub fn rewrite(&mut self, statement: &Stmt, code: &str) {
+        let lines = self.laid_out(code, statement.start());
+        self.replace(statement, lines.trim());
+    }
+
+    /// A part, with the lines of comment just above it.
+    pub fn with_comments(&self, part: TextRange) -> TextRange {
+        let (script, text) = (self.script, self.script.text);
+        let above = |&start: &TextSize| {
+            let previous = text.line_start(start.checked_sub(TextSize::of('\n'))?);
+            (script.rest_of_line(previous).starts_with('#') && !script.is_in_string(previous))
+                .then_some(previous)
+        };
+        let first = std::iter::successors(Some(text.line_start(part.start())), above).last();
+        part.cover_offset(first.unwrap_or(part.start()))
+    }
+
+    /// Exchanges the comments that end two lines.
+    pub fn swap_comments(&mut self, one: TextSize, other: TextSize) {
+        let (script, ends) = (self.script, [one, other]);
+        let tails = ends.map(|end| {
+            let rest = TextRange::new(end, script.text.line_end(end));
+            let code = script.text[rest].split('#').next().unwrap_or_default();
+            rest.add_start(TextSize::of(code.trim_end()))
+        });
+        if tails[0] != tails[1] {
+            self.replace(tails[0], script.text_of(tails[1]));
+            self.replace(tails[1], script.text_of(tails[0]));
+        }
+    }
+
     pub fn put_before(&mut self, statement: &Stmt, code: &str) -> Option<()> {
         self.script.starts_line(statement.start()).then_some(())?;
         let lines = self.laid_out(code, statement.start());
@@ -121,7 +153,7 @@ impl<'a> Draft<'a> {
             script.indentation(like),
         );
         let mut moved = String::new();
-        for start in self.line_starts(extent(section)) {
+        for start in self.line_starts(self.with_comments(extent(section))) {
             self.line(start).removed = true;
             let line = script.text.line_str(start);
             moved += &match line.strip_prefix(from) {
@@ -137,7 +169,7 @@ impl<'a> Draft<'a> {
     pub fn move_before(&mut self, section: Section<'_>, target: &Stmt) -> Option<()> {
         self.script.starts_line(target.start()).then_some(())?;
         let moved = self.cut(section, target.start())?;
-        self.line(target.start()).above += &moved;
+        self.line(self.with_comments(target.range()).start()).above += &moved;
         Some(())
     }
 

@@ -1,22 +1,34 @@
 //! How a script spells a name from the library, in the style of its own imports.
 
-use ruff_python_ast::Stmt;
 use ruff_python_ast::helpers::is_docstring_stmt;
+use ruff_python_ast::{Alias, Stmt};
 use ruff_text_size::Ranged;
 
 use crate::draft::Draft;
 use crate::script::{Script, extent};
 
-/// `after` without each `import name` that `before` needed and it does not.
+/// `after` without each import that `before` needed and it does not.
 pub fn without_unused(before: &Script<'_>, after: &Script<'_>) -> String {
     let mut draft = Draft::new(after);
+    let is_spare = |alias: &Alias| {
+        let name = alias.asname.as_ref().unwrap_or(&alias.name);
+        before.mentions(extent(before.body), name) && !after.mentions(extent(after.body), name)
+    };
     for statement in after.body {
-        let Some([alias]) = statement.as_import_stmt().map(|it| &it.names[..]) else {
+        let names = match statement {
+            Stmt::Import(it) => &it.names[..],
+            Stmt::ImportFrom(it) => &it.names,
+            _ => continue,
+        };
+        let Some(at) = names.iter().position(is_spare) else {
             continue;
         };
-        let name = alias.asname.as_ref().unwrap_or(&alias.name);
-        if before.mentions(extent(before.body), name) && !after.mentions(extent(after.body), name) {
-            draft.remove(statement);
+        match (names.get(at + 1), names[..at].last()) {
+            (Some(next), _) => draft.replace(names[at].range().cover_offset(next.start()), ""),
+            (_, Some(previous)) => {
+                draft.replace(names[at].range().cover_offset(previous.end()), "")
+            }
+            _ => draft.remove(statement).unwrap_or_default(),
         }
     }
     draft.finish()

@@ -3,6 +3,7 @@
 use photofinish_report::Verdict;
 
 use super::input::{Facts, Input};
+use super::race::Evidence;
 use super::stuck::Standstill;
 use super::timeline::Timeline;
 
@@ -23,6 +24,14 @@ impl<'a> Case<'a> {
             run,
             kind: input.kind,
             facts: input.facts,
+        }
+    }
+
+    pub fn evidence(&self) -> Evidence<'_> {
+        Evidence {
+            run: &self.run,
+            passing: self.passing.as_ref(),
+            facts: self.facts,
         }
     }
 }

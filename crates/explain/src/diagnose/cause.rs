@@ -2,7 +2,7 @@
 
 use photofinish_report::recording::{Call, ExceptionKind, Path, PlaceIndex, ThreadIndex};
 
-use super::experiment::Overlap;
+use super::input::Overlap;
 use super::site::Party;
 use super::timeline::Cancellation;
 

@@ -29,7 +29,13 @@ pub fn diagnose(case: &Case<'_>, failed: &Failure) -> Diagnosis {
     };
     let (thread, after) = (raise.origin.thread, raise.origin.after);
     (raise.busy_generator())
-        .or_else(|| race::diagnose(case, &Chain::to(run, Symptom { thread, after }), true))
+        .or_else(|| {
+            race::diagnose(
+                case.evidence(),
+                &Chain::to(run, Symptom { thread, after }),
+                true,
+            )
+        })
         .or_else(|| raise.timed_out())
         .or_else(|| raise.bad_target())
         .or_else(|| raise.reentered())
@@ -227,11 +233,18 @@ impl Raise<'_> {
         };
         let sleep =
             children(State::Sleeping).find_map(|thread| run.events_of(thread).last().copied());
-        let child = sleep
-            .map(|at| run.events[at].thread)
+        // By the end of the run, the loop has cancelled it.
+        let is_pending = |&task: &ThreadIndex| {
+            let mut own = run.between(task, 0, self.origin.after).iter();
+            run.thread(task).is_task
+                && run.thread(task).parent == Some(self.origin.thread)
+                && !own.any(|&at| run.events[at].op == Op::End)
+        };
+        let task = run.threads().find(is_pending);
+        let child = (task.or(sleep.map(|at| run.events[at].thread)))
             .or_else(|| children(State::Ready).next())?;
         let start = run.start_by(self.origin.thread, child);
-        run.is_blank(read).then(|| Diagnosis {
+        (run.is_blank(read) || task.is_some()).then(|| Diagnosis {
             place: run.events[read].place,
             remedy: Some(Remedy::Order(
                 precede(run, Some(child), Site::default(), read),

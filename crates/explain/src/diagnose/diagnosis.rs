@@ -4,7 +4,7 @@ use photofinish_report::Pattern;
 use photofinish_report::recording::{Delay, PlaceIndex, ThreadIndex};
 
 use super::cause::{Cause, Contrast, Crash, Fault, Race, Spin, Stall, Unready};
-use super::experiment::Overlap;
+use super::input::Overlap;
 use super::remedy::{Remedy, Timer};
 
 #[derive(Debug, Clone, PartialEq)]

@@ -9,29 +9,12 @@
 //! the first changes nothing, so the second is tried, which cures the run, and is told.
 
 use photofinish_report::recording::Recording;
-use serde::{Deserialize, Serialize};
 
 use super::case::Case;
-use super::input::Input;
+use super::input::{Input, Overlap};
 use super::race;
 use super::symptom::diagnose_case;
 use super::timeline::Timeline;
-
-/// Two events of one thread.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Overlap {
-    pub first: usize,
-    pub last: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Effect {
-    Cures,
-    /// The run goes wrong just as before.
-    None,
-    /// The run cannot be made, as when the thread sleeps in the middle, or has the same race again.
-    Unknown,
-}
 
 /// The overlap to forbid next, if any: that of the diagnosis, or else the earliest in the run.
 pub fn suspect(input: &Input<'_>) -> Option<Overlap> {

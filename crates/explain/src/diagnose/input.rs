@@ -5,8 +5,6 @@ use photofinish_report::source::Source;
 use photofinish_report::{Gil, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::experiment::{Effect, Overlap};
-
 /// A run that shows a bug, and what the search knows about it.
 #[derive(Debug, Clone, Copy)]
 pub struct Input<'a> {
@@ -60,4 +58,20 @@ impl Facts {
         let made = self.experiments.iter().find(|(tried, _)| *tried == overlap);
         made.map(|&(_, effect)| effect)
     }
+}
+
+/// Two events of one thread, which an experiment keeps together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overlap {
+    pub first: usize,
+    pub last: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effect {
+    Cures,
+    /// The run goes wrong just as before.
+    None,
+    /// The run cannot be made, as when the thread sleeps in the middle, or has the same race again.
+    Unknown,
 }

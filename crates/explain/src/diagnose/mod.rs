@@ -29,7 +29,7 @@ mod timeline;
 mod twins;
 
 pub use diagnosis::{Clash, Diagnosis, Key, Note, Pair, Remark};
-pub use input::{Facts, Input, Passing};
+pub use input::{Effect, Facts, Input, Overlap, Passing};
 pub(crate) use output::races_on_time;
 pub use site::{Party, Site};
 pub use symptom::diagnose;

@@ -86,8 +86,13 @@ pub fn origin(run: &Timeline<'_>, failure: &Failure) -> Origin {
             )
         })
     };
-    // Other pools hand an exception on with no future.
+    // Other pools hand an exception on as a value, which the failing call took.
     let by_any_thread = || {
+        let is_on_the_way = |at: usize| {
+            let mut calls = failure.exception.stack.iter();
+            run.events[at].op == Op::Take && calls.any(|call| call.span.line == run.line(at))
+        };
+        trailing(failure.thread).any(is_on_the_way).then_some(())?;
         let lasts = run
             .threads()
             .filter_map(|thread| trailing(thread).find(|&at| call_of(at).is_some()));

@@ -59,7 +59,7 @@ pub fn diagnose(case: &Case<'_>) -> Diagnosis {
         .chain(last.map(after_line))
         .chain(unprinted)
         .chain(written)
-        .filter_map(|symptom| race::diagnose(case, &Chain::to(run, symptom), false));
+        .filter_map(|symptom| race::diagnose(case.evidence(), &Chain::to(run, symptom), false));
     let extra = extra.first().copied();
     let swapped = passing.filter(|_| extra.is_none() && lacking.is_none() && file.is_none());
     let swapped = swapped.and_then(|passing| first_swap(run, passing));

@@ -9,7 +9,7 @@
 //! its rival holds `lock` too. No section spans both ends, so the remedy is the existing `lock`,
 //! with the lapse [`Lapse::ReleasedBetween`] and nothing to guard elsewhere.
 
-use photofinish_report::recording::{Flavour, Frame, SyncKind, ThreadIndex};
+use photofinish_report::recording::{Flavour, Frame, Op, SyncKind, ThreadIndex};
 
 use super::remedy::{Exclusion, Extent, Lapse, Lock, Means, Precedence, Region, Shortfall};
 use super::site::Site;
@@ -195,6 +195,15 @@ fn shortfall(run: &Timeline<'_>, own: &Section, other: &Section) -> Shortfall {
     }
 }
 
+/// Whether the code that starts a thread starts others too, so that no name stays with the thread.
+fn starts_several(run: &Timeline<'_>, start: usize) -> bool {
+    let (own, start) = (run.events_of(run.events[start].thread), &run.events[start]);
+    let alike = |&&at: &&usize| {
+        matches!(run.events[at].op, Op::Start(_)) && run.events[at].span == start.span
+    };
+    own.iter().filter(alike).count() > 1
+}
+
 /// How to make the thread `first` run `after` before the event happens.
 pub fn precede(
     run: &Timeline<'_>,
@@ -210,6 +219,7 @@ pub fn precede(
     let means = match start.filter(|&start| start < event) {
         Some(_) if flavour == Flavour::Asyncio => Means::AwaitTask,
         Some(start) if run.events[start].library => Means::FutureResult,
+        Some(start) if starts_several(run, start) => Means::JoinEach(run.site(start)),
         Some(start) => Means::Join(run.is_named(start).then(|| run.path(start))),
         None if after.line == before.line || after.line == 0 || before.line == 0 => {
             Means::StartLater

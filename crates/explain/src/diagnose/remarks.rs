@@ -6,12 +6,22 @@ use photofinish_report::{Pattern, Verdict};
 use super::case::Case;
 use super::cause::Cause;
 use super::diagnosis::{Diagnosis, Remark};
-use super::remedy::{Remedy, Timer};
+use super::remedy::{Means, Precedence, Remedy, Timer};
 use super::site::Site;
 use super::timeline::Timeline;
 
 pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     let (run, pattern) = (&case.run, diagnosis.pattern);
+    if let Some((Remedy::Order(precedence, _), passing)) =
+        diagnosis.remedy.as_mut().zip(case.passing.as_ref())
+        && matches!(
+            precedence.means,
+            Means::Join(_) | Means::JoinEach(_) | Means::AwaitTask | Means::FutureResult
+        )
+        && waits_afterwards(run, passing, precedence)
+    {
+        precedence.means = Means::Event(run.flavour(precedence.waiter));
+    }
     let remarks = &mut diagnosis.remarks;
     match &run.recording.hold_up {
         _ if diagnosis.in_usual_run => remarks.push(Remark::UsuallyLosesUpdates),
@@ -54,6 +64,16 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
         && !case.facts.every_schedule
         && !matches!(diagnosis.cause, Cause::Order { .. })
         && (case.passing.is_some() || pattern.is_some());
+}
+
+/// Whether the thread that must go first then waits for another, so that its end may never come.
+fn waits_afterwards(run: &Timeline<'_>, passing: &Timeline<'_>, precedence: &Precedence) -> bool {
+    let first = precedence.first.and_then(|it| run.thread_in(passing, it));
+    let own = first.map_or(&[][..], |it| passing.events_of(it)).iter();
+    let mut later = own.skip_while(|&&at| passing.events[at].span != precedence.after.span);
+    later.any(|&at| {
+        passing.is_named(at) && matches!(passing.events[at].op, Op::Wait | Op::Wake | Op::GiveUp)
+    })
 }
 
 fn timer(run: &Timeline<'_>, thread: ThreadIndex, span: Span) -> Timer {

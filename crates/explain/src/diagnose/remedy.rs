@@ -354,6 +354,8 @@ pub struct Precedence {
 pub enum Means {
     /// With the thread object, if a variable leads to it.
     Join(Option<Path>),
+    /// The threads that are started here.
+    JoinEach(Site),
     AwaitTask,
     FutureResult,
     /// No two lines can be put in order, so one thread must end before the other starts.

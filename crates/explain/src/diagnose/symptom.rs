@@ -28,7 +28,7 @@ pub fn diagnose_case(case: &Case<'_>) -> Diagnosis {
         },
     };
     if diagnosis.may_be_a_symptom()
-        && let Some(race) = race::shown(case)
+        && let Some(race) = race::shown(case.evidence())
     {
         let seen = std::mem::replace(&mut diagnosis, race);
         if case.run.recording.failure.is_none() {
@@ -59,7 +59,7 @@ fn endless(case: &Case<'_>) -> Diagnosis {
     let race = run.threads().take(8).find_map(|thread| {
         let after = run.events_of(thread).last()? + 1;
         let chain = Chain::to(run, Symptom { thread, after });
-        race::diagnose(case, &chain, true)
+        race::diagnose(case.evidence(), &chain, true)
     });
     match race {
         Some(mut found) => {

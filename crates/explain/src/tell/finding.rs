@@ -11,8 +11,8 @@ use super::story::{self, Teller};
 use super::summary::{summary, title};
 use super::waits::waits;
 use super::{backtrace, failure, words};
+use crate::diagnose::Effect;
 use crate::diagnose::cause::Cause;
-use crate::diagnose::experiment::Effect;
 use crate::diagnose::{self, Case, Input, Timeline, surplus};
 
 /// The most lines of output that a finding keeps, and the most characters of each.

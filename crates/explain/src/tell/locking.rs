@@ -166,7 +166,7 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
                 Extent::ReadsAndUpdate(_) => stretch(exclusion.region, Extent::FirstToLastRead),
                 _ => cover,
             };
-            return format!("Hold {lock} {cover} too. {ONLY_THOSE_WHO_ASK}");
+            return format!("Hold {lock} {}. {ONLY_THOSE_WHO_ASK}", also(&cover));
         }
         Lapse::TakenAfter(site) => format!("Line {} runs before {lock} is taken", Said(site.line)),
         Lapse::ReleasedBefore(site) => {
@@ -175,7 +175,8 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
         Lapse::TakenByCallees => {
             return format!(
                 "{lock} is only held within each call, and not from one to the next. Make it a \
-                 threading.RLock, and hold it {cover} too."
+                 threading.RLock, and hold it {}.",
+                also(&cover)
             );
         }
         Lapse::ReleasedBetween => {
@@ -183,6 +184,10 @@ fn existing_lock(exclusion: &Exclusion, lock: &str, why: Lapse) -> String {
         }
     };
     format!("{fault}. Hold it in one block {cover}.")
+}
+
+fn also(cover: &str) -> String {
+    format!("{} too", cover.trim_end_matches(" too"))
 }
 
 /// "from the read on line 3 to the write on line 4, and around line 9 too"

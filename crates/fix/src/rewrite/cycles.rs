@@ -14,7 +14,7 @@ use super::taking::Taking;
 use crate::draft::Draft;
 use crate::expression::{MethodCall, root_name};
 use crate::patch::{Outcomes, Patch};
-use crate::script::Script;
+use crate::script::{Script, one};
 
 struct Nesting<'a> {
     outer: Taking<'a>,
@@ -115,6 +115,9 @@ impl<'a> Nesting<'a> {
         if let Some(inner) = inner.filter(is_next) {
             draft.replace(outer.lock, first);
             draft.replace(inner.lock, second);
+            if first == self.spelling {
+                draft.swap_comments(outer.lock.end(), inner.lock.end());
+            }
             return Some(());
         }
         // The code between them keeps the lock that it had, so both are now taken at the start.
@@ -122,15 +125,17 @@ impl<'a> Nesting<'a> {
             draft.replace(outer.lock, format!("{first}, {second}"));
             return self.inner.map_or(Some(()), |inner| inner.remove(draft));
         }
+        let inner = inner?;
+        if first == self.spelling {
+            return draft.move_before(one(inner.statement), outer.statement);
+        }
         let taking = script.text_of(outer.statement);
         draft.put_before(
             outer.statement,
             &taking.replacen(script.text_of(outer.lock), first, 1),
         )?;
-        if script.text_of(outer.lock) != second {
-            draft.replace(outer.lock, second);
-        }
-        draft.remove(inner?.statement)
+        draft.replace(outer.lock, second);
+        draft.remove(inner.statement)
     }
 }
 
@@ -139,7 +144,7 @@ fn turned_round<'a>(script: &'a Script<'a>, nesting: &Nesting<'a>) -> Option<Pat
     let mut draft = Draft::new(script);
     nesting.take(&mut draft, first, second)?;
     let place = script.whereabouts(nesting.outer.lock.start());
-    let advice = format!("Take {first} before {second} {place}, as the other threads do.");
+    let advice = format!("Take {first} before {second} {place}, as happens elsewhere.");
     Some(draft.into_patch(
         Outcomes::Fewer,
         format!("Take {first} before {second}"),
@@ -163,7 +168,7 @@ fn sorted<'a>(script: &'a Script<'a>, nestings: &[Nesting<'a>]) -> Option<Patch>
     }
     let nesting = nestings.first()?;
     let advice = format!(
-        "Sort {} and {} before taking them {}, so that every thread takes any two locks in the same order.",
+        "Sort {} and {} before taking them {}, so that any two locks are always taken in the same order.",
         script.text_of(nesting.outer.lock),
         nesting.spelling,
         script.whereabouts(nesting.outer.lock.start())

@@ -4,14 +4,15 @@ use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Lock, Shortfall};
 use photofinish_explain::words;
 use photofinish_report::recording::{Flavour, Op, Path};
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::Expr;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::home::{Home, homes};
-use super::sections::{Chooser, Guarded};
+use super::sections::{Chooser, Guarded, pauses_in};
 use super::taking::{Taking, with_header};
+use super::wrong_locks::{one_for_both, own_lock};
 use crate::draft::Draft;
-use crate::expression::{assignment, callee, last_name, negation, root_name};
+use crate::expression::{callee, last_name, negation, root_name};
 use crate::patch::{Guarding, Means, Outcomes, Patch};
 use crate::script::{Script, Section, extent};
 
@@ -30,6 +31,7 @@ pub fn patches<'a>(
         };
         Some(Guard {
             script,
+            clues,
             exclusion,
             is_async,
             sections: chooser.choose(exclusion)?,
@@ -49,9 +51,11 @@ pub fn patches<'a>(
         }
     };
     if let Lock::New(_, Shortfall::DifferentLocks([(_, one), (_, other)])) = &exclusion.lock {
-        all.extend(one_for_both(script, &exclusion.place, one, other));
+        all.extend(one_for_both(script, &exclusion.place, [one, other]));
     }
     let has_existing = matches!(exclusion.lock, Lock::Existing(..)) && !all.is_empty();
+    // Merging two locks comes before nesting one in the other.
+    let better = all.len();
     // A second lock over the same data is only for where the first cannot be reached.
     if let Some(guard) = guard(None, is_async).filter(|_| !has_existing) {
         let users: Vec<TextRange> = guard.sections.iter().map(Ranged::range).collect();
@@ -60,41 +64,12 @@ pub fn patches<'a>(
                 spare_lock(script, home, made).and_then(|name| guard.with_spare(home, name));
             let patches = spare.into_iter().chain(guard.with_new(home));
             all.extend(patches.map(|patch| Patch {
-                handicap: 4 * rank,
+                handicap: 4 * (better + rank),
                 ..patch
             }));
         }
     }
     all
-}
-
-/// Takes the first of two global locks wherever a `with` took the second.
-fn one_for_both<'a>(
-    script: &'a Script<'a>,
-    place: &Path,
-    one: &Path,
-    other: &Path,
-) -> Option<Patch> {
-    let takings = |lock: &Path| Taking::all_in(script, extent(script.body), &lock.to_string());
-    let first_use = |lock: &Path| Some(takings(lock).first()?.lock.start());
-    let (kept, dropped) = if first_use(one)? < first_use(other)? {
-        (one, other)
-    } else {
-        (other, one)
-    };
-    let mut draft = Draft::new(script);
-    for taking in takings(dropped) {
-        taking.statement.is_with_stmt().then_some(())?;
-        draft.replace(taking.lock, kept.to_string());
-    }
-    let data = place.without_item();
-    let advice =
-        format!("Take {kept} in place of {dropped}. Two locks do not keep each other out.");
-    Some(draft.into_patch(
-        Outcomes::Unknown,
-        format!("Guard {data} with {kept} alone"),
-        advice,
-    ))
 }
 
 /// A lock that lives there already, and that was either meant for this or never used.
@@ -117,6 +92,7 @@ fn spare_lock<'a>(script: &Script<'a>, home: &Home<'a>, made: &[String]) -> Opti
 
 struct Guard<'a> {
     script: &'a Script<'a>,
+    clues: &'a Clues,
     exclusion: &'a Exclusion,
     is_async: bool,
     sections: Vec<Guarded<'a>>,
@@ -240,8 +216,15 @@ impl<'a> Guard<'a> {
         } else {
             ""
         };
+        let is_slow =
+            (self.sections.iter()).any(|it| pauses_in(self.script, self.clues, it.range()));
+        let cost = if is_slow {
+            " That includes a wait, during which the others wait too."
+        } else {
+            ""
+        };
         let advice = format!(
-            "Hold {lock} {}{others}, {}.",
+            "Hold {lock} {}{others}, {}.{cost}",
             self.scope(&data),
             words::list(&places)
         );
@@ -310,42 +293,6 @@ impl<'a> Guard<'a> {
                 draft.wrap(section, &leave)
             }
         }
-    }
-}
-
-/// A lock around `part` that each call makes for itself, and that so keeps nobody out.
-struct OwnLock<'a> {
-    taken: &'a Expr,
-    made: Option<&'a Stmt>,
-}
-
-fn own_lock<'a>(script: &Script<'a>, part: TextRange) -> Option<OwnLock<'a>> {
-    let around = script
-        .around(part.start())
-        .filter(|it| it.range().contains_range(part));
-    let mut takings = around
-        .take_while(|it| !it.is_function_def_stmt())
-        .flat_map(Taking::by);
-    takings.find_map(|Taking { statement, lock }| {
-        let is_new = |it: &Expr| matches!(callee(it), Some("Lock" | "RLock"));
-        let body = script
-            .function(statement.start())
-            .map_or(&[][..], |it| &it.body);
-        let made = body.iter().find(|it| {
-            assignment(it).is_some_and(|(target, value)| {
-                target.is_name_expr()
-                    && script.text_of(target) == script.text_of(lock)
-                    && is_new(value)
-            })
-        });
-        (is_new(lock) || made.is_some()).then_some(OwnLock { taken: lock, made })
-    })
-}
-
-impl OwnLock<'_> {
-    fn replace(&self, draft: &mut Draft<'_>, lock: &str) -> Option<()> {
-        draft.replace(self.taken, lock);
-        self.made.map_or(Some(()), |made| draft.remove(made))
     }
 }
 

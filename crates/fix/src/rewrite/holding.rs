@@ -76,8 +76,7 @@ pub fn reentrant<'a>(script: &'a Script<'a>, place: &Path, taken: Site) -> Optio
         true => script.text_of(lock),
         false => name,
     };
-    let advice =
-        format!("Make {lock} a threading.RLock, which the thread that holds it may take again.");
+    let advice = "The thread that holds an RLock may take it again.".into();
     Some(draft.into_patch(Outcomes::Unknown, format!("Make {lock} re-entrant"), advice))
 }
 
@@ -116,7 +115,7 @@ pub fn release_before<'a>(
     let mut draft = Draft::new(script);
     script.stands_alone(moved).then_some(())?;
     match taking.releases(script)[..] {
-        [] => draft.dedent(extent(moved), taking.statement),
+        [] => draft.dedent(draft.with_comments(extent(moved)), taking.statement),
         [release] if release.end() == extent(moved).end() => {
             draft.move_before(one(release), &moved[0])?
         }

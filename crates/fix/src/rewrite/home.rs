@@ -42,7 +42,7 @@ pub fn homes<'a>(script: &Script<'a>, place: &Path, users: &[TextRange]) -> Vec<
     let global = |kind, after| Home {
         kind,
         after,
-        stem: stem(place, kind),
+        stem: stem(script, place, kind),
         prefixes: vec![String::new(); users.len()],
     };
     let on_object = on_object(script, place, users).map(|(kind, after, prefixes)| Home {
@@ -58,10 +58,13 @@ pub fn homes<'a>(script: &Script<'a>, place: &Path, users: &[TextRange]) -> Vec<
     on_object.into_iter().chain(beside).collect()
 }
 
-fn stem(place: &Path, kind: Kind) -> String {
+fn stem(script: &Script<'_>, place: &Path, kind: Kind) -> String {
     let fits = |attribute: &&str| match kind {
         Kind::Variable => false,
-        Kind::Module => !attribute.starts_with('_'),
+        // A library's private names mean nothing to the script.
+        Kind::Module => {
+            !attribute.starts_with('_') || script.assigns(extent(script.body), &place.root)
+        }
         _ => true,
     };
     let name = place.attributes().rfind(fits).unwrap_or(&place.root);

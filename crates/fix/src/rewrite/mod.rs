@@ -5,9 +5,11 @@
 //! never drops an assertion or a thread, hides an exception, or puts whole threads in a row.
 
 mod cycles;
+mod endings;
 mod guard;
 mod holding;
 mod home;
+mod moving;
 mod ordering;
 mod queues;
 mod sections;
@@ -15,6 +17,7 @@ mod signals;
 mod taking;
 mod tasks;
 mod values;
+mod wrong_locks;
 
 use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Alternative, Remedy};
@@ -32,12 +35,15 @@ pub fn patches(source: &str, clues: &Clues, made: &[String]) -> Vec<Patch> {
     let script = &Script::new(source, parsed.suite());
     let mut all = for_remedy(script, clues, remedy);
     if let Some(exclusion) = remedy.exclusion() {
-        all.extend(guard::patches(script, clues, exclusion, made));
+        match values::slow_part_first(script, clues, exclusion) {
+            Some(patch) => all.push(patch),
+            None => all.extend(guard::patches(script, clues, exclusion, made)),
+        }
     }
     let tidied = |patch: Patch| {
         let parsed = parse_module(&patch.source).ok()?;
         let source = without_unused(script, &Script::new(&patch.source, parsed.suite()));
-        (source != script.text).then(|| Patch { source, ..patch })
+        (source != script.text).then_some(Patch { source, ..patch })
     };
     all.into_iter().filter_map(tidied).collect()
 }
@@ -66,9 +72,7 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
             start,
             ..
         } => {
-            vec![ordering::set_up_first(
-                script, clues, place, *set_up, *start,
-            )]
+            vec![moving::set_up_first(script, clues, place, *set_up, *start)]
         }
         Remedy::SetUpBeforeSignal {
             place,
@@ -76,7 +80,7 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
             signalled,
             ..
         } => {
-            vec![ordering::set_up_first(
+            vec![moving::set_up_first(
                 script, clues, place, *set_up, *signalled,
             )]
         }
@@ -126,9 +130,9 @@ fn for_remedy<'a>(script: &'a Script<'a>, clues: &Clues, remedy: &Remedy) -> Vec
         Remedy::MarkDone { get, .. } => vec![queues::mark_done(script, *get)],
         Remedy::UseSecondPool { submit, .. } => vec![queues::second_pool(script, *submit)],
         Remedy::JoinDaemon { .. } => vec![queues::drain(script, clues)],
-        Remedy::UseRealLock { gate, .. } => vec![ordering::claim_first(script, *gate)],
+        Remedy::UseRealLock { gate, .. } => vec![moving::claim_first(script, *gate)],
         Remedy::InitialiseBeforeStart { assigned, .. } => {
-            vec![ordering::initialise_first(script, *assigned)]
+            vec![moving::initialise_first(script, *assigned)]
         }
         Remedy::AwaitInstead { call, on: None } => vec![tasks::await_sleep(script, *call)],
         Remedy::AwaitInstead { call, .. } => vec![tasks::await_lock(script, *call)],

@@ -1,17 +1,18 @@
-//! Makes one thread's step come before another's: by a join, an event, or moving a line.
+//! Makes one thread's step come before another's: by a join or an event.
 
 use photofinish_explain::diagnose::Site;
 use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Means, Motive, Precedence};
 use photofinish_report::recording::{Call, Flavour, Op, Path, Span};
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::Stmt;
 use ruff_text_size::{Ranged, TextRange};
 
+use super::endings::ending;
 use super::home::homes;
 use crate::draft::Draft;
-use crate::expression::{MethodCall, assignment, callee, is_sleep, root_name};
+use crate::expression::{MethodCall, is_sleep};
 use crate::patch::{self, Outcomes, Patch};
-use crate::script::{Script, extent, one};
+use crate::script::Script;
 
 /// `sleep` is one that only made the right order likely.
 pub fn patches<'a>(
@@ -45,7 +46,7 @@ pub fn patches<'a>(
         .filter(|_| {
             matches!(
                 precedence.means,
-                Means::Join(_) | Means::AwaitTask | Means::FutureResult
+                Means::Join(_) | Means::JoinEach(_) | Means::AwaitTask | Means::FutureResult
             )
         });
     let mut all: Vec<Patch> = starts.filter_map(|it| waiting.for_end(it.span())).collect();
@@ -75,14 +76,20 @@ impl<'a> Waiting<'a> {
         (later.filter_map(|&call| self.script.section(earlier, call))).find(|it| it.len() > 1)
     }
 
-    /// Puts the wait where the sleep was, or else just before the last of the statements.
+    /// Puts the wait in place of a sleep, or of a join of one thread among many, or else just before the
+    /// last of the statements.
     fn put(&self, draft: &mut Draft<'a>, within: &'a [Stmt], code: &str) -> Option<&'a Stmt> {
-        let sleep = within
-            .iter()
-            .find(|it| self.sleep.is_some_and(|sleep| sleep.range() == it.range()));
+        let is_stand_in = |it: &&Stmt| {
+            let is_part = code
+                .lines()
+                .skip(1)
+                .any(|line| line.trim() == self.script.text_of(it));
+            let is_blamed = self.sleep.map(|sleep| sleep.range() == it.range());
+            is_part || is_blamed.unwrap_or_else(|| is_sleep(it))
+        };
+        let sleep = within.iter().rfind(is_stand_in);
         match sleep {
-            Some(sleep) if !code.contains('\n') => draft.replace(sleep, code),
-            Some(sleep) => draft.put_before(sleep, code).and(draft.remove(sleep))?,
+            Some(sleep) => draft.rewrite(sleep, code),
             None => draft.put_before(within.last()?, code)?,
         }
         sleep.or(within.last())
@@ -111,7 +118,7 @@ impl<'a> Waiting<'a> {
         {
             draft.remove(again)?;
         }
-        let wait = code.lines().last()?.trim();
+        let wait = code.replace("\n\t", " ");
         let advice = match is_sleep(at) {
             true => format!(
                 "Wait with `{wait}` in place of the sleep, which only makes the right order likely."
@@ -176,154 +183,6 @@ impl<'a> Waiting<'a> {
         let title = format!("Wait for {} with an Event", home.stem);
         Some(draft.into_patch(Outcomes::Fewer, title, advice))
     }
-}
-
-/// The code that waits for what `starting` starts. `outer` is that statement, or one around it.
-fn ending<'a>(draft: &mut Draft<'a>, starting: &'a Stmt, outer: &'a Stmt) -> Option<String> {
-    let script = draft.script;
-    let is_alone = outer.range() == starting.range();
-    let Some(start) = MethodCall::alone(starting, "start") else {
-        return is_alone.then(|| ending_of_job(draft, starting))?;
-    };
-    let thread = script.text_of(start.receiver);
-    match (outer, root_name(start.receiver)) {
-        (_, Some(_)) if is_alone => Some(format!("{thread}.join()")),
-        (_, None) if is_alone => {
-            let name = script.fresh_name(&["thread", "worker"]);
-            draft.insert(starting.start(), format!("{name} = "));
-            draft.replace(TextRange::new(start.receiver.end(), starting.end()), "");
-            draft.put_after(starting, &format!("{name}.start()"))?;
-            Some(format!("{name}.join()"))
-        }
-        (Stmt::For(each), _) if script.text_of(&*each.target) == thread => Some(format!(
-            "for {thread} in {}:\n\t{thread}.join()",
-            script.text_of(&*each.iter)
-        )),
-        (Stmt::For(each), Some(_)) => {
-            let mut appends = MethodCall::all_in(script, extent(&each.body), "append");
-            let list = match appends
-                .find(|it| script.text_of(&it.call.arguments) == format!("({thread})"))
-            {
-                Some(append) => script.text_of(append.receiver).to_owned(),
-                None => {
-                    let list = script.fresh_name(&["threads", "started"]);
-                    draft.put_before(outer, &format!("{list} = []"))?;
-                    draft.put_after(starting, &format!("{list}.append({thread})"))?;
-                    list
-                }
-            };
-            Some(format!("for {thread} in {list}:\n\t{thread}.join()"))
-        }
-        _ => None,
-    }
-}
-
-/// The same for a task, or a job of a pool.
-fn ending_of_job<'a>(draft: &mut Draft<'a>, starting: &'a Stmt) -> Option<String> {
-    let script = draft.script;
-    let (target, value): (Option<&Expr>, _) = match assignment(starting) {
-        Some((target, value)) => (Some(target), value),
-        None => (None, &*starting.as_expr_stmt()?.value),
-    };
-    let is_task = match callee(value)? {
-        "create_task" | "ensure_future" => true,
-        "submit" => false,
-        _ => return None,
-    };
-    let name = target.map_or_else(
-        || {
-            let name = script.fresh_name(&[if is_task { "task" } else { "future" }]);
-            draft.insert(starting.start(), format!("{name} = "));
-            name
-        },
-        |target| script.text_of(target).into(),
-    );
-    Some(if is_task {
-        format!("await {name}")
-    } else {
-        format!("{name}.result()")
-    })
-}
-
-/// Moves the statement that lets another thread go ahead to after the one that prepares for it.
-pub fn set_up_first<'a>(
-    script: &'a Script<'a>,
-    clues: &Clues,
-    place: &Path,
-    set_up: Site,
-    go_ahead: Site,
-) -> Option<Patch> {
-    let ranges = |site| {
-        Vec::from_iter(
-            clues
-                .calls_to(site)
-                .into_iter()
-                .filter_map(|it| script.range(it)),
-        )
-    };
-    let (earlier, later) = (ranges(go_ahead), ranges(set_up));
-    let mut pairs = earlier
-        .iter()
-        .rev()
-        .flat_map(|&one| later.iter().map(move |&other| (one, other)));
-    let section = pairs.find_map(|(one, other)| {
-        script
-            .section(one, other)
-            .filter(|it| it.len() > 1 && one.start() < other.start())
-    })?;
-    let (first, last) = (&section[0], section.last()?);
-    let mut draft = Draft::new(script);
-    draft.move_after(one(first), last)?;
-    let advice = format!(
-        "Run `{}` only after {place} has been set up, as it lets another thread go ahead.",
-        script.text_of(first).lines().last()?.trim()
-    );
-    Some(draft.into_patch(Outcomes::Unknown, format!("Set up {place} first"), advice))
-}
-
-/// For a thread that sets its own flag as it starts, and so undoes a request to stop.
-pub fn initialise_first<'a>(script: &'a Script<'a>, assigned: Site) -> Option<Patch> {
-    let late = script.statement(assigned.span)?;
-    let (target, value) = assignment(late).filter(|(_, value)| value.is_literal_expr())?;
-    let (flag, value) = (script.text_of(target), script.text_of(value));
-    let sets_up = |statement: &Stmt| match script.function(statement.start()) {
-        Some(function) => function.name == *"__init__",
-        None => script.parent(statement).is_none(),
-    };
-    let mut firsts = script
-        .statements
-        .iter()
-        .filter(|it| sets_up(it))
-        .filter_map(|it| assignment(it));
-    let (_, first) = firsts.find(|(it, _)| script.text_of(it) == flag)?;
-    let mut draft = Draft::new(script);
-    draft.replace(first, value);
-    draft.remove(late)?;
-    let advice = format!(
-        "Make {flag} {value} from the start, and not {}, where that can undo a request to stop.",
-        script.whereabouts(late.start())
-    );
-    Some(draft.into_patch(
-        Outcomes::Unknown,
-        format!("Set {flag} before the thread starts"),
-        advice,
-    ))
-}
-
-/// Turns round the last two writes before the loop of a hand-made lock.
-pub fn claim_first<'a>(script: &'a Script<'a>, gate: Site) -> Option<Patch> {
-    let (block, at) = script.place_of(script.statement(gate.span)?);
-    let [first, second] = block[..at].last_chunk()?;
-    let (moved, _) = assignment(second).filter(|_| assignment(first).is_some())?;
-    let mut draft = Draft::new(script);
-    draft.move_before(one(second), first)?;
-    let advice = format!(
-        "Run `{}` before `{}`.",
-        script.text_of(second),
-        script.text_of(first)
-    );
-    let title = format!("Set {} first", script.text_of(moved));
-    Some(draft.into_patch(Outcomes::Unknown, title, advice))
 }
 
 fn starts_a_thread(statement: &Stmt) -> bool {

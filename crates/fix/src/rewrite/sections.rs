@@ -211,3 +211,14 @@ impl<'a> Chooser<'a> {
         merged
     }
 }
+
+/// Whether the code sleeps or awaits, itself or in what it calls.
+pub fn pauses_in(script: &Script<'_>, clues: &Clues, part: TextRange) -> bool {
+    (clues.uses.iter())
+        .any(|it| matches!(it.op, Op::Sleep | Op::Suspend) && is_within(script, it, part))
+}
+
+pub fn is_within(script: &Script<'_>, used: &Use, part: TextRange) -> bool {
+    let mut calls = used.calls.iter().filter_map(|&span| script.range(span));
+    calls.any(|call| part.contains(call.start()))
+}

@@ -1,11 +1,13 @@
 //! Keeps a thread from seeing a value while it changes, with no lock.
 
 use photofinish_explain::diagnose::Site;
-use photofinish_explain::diagnose::remedy::Region;
+use photofinish_explain::diagnose::clues::{Clues, Use};
+use photofinish_explain::diagnose::remedy::{Exclusion, Region};
 use ruff_python_ast::helpers::body_without_leading_docstring;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use super::sections::{is_within, pauses_in};
 use crate::draft::Draft;
 use crate::expression::{MethodCall, assignment, callee, last_name, root_name};
 use crate::patch::{Outcomes, Patch};
@@ -203,4 +205,33 @@ pub fn allow_existing<'a>(script: &'a Script<'a>, region: Region) -> Option<Patc
         "Let the folder exist already".into(),
         advice,
     ))
+}
+
+/// For `total += download(url)`, where a lock would be held for the whole download.
+pub fn slow_part_first<'a>(
+    script: &'a Script<'a>,
+    clues: &Clues,
+    exclusion: &Exclusion,
+) -> Option<Patch> {
+    let Region { first, last, .. } = exclusion.region;
+    let statement = script.statement(last.span)?;
+    let update = statement
+        .as_aug_assign_stmt()
+        .filter(|_| first.line == last.line)?;
+    let (slow, place) = (update.value.range(), exclusion.place.without_item());
+    let uses_it = |it: &Use| it.place.without_item() == place && is_within(script, it, slow);
+    (pauses_in(script, clues, slow) && !clues.uses.iter().any(uses_it)).then_some(())?;
+    let (mut draft, name) = (
+        Draft::new(script),
+        script.fresh_name(&["result", "part", "change"]),
+    );
+    let (value, target) = (script.text_of(slow), script.text_of(&*update.target));
+    (!value.contains('\n')).then_some(())?;
+    draft.put_before(statement, &format!("{name} = {value}"))?;
+    draft.replace(slow, &name);
+    let advice = format!(
+        "Work out `{value}` before {target} is read, so that the update has no wait in it."
+    );
+    // The read is only put off, as it would be if the thread were late.
+    Some(draft.into_patch(Outcomes::Fewer, "Do the slow part first".into(), advice))
 }

@@ -5,7 +5,7 @@
 //! something else. If the main thread reads `result` as `None` here, and its twin read 42 from a
 //! worker's write that comes later here, or never, then the read is [`Reordering::Early`].
 
-use photofinish_report::recording::{Call, Path, ThreadIndex};
+use photofinish_report::recording::{Call, Op, Path, ThreadIndex};
 
 use super::chain::Chain;
 use crate::diagnose::site::{Party, Site};
@@ -73,6 +73,9 @@ pub enum Reordering {
 /// How many of the chain's last reads are examined.
 const MOST_READS: usize = 60;
 
+/// How many of the changes to a container are looked through for one that a read missed.
+const MOST_PARTS: usize = 20;
+
 pub struct Comparison<'a> {
     pub run: &'a Timeline<'a>,
     pub passing: Option<&'a Timeline<'a>>,
@@ -120,12 +123,21 @@ impl Comparison<'_> {
             return self.next_change(read);
         };
         let twin = run.twin_in(passing, read)?;
-        let source = passing.last_change(twin)?;
-        let here = passing.twin_in(run, source);
-        let foreign = passing.events[source].thread != passing.events[twin].thread;
-        if !foreign || here.is_some_and(|change| change < read) {
-            return None;
-        }
+        let is_foreign = |&at: &usize| passing.events[at].thread != passing.events[twin].thread;
+        // A whole container holds what several threads put in it, and any of them may be missing.
+        let depth = if run.is_whole(read) { MOST_PARTS } else { 1 };
+        let uses = passing.uses(passing.cell(twin)?).iter().rev().copied();
+        let sources =
+            uses.filter(|&at| at < twin && passing.changes(at) && passing.overlap(at, twin));
+        let is_over = |source: usize| {
+            let author = passing.thread_in(run, passing.events[source].thread);
+            let last = author.and_then(|it| run.between(it, 0, read).last());
+            last.is_some_and(|&at| run.events[at].op == Op::End)
+        };
+        let (source, here) = (sources.take(depth).take_while(is_foreign).enumerate())
+            .filter(|&(nth, source)| nth == 0 || !is_over(source))
+            .map(|(_, source)| (source, passing.twin_in(run, source)))
+            .find(|(_, here)| here.is_none_or(|change| change >= read))?;
         let mut missed = Missed::of(run, passing, source, here);
         // Of several threads that run the same code, the one to name is the one paused just short of it.
         let switches = run.events[..=read]

@@ -2,12 +2,13 @@
 
 use photofinish_report::Pattern;
 use photofinish_report::recording::{Call, Op, SyncKind};
+use photofinish_report::source::StatementKind;
 
 use super::made_twice::made_twice;
 use super::shapes::{Interruption, Kind};
 use crate::diagnose::cause::{Cause, Overtaken, Race};
 use crate::diagnose::diagnosis::{Clash, Diagnosis, Key, Note, Pair, Remark};
-use crate::diagnose::prescribe::{exclude, isolate};
+use crate::diagnose::prescribe::{exclude, isolate, region_between};
 use crate::diagnose::remedy::{Alternative, Exclusion, Extent, Remedy};
 use crate::diagnose::timeline::Timeline;
 
@@ -140,7 +141,7 @@ fn lost_update(run: &Timeline<'_>, read: usize, change: usize, write: usize) -> 
     }
 }
 
-/// The first of the reads that led up to the update in the same call, if one of them is a test. A lock
+/// The first of the reads that led up to the update in the same call, if one is tested or kept. A lock
 /// around the update alone would leave those to go stale.
 fn deciding_read(run: &Timeline<'_>, read: usize) -> Option<usize> {
     let previous = |&later: &usize| {
@@ -153,10 +154,9 @@ fn deciding_read(run: &Timeline<'_>, read: usize) -> Option<usize> {
         (own.reads() && !own.library && is_near).then_some(earlier)
     };
     let mut reads = std::iter::successors(previous(&read), previous);
-    reads
-        .clone()
-        .last()
-        .filter(|_| reads.any(|at| run.events[at].tested))
+    reads.clone().last().filter(|_| {
+        reads.any(|at| run.events[at].tested || run.starts(run.line(at), StatementKind::Assignment))
+    })
 }
 
 fn check_then_act(run: &Timeline<'_>, check: usize, change: usize, act: usize) -> Diagnosis {
@@ -187,7 +187,17 @@ fn check_then_act(run: &Timeline<'_>, check: usize, change: usize, act: usize) -
             check: run.site(check),
             wait: run.site(wait),
         },
-        None => Remedy::Guard(exclude(run, check, act, &[change], Extent::CheckToAction)),
+        None => {
+            let mut exclusion = exclude(run, check, act, &[change], Extent::CheckToAction);
+            // The victim is on its way to make the same change, which is what the check was for.
+            let further = region_between(run, run.site(check), run.site(change));
+            if theirs.is_some() && run.line(change) > run.line(act) && further.statements.is_some()
+            {
+                exclusion.region = further;
+                exclusion.elsewhere.clear();
+            }
+            Remedy::Guard(exclusion)
+        }
     };
     let mut keys = vec![Key::citing(act, Note::ReliesOnCheck, check)];
     keys.extend(theirs.map(Key::plain));

@@ -28,16 +28,23 @@ pub use flow::{Flow, flow};
 
 use photofinish_report::recording::{Op, Path};
 
-use super::case::Case;
 use super::diagnosis::Diagnosis;
-use super::experiment::{Effect, Overlap};
+use super::input::{Effect, Facts, Overlap};
 use super::timeline::Timeline;
 use comparison::{Comparison, Reordering};
 use shapes::{Interruption, Kind};
 
+/// The part of a case that a race is found in.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub run: &'a Timeline<'a>,
+    pub passing: Option<&'a Timeline<'a>>,
+    pub facts: &'a Facts,
+}
+
 /// `breaks` says that the symptom is an exception or a hang, and not only another output.
-pub fn diagnose(case: &Case<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
-    let (run, passing) = (&case.run, case.passing.as_ref());
+pub fn diagnose(case: Evidence<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
+    let (run, passing) = (case.run, case.passing);
     let found =
         files::diagnose(run, passing, chain).or_else(|| match of_any_state(case, chain, breaks) {
             Some(found) if found.pattern.is_some() => Some(found),
@@ -58,7 +65,7 @@ pub fn diagnose(case: &Case<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosi
     Some(files::with_advice(run, earlier.or(found)?))
 }
 
-fn is_cleared(case: &Case<'_>, overlap: Overlap) -> bool {
+fn is_cleared(case: Evidence<'_>, overlap: Overlap) -> bool {
     case.facts.effect_of(overlap) == Some(Effect::None)
 }
 
@@ -87,20 +94,20 @@ pub fn is_raced(run: &Timeline<'_>, place: &Path) -> bool {
 }
 
 /// The race that an experiment has shown to be the cause, if any has.
-pub fn shown(case: &Case<'_>) -> Option<Diagnosis> {
+pub fn shown(case: Evidence<'_>) -> Option<Diagnosis> {
     let &(overlap, _) = case
         .facts
         .experiments
         .iter()
         .find(|(_, it)| *it == Effect::Cures)?;
-    let found = interruptions(&case.run)
+    let found = interruptions(case.run)
         .into_iter()
         .find(|it| it.overlap() == overlap)?;
-    Some(interrupted::describe(&case.run, found))
+    Some(interrupted::describe(case.run, found))
 }
 
-fn of_any_state(case: &Case<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
-    let (run, passing) = (&case.run, case.passing.as_ref());
+fn of_any_state(case: Evidence<'_>, chain: &Chain, breaks: bool) -> Option<Diagnosis> {
+    let (run, passing) = (case.run, case.passing);
     let comparison = Comparison {
         run,
         passing,

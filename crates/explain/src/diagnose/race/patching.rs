@@ -11,7 +11,7 @@ use photofinish_report::source::StatementKind;
 use super::flow::{Flow, flow};
 use crate::diagnose::cause::{Cause, Race};
 use crate::diagnose::diagnosis::{Clash, Diagnosis, Key, Note, Pair};
-use crate::diagnose::experiment::Overlap;
+use crate::diagnose::input::Overlap;
 use crate::diagnose::prescribe::exclude;
 use crate::diagnose::remedy::{Alternative, Extent, Remedy};
 use crate::diagnose::timeline::Timeline;

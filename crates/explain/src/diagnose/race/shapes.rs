@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::Chain;
 use super::flow::{Flow, flow};
-use crate::diagnose::experiment::Overlap;
+use crate::diagnose::input::Overlap;
 use crate::diagnose::timeline::{Cell, Timeline};
 
 /// Ordered by how much each explains, most first.

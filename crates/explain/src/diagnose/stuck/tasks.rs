@@ -86,10 +86,8 @@ fn signalled_from_outside(run: &Timeline<'_>, stuck: &Stuck, wait: Blocked) -> O
 
 /// A pool's job took the lock for a task that had been cancelled by then.
 fn taken_for_cancelled(run: &Timeline<'_>, lock: PlaceIndex) -> Option<Diagnosis> {
-    let uses = run.uses(run.cell_of(lock)).iter().copied();
-    let taken = uses
-        .filter(|&at| run.changes(at))
-        .next_back()
+    let taken = (run.uses(run.cell_of(lock)).iter().copied())
+        .rfind(|&at| run.changes(at))
         .filter(|&at| run.events[at].op == Op::Acquire)?;
     let worker = run.events[taken].thread;
     matches!(run.thread(worker).naming, Naming::Worker { .. }).then_some(())?;
