@@ -59,7 +59,7 @@ pub fn fix(
 
 fn reason(report: &Report, tried: u32, stopped: bool) -> String {
     match (tried, report.findings.first()) {
-        _ if stopped => "The search for a fix was stopped.".into(),
+        _ if stopped => Fixes::STOPPED.into(),
         (0, None) => format!("Nothing was found to fix. {}", report.coverage),
         (0, Some(found)) if found.orderly => format!("No race was found. {}", found.summary),
         (0, _) => "No patch is known for this kind of bug.".into(),

@@ -27,9 +27,7 @@ impl FixWatch {
         match error_of(loss) {
             _ if !fixes.fixes.is_empty() => {}
             Some(error) if !fixes.needed => return Fixes::of_error(error),
-            _ if *loss == Loss::Stopped => {
-                fixes.reason = "The search for a fix was stopped.".into()
-            }
+            _ if *loss == Loss::Stopped => fixes.reason = Fixes::STOPPED.into(),
             _ => fixes.reason = format!("The search for a fix ended early. {}", loss.describe()),
         }
         fixes

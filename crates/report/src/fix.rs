@@ -57,6 +57,9 @@ impl Default for Fixes {
 }
 
 impl Fixes {
+    /// The `reason` when the user ended the search.
+    pub const STOPPED: &str = "The search for a fix was stopped.";
+
     pub fn of_error(error: Error) -> Self {
         Self {
             verdict: Verdict::Error,

@@ -20,7 +20,7 @@ pub fn view(advice: Option<&str>, offer: &Offer, dispatch: &Dispatch) -> Html {
     let advice = html! { if let Some(advice) = advice { <p>{ advice }</p> } };
     let body = match offer {
         Offer::Found(fixes) if let Some(best) = fixes.fixes.first() => patch(best, dispatch),
-        Offer::Found(fixes) if fixes.needed => html! {
+        Offer::Found(fixes) if fixes.needed || fixes.reason == Fixes::STOPPED => html! {
             <>{ advice }<p class="remark">{ &fixes.reason }</p></>
         },
         Offer::Searching(on_stop) => html! {
