@@ -385,7 +385,7 @@ fn means(precedence: &Precedence) -> String {
         Means::Join(None) => format!("call the thread's join() before line {before}"),
         Means::JoinEach(start) => format!(
             "keep the threads that line {} starts, and join each before line {before}",
-            start.line
+            Said(start.line)
         ),
         Means::AwaitTask => format!("await the task before line {before}"),
         Means::FutureResult => format!("call result() on the job's future before line {before}"),
