@@ -145,6 +145,14 @@ impl<'a> Draft<'a> {
         Some(())
     }
 
+    /// Removes one of a list's items with its comma. `None` if it is the only one.
+    pub fn remove_item(&mut self, items: &[impl Ranged], index: usize) -> Option<()> {
+        let next = items.get(index + 1).map(Ranged::start);
+        let neighbour = next.or(items[..index].last().map(Ranged::end))?;
+        self.replace(items[index].range().cover_offset(neighbour), "");
+        Some(())
+    }
+
     fn cut(&mut self, section: Section<'_>, like: TextSize) -> Option<String> {
         let script = self.script;
         script.stands_alone(section).then_some(())?;

@@ -64,6 +64,10 @@ pub fn callee(expression: &Expr) -> Option<&str> {
     last_name(&expression.as_call_expr()?.func)
 }
 
+pub fn makes_lock(expression: &Expr) -> bool {
+    matches!(callee(expression), Some("Lock" | "RLock"))
+}
+
 /// The variable that a chain of attributes and items starts from.
 pub fn root_name(expression: &Expr) -> Option<&str> {
     match expression {

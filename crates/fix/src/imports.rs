@@ -23,13 +23,7 @@ pub fn without_unused(before: &Script<'_>, after: &Script<'_>) -> String {
         let Some(at) = names.iter().position(is_spare) else {
             continue;
         };
-        match (names.get(at + 1), names[..at].last()) {
-            (Some(next), _) => draft.replace(names[at].range().cover_offset(next.start()), ""),
-            (_, Some(previous)) => {
-                draft.replace(names[at].range().cover_offset(previous.end()), "")
-            }
-            _ => draft.remove(statement).unwrap_or_default(),
-        }
+        (draft.remove_item(names, at)).or_else(|| draft.remove(statement));
     }
     draft.finish()
 }

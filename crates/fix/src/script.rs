@@ -145,6 +145,16 @@ impl<'a> Script<'a> {
         all.filter(move |it| part.contains_range(it.range()))
     }
 
+    /// Each variable and attribute of this name.
+    pub fn called(&self, name: &str) -> impl Iterator<Item = &'a Expr> {
+        let all = self.expressions.iter().copied();
+        all.filter(move |it| match it {
+            Expr::Name(it) => it.id == name,
+            Expr::Attribute(it) => it.attr == *name,
+            _ => false,
+        })
+    }
+
     pub fn mentions(&self, part: TextRange, name: &str) -> bool {
         (self.expressions_in(part).filter_map(Expr::as_name_expr)).any(|it| it.id == name)
     }
@@ -186,11 +196,6 @@ impl<'a> Script<'a> {
     pub fn fresh_name(&self, wishes: &[&str]) -> String {
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
         let is_free = |wish: &String| {
-            let is_same = |expression: &&Expr| match expression {
-                Expr::Name(name) => name.id == **wish,
-                Expr::Attribute(attribute) => attribute.attr == **wish,
-                _ => false,
-            };
             // Functions, parameters and imports have names that are no expressions.
             let defines = |statement: &&Stmt| match statement {
                 Stmt::FunctionDef(it) => it.name == **wish || it.parameters.includes(wish),
@@ -200,7 +205,7 @@ impl<'a> Script<'a> {
                 }
                 _ => false,
             };
-            !self.expressions.iter().any(is_same) && !self.statements.iter().any(defines)
+            self.called(wish).next().is_none() && !self.statements.iter().any(defines)
         };
         let last = wishes.last().copied().unwrap_or_default();
         let numbered = (2..).map(|number| format!("{last}_{number}"));

@@ -15,7 +15,7 @@ use super::diagnosis::Diagnosis;
 use super::input::Input;
 use super::race::{self, Flow, flow};
 use super::remedy::{Region, Remedy};
-use super::site::Site;
+use super::site::{Site, own_frames};
 use super::symptom::diagnose_case;
 use super::timeline::Timeline;
 
@@ -141,7 +141,7 @@ fn distinct<'a>(run: &'a Timeline<'_>) -> impl Iterator<Item = usize> + 'a {
     let mut seen = FxHashSet::default();
     let is_new = move |&at: &usize| {
         let event = &run.events[at];
-        let callers: Vec<Span> = own_frames(&event.stack).collect();
+        let callers = call_spans(&event.stack);
         let kind = std::mem::discriminant(&event.op);
         (!run.is_data(at) || run.exposed(at))
             && seen.insert((event.span, kind, run.cell(at), callers))
@@ -154,13 +154,12 @@ fn distinct<'a>(run: &'a Timeline<'_>) -> impl Iterator<Item = usize> + 'a {
         .take(MOST_USES)
 }
 
-fn own_frames(stack: &[Frame]) -> impl Iterator<Item = Span> {
-    let own = stack.iter().rev().filter(|frame| frame.library.is_none());
-    own.map(|frame| frame.span)
+fn call_spans(stack: &[Frame]) -> Vec<Span> {
+    own_frames(stack).rev().map(|frame| frame.span).collect()
 }
 
 fn calls(run: &Timeline<'_>, at: usize) -> Vec<Span> {
-    let mut calls: Vec<Span> = own_frames(&run.events[at].stack).collect();
+    let mut calls = call_spans(&run.events[at].stack);
     calls.pop();
     calls.push(run.events[at].span);
     calls
@@ -201,7 +200,7 @@ fn blocked(run: &Timeline<'_>, thread: ThreadIndex) -> Option<Use> {
     let State::Blocked { on, ref call, .. } = run.thread(thread).state else {
         return None;
     };
-    let calls: Vec<Span> = own_frames(&run.thread(thread).stack).collect();
+    let calls = call_spans(&run.thread(thread).stack);
     (!calls.is_empty()).then(|| Use {
         calls,
         op: Op::Wait,

@@ -12,7 +12,7 @@ use super::origin::{Origin, innermost_frame, origin};
 use super::prescribe::{isolate, precede, region_between};
 use super::race::{self, Chain, Symptom};
 use super::remedy::{Exclusion, Extent, Motive, Remedy};
-use super::site::Site;
+use super::site::{Site, own_frames};
 use super::timeline::Timeline;
 
 /// Seconds within which the virtual clock has only been read.
@@ -130,11 +130,7 @@ impl Raise<'_> {
     fn reentered(&self) -> Option<Diagnosis> {
         let run = self.run;
         let is_inside = |&rival: &ThreadIndex| {
-            let mut own = run
-                .thread(rival)
-                .stack
-                .iter()
-                .filter(|it| it.library.is_none());
+            let mut own = own_frames(&run.thread(rival).stack);
             rival != self.origin.thread
                 && own.next().is_some()
                 && own.any(|it| it.span == self.site.span)

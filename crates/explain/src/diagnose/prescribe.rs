@@ -9,10 +9,10 @@
 //! its rival holds `lock` too. No section spans both ends, so the remedy is the existing `lock`,
 //! with the lapse [`Lapse::ReleasedBetween`] and nothing to guard elsewhere.
 
-use photofinish_report::recording::{Flavour, Frame, Op, SyncKind, ThreadIndex};
+use photofinish_report::recording::{Flavour, Op, SyncKind, ThreadIndex};
 
 use super::remedy::{Exclusion, Extent, Lapse, Lock, Means, Precedence, Region, Shortfall};
-use super::site::Site;
+use super::site::{Site, own_frames};
 use super::timeline::{Section, Timeline};
 
 /// From one event of a thread to a later one.
@@ -70,7 +70,8 @@ pub fn exclude(
     // A rival that runs the same statements will hold the lock already.
     let within = stretch.statements;
     let is_covered = |&&rival: &&usize| {
-        own_frames(run, rival).any(|frame| within.is_some_and(|it| it.covers(frame.span)))
+        own_frames(&run.events[rival].stack)
+            .any(|frame| within.is_some_and(|it| it.covers(frame.span)))
     };
     let covered = Vec::from_iter(rivals.iter().filter(is_covered).map(|&it| run.site(it)));
     let apart = |site: &Site| {
@@ -147,25 +148,20 @@ pub fn exclude(
     }
 }
 
-fn own_frames<'a>(run: &Timeline<'a>, at: usize) -> impl Iterator<Item = &'a Frame> {
-    run.events[at]
-        .stack
-        .iter()
-        .filter(|it| it.library.is_none())
-}
-
 fn depth(run: &Timeline<'_>, at: usize) -> usize {
-    own_frames(run, at).count()
+    own_frames(&run.events[at].stack).count()
 }
 
 /// If both events are in one helper, the call by which the first got there. The helper itself cannot
 /// take a lock that the second's caller holds.
 fn outside(run: &Timeline<'_>, at: usize, other: usize) -> Option<Site> {
-    let pairs = own_frames(run, at).zip(own_frames(run, other));
+    let pairs = own_frames(&run.events[at].stack).zip(own_frames(&run.events[other].stack));
     let shared = pairs
         .take_while(|(own, theirs)| own.function == theirs.function)
         .count();
-    let call = own_frames(run, at).nth(shared).filter(|_| shared > 0)?;
+    let call = own_frames(&run.events[at].stack)
+        .nth(shared)
+        .filter(|_| shared > 0)?;
     Some(run.site_of(call.span))
 }
 

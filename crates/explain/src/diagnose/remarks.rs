@@ -14,10 +14,7 @@ pub fn add(case: &Case<'_>, diagnosis: &mut Diagnosis) {
     let (run, pattern) = (&case.run, diagnosis.pattern);
     if let Some((Remedy::Order(precedence, _), passing)) =
         diagnosis.remedy.as_mut().zip(case.passing.as_ref())
-        && matches!(
-            precedence.means,
-            Means::Join(_) | Means::JoinEach(_) | Means::AwaitTask | Means::FutureResult
-        )
+        && precedence.means.awaits_end()
         && waits_afterwards(run, passing, precedence)
     {
         precedence.means = Means::Event(run.flavour(precedence.waiter));

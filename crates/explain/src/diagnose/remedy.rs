@@ -363,6 +363,13 @@ pub enum Means {
     Event(Flavour),
 }
 
+impl Means {
+    /// Whether it waits until the first has ended, and not only for one step of it.
+    pub fn awaits_end(&self) -> bool {
+        !matches!(self, Self::StartLater | Self::Event(_))
+    }
+}
+
 /// Why one thread should go first, from the most certain reason to the least.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Motive {

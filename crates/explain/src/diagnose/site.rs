@@ -1,6 +1,6 @@
 //! How a conclusion points at code, and at a thread.
 
-use photofinish_report::recording::{Span, ThreadIndex};
+use photofinish_report::recording::{Frame, Span, ThreadIndex};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Site {
@@ -34,4 +34,9 @@ impl Party {
             Self::InPassingRun(_) => None,
         }
     }
+}
+
+/// The frames of the user's own code, innermost first.
+pub(crate) fn own_frames(stack: &[Frame]) -> impl DoubleEndedIterator<Item = &Frame> {
+    stack.iter().filter(|frame| frame.library.is_none())
 }

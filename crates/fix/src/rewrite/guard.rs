@@ -4,7 +4,6 @@ use photofinish_explain::diagnose::clues::Clues;
 use photofinish_explain::diagnose::remedy::{Exclusion, Extent, Lock, Shortfall};
 use photofinish_explain::words;
 use photofinish_report::recording::{Flavour, Op, Path};
-use ruff_python_ast::Expr;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::home::{Home, homes};
@@ -12,7 +11,7 @@ use super::sections::{Chooser, Guarded, pauses_in};
 use super::taking::{Taking, with_header};
 use super::wrong_locks::{one_for_both, own_lock};
 use crate::draft::Draft;
-use crate::expression::{callee, last_name, negation, root_name};
+use crate::expression::{makes_lock, negation, root_name};
 use crate::patch::{Guarding, Means, Outcomes, Patch};
 use crate::script::{Script, Section, extent};
 
@@ -74,18 +73,11 @@ pub fn patches<'a>(
 
 /// A lock that lives there already, and that was either meant for this or never used.
 fn spare_lock<'a>(script: &Script<'a>, home: &Home<'a>, made: &[String]) -> Option<&'a str> {
-    let is_unused = |name: &str| {
-        let mut uses = script
-            .expressions
-            .iter()
-            .filter(|it| last_name(it) == Some(name));
-        uses.nth(1).is_none()
-    };
-    let is_lock = |value: &Expr| matches!(callee(value), Some("Lock" | "RLock"));
+    let is_unused = |name: &str| script.called(name).nth(1).is_none();
     let mut neighbours = home.neighbours(script);
     let found = neighbours.find(|&(name, value)| {
         made.iter().any(|it| it == name)
-            || is_lock(value) && (home.is_on_object() || is_unused(name))
+            || makes_lock(value) && (home.is_on_object() || is_unused(name))
     });
     found.map(|(name, _)| name)
 }

@@ -43,12 +43,7 @@ pub fn patches<'a>(
     );
     let starts = (clues.uses.iter())
         .filter(|it| matches!(it.op, Op::Start(_)) || it.call == Some(Call::Submit))
-        .filter(|_| {
-            matches!(
-                precedence.means,
-                Means::Join(_) | Means::JoinEach(_) | Means::AwaitTask | Means::FutureResult
-            )
-        });
+        .filter(|_| precedence.means.awaits_end());
     let mut all: Vec<Patch> = starts.filter_map(|it| waiting.for_end(it.span())).collect();
     // An event after one use does nothing for the next, so only an end can be waited for then.
     let is_first_use = !matches!(motive, Motive::MayComeFirst(_));

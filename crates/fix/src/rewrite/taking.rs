@@ -94,13 +94,7 @@ impl<'a> Taking<'a> {
         };
         let index =
             (with.items.iter()).position(|it| it.range().contains_range(self.lock.range()))?;
-        let own = with.items[index].range();
-        match (with.items.get(index + 1), with.items[..index].last()) {
-            (Some(next), _) => draft.replace(own.cover_offset(next.start()), ""),
-            (_, Some(previous)) => draft.replace(own.cover_offset(previous.end()), ""),
-            _ => draft.unwrap(self.statement)?,
-        }
-        Some(())
+        (draft.remove_item(&with.items, index)).or_else(|| draft.unwrap(self.statement))
     }
 
     pub fn remove_releases(self, draft: &mut Draft<'a>) -> Option<()> {

@@ -6,7 +6,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::taking::Taking;
 use crate::draft::Draft;
-use crate::expression::{assignment, callee, last_name};
+use crate::expression::{assignment, makes_lock};
 use crate::patch::{Outcomes, Patch};
 use crate::script::Script;
 
@@ -18,19 +18,11 @@ pub fn one_for_both<'a>(script: &'a Script<'a>, place: &Path, locks: [&Path; 2])
             .unwrap_or(&lock.root)
             .to_owned()
     };
-    let uses = |name: &str| {
-        Vec::from_iter(
-            script
-                .expressions
-                .iter()
-                .filter(|it| last_name(it) == Some(name)),
-        )
-    };
     let mut names = locks.map(name);
-    names.sort_by_key(|name| uses(name).first().map(|it| it.start()));
+    names.sort_by_key(|name| script.called(name).next().map(|it| it.start()));
     let [kept, dropped] = &names;
     let mut draft = Draft::new(script);
-    for used in uses(dropped) {
+    for used in script.called(dropped) {
         let statement = script.around(used.start()).next()?;
         match assignment(statement) {
             Some((target, _)) if target.range() == used.range() => draft.remove(statement)?,
@@ -70,7 +62,6 @@ pub fn own_lock<'a>(script: &Script<'a>, part: TextRange) -> Option<OwnLock<'a>>
         .take_while(|it| !it.is_function_def_stmt())
         .flat_map(Taking::by);
     takings.find_map(|Taking { statement, lock }| {
-        let is_new = |it: &Expr| matches!(callee(it), Some("Lock" | "RLock"));
         let body = script
             .function(statement.start())
             .map_or(&[][..], |it| &it.body);
@@ -78,10 +69,10 @@ pub fn own_lock<'a>(script: &Script<'a>, part: TextRange) -> Option<OwnLock<'a>>
             assignment(it).is_some_and(|(target, value)| {
                 target.is_name_expr()
                     && script.text_of(target) == script.text_of(lock)
-                    && is_new(value)
+                    && makes_lock(value)
             })
         });
-        (is_new(lock) || made.is_some()).then_some(OwnLock { taken: lock, made })
+        (makes_lock(lock) || made.is_some()).then_some(OwnLock { taken: lock, made })
     })
 }
 

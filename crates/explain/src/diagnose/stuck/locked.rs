@@ -8,7 +8,7 @@ use super::waiting::{Reason, Stuck};
 use crate::diagnose::cause::{Cause, Member, Stall, Wanted};
 use crate::diagnose::diagnosis::{Diagnosis, Key, Note};
 use crate::diagnose::remedy::Remedy;
-use crate::diagnose::site::Site;
+use crate::diagnose::site::{Site, own_frames};
 use crate::diagnose::timeline::{Section, Timeline};
 
 /// Each member waits for the next, and the last for the first.
@@ -101,7 +101,7 @@ fn break_cycle(run: &Timeline<'_>, members: &[&Stuck], sections: &[Section]) -> 
 
 fn own_lock(run: &Timeline<'_>, stuck: &Stuck, section: Section) -> Diagnosis {
     let (taken, again) = (run.site(section.taken), stuck.site());
-    let depth = |stack: &[Frame]| stack.iter().filter(|frame| frame.library.is_none()).count();
+    let depth = |stack: &[Frame]| own_frames(stack).count();
     let is_deeper =
         depth(&run.thread(stuck.thread).stack) > depth(&run.events[section.taken].stack);
     if taken.line == again.line && !run.starts(taken.line, StatementKind::With) && !is_deeper {

@@ -7,6 +7,7 @@ use super::waiting::{Reason, Stuck};
 use crate::diagnose::cause::{Blocked, Cause, Stall};
 use crate::diagnose::diagnosis::{Diagnosis, Key, Note};
 use crate::diagnose::remedy::Remedy;
+use crate::diagnose::site::own_frames;
 use crate::diagnose::timeline::Timeline;
 
 pub fn diagnose(run: &Timeline<'_>, stuck: &Stuck) -> Option<Diagnosis> {
@@ -107,11 +108,7 @@ fn taken_for_cancelled(run: &Timeline<'_>, lock: PlaceIndex) -> Option<Diagnosis
         .filter(|&at| run.calls(at, Call::Submit) && run.changes(at))
         .nth(number)?;
     let cancelled = run.cancellation(run.events[submit].thread, submit)?;
-    let mut calls = run.events[submit]
-        .stack
-        .iter()
-        .filter(|it| it.library.is_none());
-    calls
+    own_frames(&run.events[submit].stack)
         .any(|it| run.first_line(it.span.line) == run.line(cancelled.awaited))
         .then(|| Diagnosis {
             pattern: Some(Pattern::NeverReleased),

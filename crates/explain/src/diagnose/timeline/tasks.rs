@@ -29,8 +29,8 @@ impl Timeline<'_> {
 
     /// The task's first since the event `from`.
     pub fn cancellation(&self, task: ThreadIndex, from: usize) -> Option<Cancellation> {
-        let own = self.between(task, from, usize::MAX).iter().copied();
-        let at = own.into_iter().find(|&at| self.is_cancellation(at))?;
+        let mut own = self.between(task, from, usize::MAX).iter().copied();
+        let at = own.find(|&at| self.is_cancellation(at))?;
         let awaited = self
             .recent(task, at)
             .find(|&at| self.events[at].op == Op::Suspend)?;
