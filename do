@@ -75,7 +75,8 @@ lint_all_but_native() {
     ruff format --check
     mypy
     mypy --python-version 3.10 scripts/circles.py
-    python scripts/circles.py crates/{engine,explain,fix,program,protocol,report,search,world}
+    mypy --python-version 3.12 crates/export/python/{harness,stand_ins}
+    python scripts/circles.py crates/{engine,explain,export,fix,program,protocol,report,search,world}
     lint_packages
     npm run --silent lint
     cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
@@ -90,6 +91,10 @@ test_rust() {
 # cpython BUILD MODULE ARGS...
 cpython() { PYTHONPATH=tests "$TOOLS/$1/bin/python" -m "${@:2}"; }
 
+force_findings() {
+    cpython cp314 oracle.exports --python "$TOOLS/cp314/bin/python" --python "$TOOLS/cp314t/bin/python" "$@"
+}
+
 # test_oracle PROGRAMS [--stress]
 test_oracle() {
     need_cpython
@@ -101,6 +106,9 @@ test_oracle() {
     cpython cp314 "${campaign[@]}" --reductions
     cpython cp314 oracle.gil "${@:2}"
     cpython cp314 oracle.fixes
+    step "Forcing findings on CPython"
+    cpython cp314 unittest --quiet oracle.test_exports
+    force_findings --fixes classic field language
 }
 
 test_browser() {
@@ -128,6 +136,7 @@ run_tests() {
         campaign)
             CAMPAIGN=1 CASES=${CASES:-2000} test_rust --test search --test engine
             test_oracle 10000 --stress
+            force_findings
             step "Checking by stress which built-ins walk"
             cpython cp314t oracle.atomicity
             ;;

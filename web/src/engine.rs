@@ -69,6 +69,17 @@ impl Engine {
         self.start_next();
     }
 
+    /// Gives a request a worker of its own, which lives until it has answered.
+    pub fn ask_once(request: Request, on_reply: impl Fn(Reply) + 'static) {
+        let engine = Self::default();
+        let kept = engine.clone();
+        let on_reply = move |reply| {
+            let _ = &kept;
+            on_reply(reply);
+        };
+        engine.send(request, on_reply.into());
+    }
+
     /// Stops the current request, and drops its replies.
     pub fn abandon(&self) {
         self.silence();

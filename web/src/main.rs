@@ -7,6 +7,7 @@ mod drafts;
 mod editor;
 mod embed;
 mod engine;
+mod exporting;
 mod fixing;
 mod header;
 mod lessons;

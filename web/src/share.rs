@@ -9,6 +9,7 @@ use photofinish_report::world::{Comparison, World};
 use yew::prelude::*;
 
 use crate::bridge;
+use crate::exporting::Downloads;
 use crate::opening::PLAY;
 use crate::state::{Level, Script, State, Store, View};
 use crate::words::count;
@@ -88,6 +89,7 @@ pub fn Share(Props { store }: &Props) -> Html {
                 { copy("primary", "Copy link", "The link is copied.", |state| url(state).ok()) }
                 { save("Save script", "script.py", |state| Some(state.script.text.to_string())) }
             </div>
+            <Downloads store={store.clone()} />
             if store.shown.is_some() && !store.is_stale() {
                 <h2>{ "Copy the result as" }</h2>
                 <div class="actions">

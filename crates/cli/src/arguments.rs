@@ -14,6 +14,8 @@ const EXIT_STATUS: &str = "Exit status: 0 safe, 1 a finding, 2 an error or bad u
                            With --expect: 0 if the verdict is that one, otherwise 1.";
 const FIX_STATUS: &str = "Exit status: 0 a proved fix or none needed, 1 no fix, 2 an error or bad usage,\n\
                           3 a fix that is only tested, or nothing found in a script that is not proved.";
+const EXPORT_STATUS: &str =
+    "Exit status: 0 the file was printed, 2 an error, bad usage or nothing to export.";
 const MOST_SECONDS: f64 = 1e7;
 
 /// Finds and explains races and deadlocks in threaded Python scripts.
@@ -35,6 +37,9 @@ pub enum Command {
     /// Find a patch for a script's bug, check it, and print it as a diff
     #[command(after_help = FIX_STATUS)]
     Fix(Fix),
+    /// Print a Python file that forces a finding on CPython, and needs nothing else
+    #[command(after_help = EXPORT_STATUS)]
+    Export(Export),
     /// List who calls each function, and who reads or writes each variable
     Xref(Xref),
     /// Print a link that opens the script in the playground
@@ -74,6 +79,25 @@ pub struct Fix {
     /// Do not use colour, as when NO_COLOR is set
     #[arg(long)]
     pub no_color: bool,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub given: Given,
+}
+
+#[derive(Debug, Args)]
+pub struct Export {
+    /// The script or a link to one, or - for standard input
+    pub file: PathBuf,
+    /// Force this run [default: that of the link, or else the first finding of a search]
+    #[arg(long, value_name = "TEXT")]
+    pub schedule: Option<String>,
+    /// Write it as a test function
+    #[arg(long)]
+    pub pytest: bool,
+    /// Do not mask strings that are named like secrets
+    #[arg(long)]
+    pub show_secrets: bool,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod child;
+mod export;
 mod fix;
 mod given;
 mod link;
@@ -14,7 +15,7 @@ mod xref;
 use std::process::ExitCode;
 
 use clap::Parser;
-use photofinish_explain::export;
+use photofinish_explain::export as formats;
 use photofinish_explain::view::{self, Layout};
 use photofinish_protocol::Request;
 use photofinish_report::options::Options;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         }
         Command::Replay(arguments) => replay(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Xref(arguments) => xref::run(&arguments),
         Command::Link(arguments) => link::run(&arguments),
         Command::Packaging(command) => packaging::run(&command),
@@ -124,15 +126,15 @@ fn present(report: &Report, mut script: Script, output: &Output) -> String {
         options: &script.options,
     };
     match output.format() {
-        Format::Json => export::json(report),
+        Format::Json => formats::json(report),
         Format::Markdown => {
             let link = output
                 .base
                 .as_ref()
                 .and_then(|base| link::to_finding(&script, report, base));
-            export::markdown(report, &layout, link.as_deref())
+            formats::markdown(report, &layout, link.as_deref())
         }
-        Format::Svg => export::svg(report, &layout),
+        Format::Svg => formats::svg(report, &layout),
         Format::Text if terminal::wants_colour(output.no_color) => {
             view::report(report, &layout).ansi()
         }

@@ -33,6 +33,10 @@ pub fn fix(request: &Request) -> Fixes {
     follow(request, |reply| watch.hear(reply))
 }
 
+pub fn text(request: &Request) -> Result<String, String> {
+    follow(request, Reply::into_text)
+}
+
 /// Gives each reply to `hear`, until that has a result.
 fn follow<T>(request: &Request, mut hear: impl FnMut(Reply) -> Option<T>) -> T {
     let mut engine = Engine::start(request);

@@ -8,6 +8,7 @@ mod cut_short;
 mod doubts;
 mod effort;
 mod experiment;
+mod export;
 mod fix;
 mod host;
 mod loaded;
@@ -22,6 +23,7 @@ mod spread;
 mod step;
 
 pub use check::check;
+pub use export::export;
 pub use fix::fix;
 pub use host::{Host, Timeless};
 pub use photofinish_runtime::is_bundled;

@@ -155,7 +155,7 @@ impl Loaded<'_, '_> {
         Ok((recording, ids))
     }
 
-    fn record_in(&mut self, witness: &Witness, detail: Detail) -> Option<Recording> {
+    pub fn record_in(&mut self, witness: &Witness, detail: Detail) -> Option<Recording> {
         let replay = Rc::new(RefCell::new(Replay::of(witness)));
         let (run, recording) = self.script.record(&witness.setup, replay, detail);
         self.read_modules();

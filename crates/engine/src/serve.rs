@@ -6,6 +6,7 @@ use photofinish_report::moment::{MOST_STEPS, Moment, Status};
 use photofinish_syntax::{paste, xref};
 
 use crate::check::check;
+use crate::export::export;
 use crate::fix::fix;
 use crate::host::Host;
 use crate::replay::replay;
@@ -28,6 +29,14 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
         Request::Fix {
             source, mending, ..
         } => Reply::Fixes(fix(&source, &mending, options, host).into()),
+        Request::Export {
+            source,
+            schedule,
+            as_test,
+            ..
+        } => Reply::Text(
+            export(&source, &schedule, as_test, options, host).map_err(|error| error.message)?,
+        ),
         Request::Choices {
             source, schedule, ..
         } => {

@@ -17,5 +17,5 @@ pub use render::{export, view};
 pub use tell::words::{self, only_outcome};
 pub use tell::{
     conclude, explain, guards, known, moment, observe, outcome_story, sequential, smaller,
-    unexplained, unguarded,
+    thread_names, unexplained, unguarded,
 };

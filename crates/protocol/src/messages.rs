@@ -28,6 +28,13 @@ pub enum Request {
         mending: Mending,
         options: Options,
     },
+    /// A Python file that forces the run of `schedule` on CPython.
+    Export {
+        source: String,
+        schedule: String,
+        as_test: bool,
+        options: Options,
+    },
     /// The thread that the run of `schedule` chooses at each step.
     Choices {
         source: String,
@@ -86,11 +93,12 @@ impl Request {
         }
     }
 
-    /// Those of a request for a report or for fixes. Any other has the usual ones, with its world.
+    /// Those of a request for a report, fixes or an export. Any other has the usual ones, with its world.
     pub fn options(&self) -> Options {
         match self {
             Self::Check { options, .. }
             | Self::Replay { options, .. }
+            | Self::Export { options, .. }
             | Self::Fix { options, .. } => options.clone(),
             Self::Choices { world, .. } | Self::Step { world, .. } => Options {
                 world: world.clone(),
@@ -106,6 +114,8 @@ impl Request {
         const GRACE: f64 = 1.8;
         let checks = match self {
             Self::Fix { .. } => Mending::CHECKS,
+            // It makes two more runs after its replay.
+            Self::Export { .. } => 3.0,
             _ => 1.0,
         };
         self.options().seconds.map(|limit| checks * limit + GRACE)
@@ -138,6 +148,16 @@ pub enum Reply {
 }
 
 impl Reply {
+    /// What came of a request for text, or why nothing did. `None` until its last reply.
+    pub fn into_text(self) -> Option<Result<String, String>> {
+        match self {
+            Self::Text(text) => Some(Ok(text)),
+            Self::Refused(why) => Some(Err(why)),
+            Self::Lost(loss) => Some(Err(loss.describe())),
+            _ => None,
+        }
+    }
+
     pub fn is_last(&self) -> bool {
         !matches!(
             self,

@@ -6,6 +6,7 @@ pub mod link;
 pub mod moment;
 pub mod options;
 pub mod recording;
+pub mod route;
 pub mod schedule;
 pub mod secrets;
 pub mod source;

@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::route::Route;
+
 pub use call::Call;
 pub use place::{Flavour, Part, Path, Place, PlaceIndex, PlaceKind, SyncKind};
 pub use stack::{Exception, ExceptionKind, Frame, Library, Package, Span, Stack, Variable};
@@ -38,6 +40,9 @@ pub struct Recording {
     /// The line of the name of each function that began to run.
     #[serde(skip)]
     pub entered: BTreeSet<u32>,
+    /// Only if it was asked for.
+    #[serde(skip)]
+    pub route: Option<Route>,
 }
 
 /// An index into [`Recording::threads`].

@@ -36,6 +36,7 @@ mod walk;
 mod watchers;
 
 use photofinish_program::{Part, Position};
+use photofinish_report::route;
 use photofinish_syntax::site::{self, Grain, Hook};
 use rustpython_vm::builtins::{PyStrInterned, PyTuple};
 use rustpython_vm::class::PyClassImpl;
@@ -164,6 +165,22 @@ impl Site {
         (self.hook, self.name.as_str(), self.place.position)
     }
 
+    /// What CPython has an instruction of its own for.
+    fn spot(&self, writes: bool) -> Option<(route::Action, &'static str)> {
+        use Hook::*;
+        Some(match self.hook {
+            _ if writes => (route::Action::Write, self.name.as_str()),
+            Global | Name | Cell { .. } | Attribute | Item | BeginAttribute | BeginItem => {
+                (route::Action::Read, self.name.as_str())
+            }
+            Binary(_) | InPlace(_) | Compare(_) | FinishAttribute(_) | FinishItem(_) => {
+                (route::Action::Operator, "")
+            }
+            Leave { yields: false } => (route::Action::Return, ""),
+            _ => return None,
+        })
+    }
+
     fn telling<'a>(&self, call: Option<&'a str>) -> Telling<'a> {
         Telling {
             call,
@@ -226,6 +243,7 @@ fn access(site: &Site, key: &PyObject, action: Action<'_>, vm: &VirtualMachine) 
 }
 
 fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
+    record::route::hook(|| site.spot(false));
     // These stand for no code of their own.
     match site.hook {
         Hook::Return
@@ -260,6 +278,7 @@ fn load(site: &Py<Site>, key: &PyObject, vm: &VirtualMachine) -> PyResult {
             let [owner, index, old] = parts(begun);
             let new = operators::in_place(operator, old, operand, site.tested, vm)?;
             additions::note_operand(site, operand);
+            record::route::hook(|| site.spot(true));
             site.reach();
             let (action, telling) = (Action::Store(&new), site.telling(None));
             additions::around(site, owner, action, vm, || match site.hook {
@@ -369,6 +388,7 @@ impl AsMapping for Site {
                 let _earlier = run::with(|run| std::mem::replace(&mut run.thread().stash, value));
                 return Ok(());
             }
+            record::route::hook(|| site.spot(true));
             site.reach();
             let action = value.as_ref().map_or(Action::Delete, Action::Store);
             let operands = || [key.to_owned()].into_iter().chain(value.clone()).collect();

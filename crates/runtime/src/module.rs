@@ -174,6 +174,17 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn drew(value: PyObjectRef) -> PyObjectRef {
+        record::route::drew(&value);
+        value
+    }
+
+    #[pyfunction]
+    fn returned(function: PyUtf8StrRef) {
+        record::route::returned(function.as_str());
+    }
+
+    #[pyfunction]
     fn become_main(handle: PyRef<Handle>) {
         handle.stand_for_main();
     }

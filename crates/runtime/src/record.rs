@@ -6,6 +6,7 @@ mod exceptions;
 mod files;
 mod names;
 mod naming;
+pub mod route;
 mod show;
 pub mod stacks;
 
@@ -47,11 +48,14 @@ pub enum Detail {
     Everywhere,
     /// Around these steps.
     Near(Vec<u32>),
+    /// Only at the start, and the recording has a route.
+    Route,
 }
 
 pub struct Recorder {
     detail: Detail,
     recording: Recording,
+    chart: Option<route::Chart>,
     actors: Vec<actors::Actor>,
     names: names::Names,
     gate_kinds: FxHashMap<GateIndex, Rc<str>>,
@@ -92,6 +96,7 @@ pub fn start(mut detail: Detail, globals: PyDictRef) {
         steps.sort_unstable();
     }
     let mut fresh = Recorder {
+        chart: (detail == Detail::Route).then(route::Chart::default),
         detail,
         recording: Recording::default(),
         actors: Vec::new(),
@@ -119,6 +124,7 @@ pub fn finish(vm: &VirtualMachine) -> Option<Recording> {
     }
     recorder.recording.globals = show::variables(&recorder.globals, vm);
     recorder.recording.places = recorder.names.places(&mut recorder.recording);
+    recorder.recording.route = recorder.chart.map(route::Chart::finish);
     recorder.recording.files = run::with(|run| run.changed_files());
     Some(recorder.recording)
 }
@@ -149,8 +155,10 @@ impl Recorder {
     }
 
     fn is_detailed(&self, step: u32) -> bool {
-        let Detail::Near(steps) = &self.detail else {
-            return true;
+        let steps = match &self.detail {
+            Detail::Everywhere => return true,
+            Detail::Near(steps) => steps.as_slice(),
+            Detail::Route => &[],
         };
         let next = steps.partition_point(|&near| near < step.saturating_sub(NEAR));
         self.recording.events.len() < OPENING
@@ -200,6 +208,7 @@ fn add_always(
         )
     });
     let detailed = with(|recorder| recorder.is_detailed(step))?;
+    route::event(op);
     finish_announced(vm);
     // Each level of a recursion reads its function's name, so such a read waits for its value.
     let may_wait = op == Op::Read

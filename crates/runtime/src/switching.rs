@@ -147,7 +147,7 @@ fn flush_dropped(file: Descriptor, vm: &VirtualMachine) -> PyResult<()> {
 
 #[inline]
 fn give_way(wait: Wait, vm: &VirtualMachine) -> PyResult<()> {
-    record::arriving();
+    record::arriving(wait);
     let (me, next) = run::with(|run| (run.current, run.arrive(wait)));
     record::chosen();
     match next {

@@ -87,22 +87,16 @@ fn take(mut carried: Vec<Carried>, aim: Aim, store: &Store) {
         && is_script(&only.name, aim, store)
     {
         let request = Request::Decode(std::mem::take(&mut only.bytes));
-        let engine = Engine::default();
-        let kept = engine.clone();
-        let on_reply = move |reply| {
-            // Nothing else keeps the worker alive until it has answered.
-            let _ = &kept;
-            match reply {
-                Reply::Text(source) => {
-                    drafts::leave_link();
-                    dispatch.dispatch(Action::OpenScript(source.into()));
-                }
-                Reply::Refused(why) => notify(&dispatch, format!("The file was not opened. {why}")),
-                Reply::Lost(loss) => notify(&dispatch, loss.describe()),
-                _ => {}
+        let on_reply = move |reply| match reply {
+            Reply::Text(source) => {
+                drafts::leave_link();
+                dispatch.dispatch(Action::OpenScript(source.into()));
             }
+            Reply::Refused(why) => notify(&dispatch, format!("The file was not opened. {why}")),
+            Reply::Lost(loss) => notify(&dispatch, loss.describe()),
+            _ => {}
         };
-        return engine.send(request, on_reply.into());
+        return Engine::ask_once(request, on_reply);
     }
     Unpacking {
         engine: Engine::default(),

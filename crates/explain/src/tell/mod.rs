@@ -32,5 +32,6 @@ pub use guards::{guards, unguarded};
 pub use known::{known, smaller};
 pub use listing::{margin, unindented};
 pub use moment::moment;
+pub use named::thread_names;
 pub use observed::observe;
 pub use sequential::sequential;

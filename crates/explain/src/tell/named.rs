@@ -83,6 +83,11 @@ impl<'a> Named<'a> {
     }
 }
 
+/// What a story calls each thread.
+pub fn thread_names(threads: &[Thread]) -> Vec<String> {
+    unique(threads).into_iter().map(|it| it.1).collect()
+}
+
 fn unique(threads: &[Thread]) -> Vec<(String, String)> {
     let mut seen = FxHashMap::<String, usize>::default();
     let names = |thread: &Thread| {

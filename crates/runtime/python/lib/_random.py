@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import _mersenne
 import _photofinish
-from _photofinish import Gates, thread_state
+from _photofinish import Gates, drew, thread_state
 
 import _quietly
 import _steps
@@ -133,17 +133,18 @@ class Random:
     def random(self) -> float:
         stream = self.__use()
         lean, value = stream.lean(), stream.twister.random()
-        if lean == _ANY:
-            return value
-        return (1 + value) * _NEAR if lean == _LOWEST else 1 - (1 + value) * _NEAR
+        if lean != _ANY:
+            value = (1 + value) * _NEAR if lean == _LOWEST else 1 - (1 + value) * _NEAR
+        return drew(value) if stream.by_chance else value
 
     def getrandbits(self, k: int, /) -> int:
         if k < 0:
             raise ValueError("Cannot convert negative int")
         stream = self.__use()
-        if stream.by_chance:
-            _photofinish.assume("random-values")
-        return _bits(stream.twister, k)
+        if not stream.by_chance:
+            return _bits(stream.twister, k)
+        _photofinish.assume("random-values")
+        return drew(_bits(stream.twister, k))
 
     def _leaning_below(self, n: int) -> int | None:
         """An end of `range(n)`, if this draw leans. The first set takes no step here."""
@@ -174,18 +175,23 @@ def adapt(random: Any) -> None:
 
     def leaning_below(self: Any, n: int) -> int:
         end = self._leaning_below(n)
-        return below(self, n) if end is None else end  # type: ignore[no-any-return]
+        return below(self, n) if end is None else drew(end)  # type: ignore[no-any-return]
 
     random.Random._randbelow = leaning_below
+
+    def chosen_below(self: Any, n: int) -> int:
+        index: int = self._randbelow(n)
+        _photofinish.returned("random:Random._randbelow_with_getrandbits")
+        return index
 
     def choice(self: Any, seq: Sequence[object]) -> object:
         if not _steps.length(seq):
             raise IndexError("Cannot choose from an empty sequence")
-        return _steps.item(seq, self._randbelow(_steps.length(seq)))
+        return _steps.item(seq, chosen_below(self, _steps.length(seq)))
 
     def shuffle(self: Any, x: MutableSequence[object]) -> None:
         for last in reversed(range(1, _steps.length(x))):
-            _steps.swap(x, last, self._randbelow(last + 1))
+            _steps.swap(x, last, chosen_below(self, last + 1))
 
     def reading(method: Callable[..., object]) -> Callable[..., object]:
         def read_first(self: object, *args: object, **kwargs: object) -> object:

@@ -84,7 +84,7 @@ def urandom(size: int, /) -> bytes:
     if size < 0:
         raise ValueError("negative argument not allowed")
     _photofinish.assume("random-values")
-    return entropy(size * 8).to_bytes(size)
+    return _photofinish.drew(entropy(size * 8)).to_bytes(size)
 
 
 def _create_environ() -> dict[Any, Any]:

@@ -237,6 +237,12 @@ def given_file(name: str) -> bytes: ...
 def remark(sentence: str) -> None:
     """Add a note to the report, whatever its verdict."""
 
+def drew[T: (int, float)](value: T) -> T:
+    """Note a value that came by chance, so that an export can give it again."""
+
+def returned(function: str) -> None:
+    """Tell an export that this function of CPython's library would now be returning."""
+
 def steps_taken() -> int:
     """A count that grows with each step of the running thread."""
 

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::module::{Stream, send_output};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of, native_base};
-use crate::{frames, mode, run, survey, switching};
+use crate::{frames, mode, record, run, survey, switching};
 
 const CALLBACK_KEYWORDS: [&str; 4] = ["key", "func", "repl", "fget"];
 
@@ -69,6 +69,7 @@ impl Callable for NativeCall {
         if !mode::observed() {
             return zelf.callee.call(arguments, vm);
         }
+        record::route::call();
         let result = if zelf.is_python && is_function(&zelf.callee, vm) {
             zelf.callee.call(arguments, vm)
         } else {

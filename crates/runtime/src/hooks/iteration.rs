@@ -14,7 +14,7 @@ use super::manners::Manner;
 use super::usage::Use;
 use super::{Place, Telling, calls, control, operation, unpacking};
 use crate::objects::{self, Kind, Sources, is_heap, kind_of};
-use crate::{mode, run, survey, switching};
+use crate::{mode, record, run, survey, switching};
 
 /// What a loop does with each item.
 #[derive(Debug, Clone, Copy, Default)]
@@ -69,6 +69,7 @@ impl IterNext for SteppedIterator {
             switching::go_on_if(run::with(|run| run.fuel.is_none() || run.beat()), vm)?;
             return advance();
         }
+        record::route::turn();
         zelf.place.reach();
         let is_first = !zelf.begun.swap(true, Relaxed);
         if is_first {

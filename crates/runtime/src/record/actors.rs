@@ -8,7 +8,8 @@ use rustpython_vm::builtins::PyStr;
 use rustpython_vm::{PyObject, PyObjectRef, VirtualMachine};
 
 use super::{
-    Label, Recorder, add, add_always, gate_event, is_on, learn_globals, names, naming, stacks, with,
+    Label, Recorder, add, add_always, gate_event, is_on, learn_globals, names, naming, route,
+    stacks, with,
 };
 use crate::hooks::Telling;
 use crate::run::{self, GateIndex, Wait};
@@ -286,10 +287,11 @@ pub fn about_to_wait(call: &str) {
 
 /// The running thread has come to a step, which may be the one that is held up.
 #[inline]
-pub fn arriving() {
+pub fn arriving(wait: Wait) {
     if !is_on() {
         return;
     }
+    route::arriving(wait);
     let (actor, speaker) = run::with(|run| (run.thread().actor, run.thread().speaker()));
     let (span, _) = stacks::script_span();
     with(|recorder| {
@@ -303,6 +305,7 @@ pub fn arriving() {
 /// The next step has been chosen.
 #[inline]
 pub fn chosen() {
+    route::chosen();
     with(|recorder| {
         let Some((held, past, until)) = run::with(|run| {
             let hold = run.hold?;

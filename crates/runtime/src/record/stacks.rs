@@ -18,7 +18,7 @@ const DEEPEST_AWAIT: usize = 1_000;
 /// The variables of the script's frames, each with its function's name.
 pub type Variables = Vec<(String, String, PyObjectRef)>;
 
-fn span_of(code: &PyCode, instruction: usize) -> Span {
+pub(super) fn span_of(code: &PyCode, instruction: usize) -> Span {
     let Some((start, end)) = code.code.locations.get(instruction) else {
         return Span::default();
     };
@@ -212,7 +212,7 @@ fn library(path: &str) -> Library {
     Library { module, package }
 }
 
-fn module_name(path: &str) -> String {
+pub(super) fn module_name(path: &str) -> String {
     let Some(file) = path.strip_prefix("<library>/") else {
         return path.to_owned();
     };

@@ -171,6 +171,10 @@ impl Thread {
         self.gil.pass_check();
     }
 
+    pub fn is_at_yield_point(&self) -> bool {
+        self.gil.is_open()
+    }
+
     /// The same, unless the code of its latest hook is C in CPython.
     #[inline]
     pub fn pass_gil_check_in_python(&mut self) {

@@ -2,6 +2,7 @@
 
 from ._checks import ScheduleError, ScriptError, VerdictError, check, run_with_schedule
 from ._command import CommandError
+from ._exports import export
 from ._fixes import Fix, Fixes, fix
 from ._functions import FunctionError
 from ._report import Finding, Report, Verdict
@@ -21,6 +22,7 @@ __all__ = [
     "Verdict",
     "VerdictError",
     "check",
+    "export",
     "fix",
     "run_with_schedule",
     "schedule_strategy",

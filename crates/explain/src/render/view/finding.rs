@@ -82,6 +82,21 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
     ));
 }
 
+/// The same without the commands, for a reader who may not have them.
+pub fn explanation(finding: &Finding, layout: &Layout<'_>) -> Page {
+    let mut page = Page::new(layout.width);
+    page.prose(headline(finding), 0);
+    for remark in &finding.remarks {
+        page.prose(Line::of(Ink::Plain, remark), 0);
+    }
+    what_happened(&mut page, finding, layout);
+    if let Some(advice) = &finding.advice {
+        page.gap();
+        page.prose(Line::of(Ink::Strong, "Fix: ").with(Ink::Plain, advice), 2);
+    }
+    page
+}
+
 pub fn what_happened(page: &mut Page, finding: &Finding, layout: &Layout<'_>) {
     let story = if layout.level == Level::Verbose {
         &finding.trace

@@ -11,10 +11,11 @@ mod steps;
 mod tables;
 mod xref;
 
+pub use finding::explanation;
 pub(crate) use finding::headline;
 pub use layout::{Layout, Level, View};
-pub(crate) use page::{Ink, is_unruly};
-pub use page::{Page, inert};
+pub(crate) use page::Ink;
+pub use page::{Page, inert, is_unruly};
 pub use patch::{paragraphs, patch};
 pub(crate) use report::picture;
 pub use report::report;

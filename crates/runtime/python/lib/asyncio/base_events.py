@@ -214,6 +214,7 @@ class BaseEventLoop(events.AbstractEventLoop):
         try:
             while True:
                 self._run_once()
+                _photofinish.returned("asyncio.base_events:BaseEventLoop._run_once")
                 self._gates.step()
                 if self._stopping:
                     break

@@ -1,7 +1,6 @@
 """Where a request would leave the process. Here it is answered from the user's replies."""
 
 import _replies
-from _boot.refusals import refuse
 
 from .exceptions import ReadTimeout
 from .models import PreparedRequest, Response
@@ -29,7 +28,7 @@ class HTTPAdapter(BaseAdapter):
         pool_block: bool = False,
     ) -> None:
         if pool_block:
-            refuse("HTTPAdapter(pool_block=True)", "Limit the requests with a Semaphore.")
+            _replies.refuse("HTTPAdapter(pool_block=True)", "Limit the requests with a Semaphore.")
         self.max_retries = max_retries
 
     def send(

@@ -29,5 +29,5 @@ class CaseInsensitiveDict(MutableMapping):  # type: ignore[type-arg]
     def __repr__(self) -> str:
         return repr(dict(self._store.values()))
 
-    def copy(self) -> CaseInsensitiveDict:
+    def copy(self) -> "CaseInsensitiveDict":
         return CaseInsensitiveDict(self._store.values())

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+    from _reply_rules import Reply
+
 __all__ = [
     "HTTPError",
     "Request",
@@ -107,7 +109,7 @@ class HTTPMessage:
 
 
 class HTTPResponse(addinfourl):
-    def __init__(self, url: str, reply: _replies.Reply) -> None:
+    def __init__(self, url: str, reply: Reply) -> None:
         status, self.reason, headers, body, _, self._is_set = reply
         addinfourl.__init__(self, BytesIO(body), HTTPMessage(headers), url, status)
         self.msg, self.length = self.reason, len(body)

@@ -5,7 +5,15 @@ import threading
 from _collections import deque
 from _queue import Empty
 
-from _photofinish import Gates, assume, current_edition, depend_on_workers, is_surveyed, sketches
+from _photofinish import (
+    Gates,
+    assume,
+    current_edition,
+    depend_on_workers,
+    is_surveyed,
+    returned,
+    sketches,
+)
 
 import _run
 from _calls import call
@@ -180,6 +188,7 @@ class Crew:
             self._role("take", jobs[0])
             gates.deal()
             self._take().run(gates)
+            returned("concurrent.futures.thread:_WorkItem.run")
 
     def _take(self) -> Job:
         job: Job = self.jobs.popleft()
@@ -221,6 +230,7 @@ class Crew:
 
     def _cancel(self, future: Future) -> None:
         progress_of(future).cancel(future)
+        returned("concurrent.futures._base:Future.cancel")
 
     def _abandon_jobs(self, settle: Callable[[Future], None]) -> None:
         for future in self._waiting_futures():
