@@ -86,14 +86,14 @@ test("the result is copied as Markdown, text, JSON and SVG", async ({ app, page,
 });
 
 test("Download gives the command's export of the run that is showing", async ({ app, page }) => {
-  const { findings } = await app.visit();
+  await app.visit();
   await app.button("Share").click();
   for (const [label, name, flags] of [
     ["Download", "repro.py", []],
     ["Download for pytest", "test_repro.py", ["--pytest"]],
   ] as const) {
     const [download] = await Promise.all([page.waitForEvent("download"), app.button(label).click()]);
-    const words = ["export", "web/examples/bank.py", "--schedule", findings[0]!.schedule, ...flags];
+    const words = ["export", "web/examples/bank.py", ...flags];
     expect(download.suggestedFilename()).toBe(name);
     expect(readFileSync(await download.path(), "utf8")).toBe(execFileSync("bin/photofinish", words).toString());
   }

@@ -24,8 +24,8 @@ SHORT_BUDGET = ["--executions", "2000", "--seconds", "5"]
 # Findings that no export can force, with the reason that it must give.
 BEYOND_REACH = {"endless_hides_race": "never ends"} | dict.fromkeys(
     """free_threaded_in_list free_threaded_sum_of_values insort_takes_no_lock nested_unpack_in_for
-    queue_peek""".split(),
-    "CPython makes in C",
+    queue_peek shared_log_printed shared_reader thread_pool_unordered""".split(),
+    "where it cannot be held",
 )
 
 
@@ -45,9 +45,14 @@ def innermost_line(stack):
     return [0, *map(int, re.findall(r'File "script.py", line (\d+)', stack))][-1]
 
 
+def shapes(lines):
+    """Without what shows an address or the clock, whose last digits are not forced."""
+    return sorted(re.sub(r"0x\w+|\d{12,}|(?<=\.\d{3})\d+|\S+e-\d+", "", line) for line in lines)
+
+
 def disagreement(finding, status, out, errors):
     """How what CPython did differs from the finding."""
-    if status != 1:
+    if status != 1 or "Reproduced" not in out:
         return f"exit {status}: {(out or errors).strip().splitlines()[-1]}"
     if failure := finding["failure"]:
         last = re.split(r"Traceback \(most recent call last\):", errors.split("  +-+")[0])[-1]
@@ -55,6 +60,10 @@ def disagreement(finding, status, out, errors):
             return f"no {finding['exception']}"
         if failure["span"] and innermost_line(last) != failure["span"]["line"]:
             return f"raised on line {innermost_line(last)}"
+    printed = [it["text"] for it in finding["output"] if not it["standard_error"]]
+    is_comparable = not (failure or finding["waits"]) and len(printed) < 500
+    if is_comparable and shapes(printed) != shapes(out.splitlines()[: len(printed)]):
+        return "other output"
     stacks = re.findall(r"^(.*) (?:is stuck|has not ended):\n((?:  .*\n)*)", errors, re.MULTILINE)
     for wait in finding["waits"]:
         # A story shortens the names of a pool's workers, and adds a task's function.
@@ -73,7 +82,7 @@ def judge(script, options):
     findings = json.loads(command("check", script, "--json", *budget).stdout)["findings"]
     if not findings:
         return None
-    exported = command("export", script, "--schedule", findings[0]["schedule"])
+    exported = command("export", script, *budget)
     if exported.returncode:
         return findings[0], [exported.stderr.strip()], None
     fixes = (

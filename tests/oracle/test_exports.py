@@ -113,7 +113,7 @@ class Exports(unittest.TestCase):
             "a = '''\\'''' + \"\"\"\\\"\"\"\"",
             r"b = r'\d\N' + '\\'",
             "c = '\u202e\x1b\x0c\u2028é'",
-            "threading.current_thread().name = '\"\"\"\\nraise 1#\\\\'",
+            'threading.current_thread().name = \'"""\\nraise 1#\\\\\'',
             "# coding: latin-1 \\",
         ):
             source = "\n\n" + COUNTER.replace("global count", f"global count\n    {line}\n")
@@ -146,6 +146,7 @@ class Exports(unittest.TestCase):
             """,
             """
             open("left.txt", "w").close()
+            open("/tmp/left-by-an-export.txt", "x").close()
             assert tally.total == 40, tally.total
             """,
         )
@@ -154,6 +155,7 @@ class Exports(unittest.TestCase):
         before = set(self.folder.rglob("*"))
         self.expect(1, "AssertionError: 20")
         self.assertEqual(set(self.folder.rglob("*")), before)
+        self.assertFalse(Path("/tmp/left-by-an-export.txt").exists())
         module = "import threading\nlock = threading.Lock()\ntotal = 0\ndef add(n):\n"
         self.write(
             "new/tally.py", f"{module}    global total\n    with lock:\n        total += n\n"

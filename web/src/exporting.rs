@@ -1,6 +1,6 @@
 //! The part of the Share menu that downloads the run as a file for CPython.
 
-use photofinish_protocol::{Reply, Request};
+use photofinish_protocol::{Exported, Reply, Request};
 use photofinish_report::options::Options;
 use yew::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct Props {
 #[component]
 pub fn Downloads(Props { store }: &Props) -> Html {
     let is_busy = use_state(|| false);
-    if schedule(store).is_none() {
+    if run(store).is_none() {
         return Html::default();
     }
     let button = |label: &'static str, name: &'static str, as_test: bool| {
@@ -39,19 +39,24 @@ pub fn Downloads(Props { store }: &Props) -> Html {
     }
 }
 
-/// A run that was steered by hand has none.
-fn schedule(state: &State) -> Option<String> {
+/// A run that was steered by hand has no schedule.
+fn run(state: &State) -> Option<Exported> {
+    let finding = state
+        .finding()
+        .map(|it| Exported::Finding(it.clone().into()));
     match &state.playing {
         _ if state.is_stale() => None,
-        Some(playing) => (playing.schedule.clone()).filter(|_| playing.choices.is_none()),
-        None => Some(state.finding()?.schedule.clone()),
+        Some(playing) if playing.choices.is_some() => None,
+        Some(playing) => playing.schedule.clone().map(Exported::Schedule),
+        None => finding,
     }
 }
 
 fn download(store: &Store, name: &'static str, as_test: bool, set_busy: UseStateSetter<bool>) {
+    let Some(run) = run(store) else { return };
     let request = Request::Export {
         source: store.script.text.to_string(),
-        schedule: schedule(store).unwrap_or_default(),
+        run,
         as_test,
         options: Options {
             world: store.script.world.to_world(),

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use photofinish_explain::has_secret;
-use photofinish_protocol::Request;
+use photofinish_protocol::{Exported, Request};
 use photofinish_report::Error;
 use photofinish_report::options::Options;
 
@@ -22,13 +22,13 @@ fn file(arguments: &arguments::Export) -> Result<String, Error> {
         show_secrets: arguments.show_secrets,
         ..arguments.search.options()
     };
-    let schedule = match arguments.schedule.clone().or(script.schedule) {
-        Some(schedule) => schedule,
+    let run = match arguments.schedule.clone().or(script.schedule) {
+        Some(schedule) => Exported::Schedule(schedule),
         None => first_finding(&script.source, options.clone())?,
     };
     let request = Request::Export {
         source: script.source,
-        schedule,
+        run,
         as_test: arguments.pytest,
         options,
     };
@@ -41,10 +41,10 @@ fn file(arguments: &arguments::Export) -> Result<String, Error> {
     Ok(text)
 }
 
-fn first_finding(source: &str, options: Options) -> Result<String, Error> {
+fn first_finding(source: &str, options: Options) -> Result<Exported, Error> {
     let report = supervise::run_with_progress(&Request::for_report(source.into(), None, options));
     match (report.findings.into_iter().next(), report.error) {
-        (Some(finding), _) => Ok(finding.schedule),
+        (Some(finding), _) => Ok(Exported::Finding(finding.into())),
         (None, Some(error)) => Err(error),
         (None, None) => Err(error_of(format!(
             "There is no finding to export: the verdict is {}. To force a run all the same, give \

@@ -1,8 +1,9 @@
 //! Gathers what it takes to force one run on CPython.
 
 use photofinish_export::{Charted, Ending as Expected, Export};
+use photofinish_protocol::Exported;
 use photofinish_report::options::Options;
-use photofinish_report::{Doubt, Error, Finding};
+use photofinish_report::{Doubt, Error, Finding, Report};
 use photofinish_runtime::Detail;
 use photofinish_search::{Ending, Runner, Witness};
 
@@ -10,21 +11,19 @@ use crate::host::Host;
 use crate::loaded::{Loaded, error, with_loaded};
 use crate::replay::replay;
 
-/// The text of one Python file. `schedule` is in any of the notations that `replay` takes.
+/// The text of one Python file.
 pub fn export(
     source: &str,
-    schedule: &str,
+    run: Exported,
     as_test: bool,
     options: &Options,
     host: &mut (dyn Host + Send),
 ) -> Result<String, Error> {
-    let report = replay(source, schedule, options, host);
-    let finding = report.findings.first();
-    let shown = finding.map(|it| &it.schedule);
-    let Some(schedule) = shown.or(report.outcomes.first().map(|it| &it.schedule)) else {
-        let why = report.notes.last().unwrap_or(&report.coverage);
-        return Err(report.error.clone().unwrap_or_else(|| error(why, None)));
+    let (schedule, finding) = match run {
+        Exported::Finding(finding) => (finding.schedule.clone(), Some(*finding)),
+        Exported::Schedule(text) => run_in(replay(source, &text, options, host))?,
     };
+    let (schedule, finding) = (&schedule, finding.as_ref());
     with_loaded(source, options, |loaded| {
         let witness = run_of(loaded, schedule)?;
         let ending = match (&witness.run.ending, finding) {
@@ -46,6 +45,16 @@ pub fn export(
             shows_secrets: options.show_secrets,
         }))
     })
+}
+
+/// The stored schedule of a replay's run, and its finding unless it passes.
+fn run_in(report: Report) -> Result<(String, Option<Finding>), Error> {
+    let why = error(report.notes.last().unwrap_or(&report.coverage), None);
+    match (report.findings.into_iter().next(), report.outcomes.first()) {
+        (Some(finding), _) => Ok((finding.schedule.clone(), Some(finding))),
+        (None, Some(outcome)) => Ok((outcome.schedule.clone(), None)),
+        (None, None) => Err(report.error.unwrap_or(why)),
+    }
 }
 
 fn run_of(loaded: &mut Loaded<'_, '_>, schedule: &str) -> Result<Witness, Error> {

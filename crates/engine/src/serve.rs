@@ -31,11 +31,11 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
         } => Reply::Fixes(fix(&source, &mending, options, host).into()),
         Request::Export {
             source,
-            schedule,
+            run,
             as_test,
             ..
         } => Reply::Text(
-            export(&source, &schedule, as_test, options, host).map_err(|error| error.message)?,
+            export(&source, run, as_test, options, host).map_err(|error| error.message)?,
         ),
         Request::Choices {
             source, schedule, ..

@@ -22,6 +22,7 @@ pub fn joined(needs: Needs) -> String {
         Some(file!("pauses")),
         Some(file!("waits")),
         needs.chance.then_some(file!("chance")),
+        Some(file!("paths")),
         Some(file!("failures")),
         Some(file!("forcing")),
         Some(file!("launching")),

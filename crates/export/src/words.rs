@@ -102,8 +102,8 @@ pub fn obstacle(run: &Charted) -> Option<String> {
     let (thread, line) = stints.find_map(|it| Some((it.thread, it.amid?)))?;
     let place = (line != 0).then(|| format!(" on line {}", Said(line)));
     Some(format!(
-        "{} has to pause halfway through an operation{} that CPython makes in C, where no thread \
-         can be held",
+        "{} has to pause halfway through a built-in or a call of the library{}, where it cannot be \
+         held",
         run.names[thread],
         place.unwrap_or_default()
     ))

@@ -16,5 +16,5 @@ mod messages;
 mod watch;
 
 pub use fixing::FixWatch;
-pub use messages::{Loss, Mending, Reply, Request};
+pub use messages::{Exported, Loss, Mending, Reply, Request};
 pub use watch::{Watch, Watched};

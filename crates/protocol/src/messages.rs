@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use photofinish_report::Report;
 use photofinish_report::fix::Fixes;
 use photofinish_report::moment::Moment;
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::world::{Contents, World};
 use photofinish_report::xref::Xref;
+use photofinish_report::{Finding, Report};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,10 +28,10 @@ pub enum Request {
         mending: Mending,
         options: Options,
     },
-    /// A Python file that forces the run of `schedule` on CPython.
+    /// A Python file that forces a run on CPython.
     Export {
         source: String,
-        schedule: String,
+        run: Exported,
         as_test: bool,
         options: Options,
     },
@@ -62,6 +62,14 @@ pub enum Request {
         name: String,
         contents: Contents,
     },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Exported {
+    /// From a report on the same script, which then need not be explained again.
+    Finding(Box<Finding>),
+    Schedule(String),
 }
 
 /// What is asked of a search for fixes, besides the options of its checks.

@@ -33,7 +33,7 @@ pub struct Stint {
     /// The GIL could change hands at the stop.
     pub at_yield_point: bool,
     /// The thread really paused halfway through an operation on this line that CPython makes in C,
-    /// where nothing can hold it. The stop is the nearest that there is.
+    /// or makes in some other way. The stop is the nearest that there is.
     pub amid: Option<u32>,
 }
 

@@ -99,7 +99,9 @@ class Baton:
         if stint.thread >= len(self.runners):
             return self.detours.append((stint, "was not started"))
         runner, self.stint = self.runners[stint.thread], stint
-        self.last_turn = self.turns + SLICE * (self.plan.length + 20) // 5
+        self.last_turn = (
+            self.turns + self.plan.length + SLICE * min(self.plan.length + 20, 10_000) // 5
+        )
         self.has_arrived = any(
             visits[goal[0]] >= goal[1]
             for goal, visits in (
@@ -131,14 +133,7 @@ class Baton:
                 return
             for index, stint in enumerate(stints):
                 more = self.runners[stint.thread].visits - earlier[stint.thread]
-                delay = (self.clock - began) / SECOND
-                stints[index] = stint._replace(
-                    before=stint.before
-                    and (stint.before[0], stint.before[1] + more[stint.before[0]]),
-                    after=stint.after and (stint.after[0], stint.after[1] + more[stint.after[0]]),  # type: ignore[index]
-                    at=stint.at + delay,
-                    until=stint.until + delay,
-                )
+                stints[index] = stint.later(more, (self.clock - began) / SECOND)
         yield self.stop("hang")
 
     def share_fairly(self) -> Iterator[Runner]:

@@ -20,6 +20,7 @@ from typing import Any, NoReturn
 from .baton import Baton, Runner
 from .chance import share_chance
 from .failures import catch_failures
+from .paths import confine_paths
 from .pauses import compiled, watch
 from .plan import Ending, Finding, Plan
 from .waits import replace, share_locks, share_threads, share_time
@@ -46,6 +47,7 @@ class Run:
         if self.finding.draws_values:
             share_chance(baton)
         self.report_unread = catch_failures(self.fail)
+        confine_paths(str(self.record.parent))
         gc.disable()
         replace(os, cpu_count=lambda: 4, process_cpu_count=lambda: 4)
         replace(socket.socket, connect=refuse_network, connect_ex=refuse_network)

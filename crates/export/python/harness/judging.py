@@ -1,6 +1,5 @@
 """Says what came of the run."""
 
-import subprocess
 import sys
 from pathlib import Path
 
@@ -61,9 +60,9 @@ def force(finding: Finding, script: Path | None = None) -> tuple[int, str]:
         ):
             print(*diff, sep="\n")
             run = run._replace(kind="varies")
-    except (OSError, SyntaxError, ValueError, subprocess.TimeoutExpired) as error:
+        return judge(finding, run, edited is not None)
+    except Exception as error:  # Left uncaught, it would exit with the status of a failure.
         return UNDECIDED, f"The run cannot be judged: {error}"
-    return judge(finding, run, edited is not None)
 
 
 def main(finding: Finding) -> int:

@@ -14,7 +14,7 @@ MOST_SECONDS = 120
 
 
 def make_run(finding: Finding, edited: Path | None, how: str) -> Ending:
-    given = {"project/script.py": finding.script.encode(), "tmp/.keep": b""}
+    given = {"project/script.py": finding.script.encode(), "tmp/unnamed/.keep": b""}
     given |= {f"stand_ins/{name}": it.encode() for name, it in finding.stand_ins.items()}
     for name, contents in finding.files.items():
         if edited and name.endswith(".py") and (edited.parent / name).is_file():
@@ -26,7 +26,12 @@ def make_run(finding: Finding, edited: Path | None, how: str) -> Ending:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(data)
         script, record = edited or root / "project" / "script.py", root / "record.json"
-        settings = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "TMPDIR": f"{root}/tmp"}
+        settings = {
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "TZ": "UTC",
+            "TMPDIR": f"{root}/tmp/unnamed",
+        }
         done = subprocess.run(
             [sys.executable, "-uBP", Path(__file__).resolve(), "--run", how, script, record],
             input=finding.input.encode(),
@@ -42,7 +47,7 @@ def make_run(finding: Finding, edited: Path | None, how: str) -> Ending:
         record.unlink()
         left = {it.relative_to(root).as_posix(): it for it in sorted(root.rglob("*"))}
         files = [
-            f"{'…' if name.startswith('tmp/') else name.removeprefix('project/')}: {line}"
+            f"{'…' if name.startswith('tmp/unnamed/') else name.removeprefix('project/')}: {line}"
             for name, path in left.items()
             if path.is_file() and path.read_bytes() != given.get(name)
             for line in path.read_text("utf-8", "replace").splitlines() or [""]

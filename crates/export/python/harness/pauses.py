@@ -67,6 +67,7 @@ def find_in_source(spot: Spot, old: str, new: str, code: CodeType) -> Operation 
             it[1] != spot.name and spot.action in ("read", "write", "return"),
             it[3] not in lines,
             abs(it[4] - margins[it[3]] - spot.column),
+            it[3] - it[2],
             abs(it[3] - (first + spot.line - start)),
         ),
         default=None,

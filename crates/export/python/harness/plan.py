@@ -1,7 +1,7 @@
 """What is to be forced, and what comes of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Spot(NamedTuple):
@@ -23,6 +23,16 @@ class Stint(NamedTuple):
     inside: tuple[Spot, int] | None = None  # An earlier stop, counted from `after`.
     at: float = 0  # Seconds on the clock as it begins,
     until: float = 0  # and as it ends.
+
+    def later(self, visits: Mapping[Any, int], seconds: float) -> "Stint":
+        """The same stint, in the next round of a cycle."""
+        before, after = self.before, self.after
+        return self._replace(
+            before=before and (before[0], before[1] + visits[before[0]]),
+            after=after and (after[0], after[1] + visits[after[0]]),
+            at=self.at + seconds,
+            until=self.until + seconds,
+        )
 
 
 class Plan(NamedTuple):

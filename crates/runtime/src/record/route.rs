@@ -26,7 +26,9 @@ use crate::{frames, mode};
 /// Where an event loop sleeps because it is held up, and not because it has nothing to do.
 const LATE: &[u8] = b"Timers._risk_lateness";
 
-const IN_C: [&str; 6] = ["_bisect", "_csv", "_heapq", "_struct", "_tee", "binascii"];
+const IN_C: [&str; 7] = [
+    "_bisect", "_csv", "_files", "_heapq", "_struct", "_tee", "binascii",
+];
 
 #[derive(Default)]
 pub(super) struct Chart {
@@ -70,7 +72,8 @@ struct Track {
     visits_inside: FxHashMap<Spot, u32>,
     /// The latest of them, unless an event has followed it.
     last_inside: Option<Visit>,
-    last_counterpart: Option<Visit>,
+    /// The same, whatever has followed it.
+    latest_inside: Option<Visit>,
     /// By a frame's address, the instruction that it was last seen at.
     seen_at: FxHashMap<usize, usize>,
     draws: Vec<Draw>,
@@ -89,7 +92,7 @@ impl Track {
         let is_inside = spot.function.is_some();
         if !is_inside {
             self.visits_inside.clear();
-            (self.last_inside, self.last_counterpart) = (None, None);
+            (self.last_inside, self.latest_inside) = (None, None);
             (self.has_acted, self.has_changed) = (false, false);
         }
         let (visits, last) = match is_inside {
@@ -99,6 +102,7 @@ impl Track {
         let nth = visits.entry(spot.clone()).or_default();
         *nth += 1;
         *last = Some(Visit { spot, nth: *nth });
+        self.latest_inside.clone_from(&self.last_inside);
     }
 
     /// Whether the frame has moved since it was last seen.
@@ -133,14 +137,15 @@ impl Track {
         let stop = match (self.last.clone(), under_way) {
             _ if arrival.is_blocked && (self.has_acted || arrival.may_wait_early) => Stop::Wait,
             (None, _) if arrival.is_blocked => Stop::Wait,
+            // It is late just before it sets a timer, or between two turns.
+            _ if arrival.is_late_loop && self.latest_inside.is_some() => after(&self.latest_inside),
             (Some(last), _) if !self.has_acted => Stop::Before(last),
-            // It is late before it sets a timer, or else between two turns.
             (_, Some(last)) if arrival.is_late_loop => Stop::Before(last),
-            _ if arrival.is_late_loop => after(&self.last_counterpart),
             (_, Some(last)) if is_amid && !self.has_changed => Stop::Before(last),
             _ => after(&self.last_inside),
         };
-        let is_amid = (is_amid || (self.last.is_none() && is_in_c())) && stop != Stop::Wait;
+        let is_unmatched = matches!(stop, Stop::After { inside: None, .. }) && frames::in_runtime();
+        let is_amid = (is_amid || is_in_c() || is_unmatched) && stop != Stop::Wait;
         (stop, is_amid.then(|| frames::script_line().unwrap_or(0)))
     }
 }
@@ -149,7 +154,7 @@ impl Track {
 fn is_in_c() -> bool {
     let found = frames::find(
         |frame| match frames::path(frame.code()).strip_prefix("<runtime>/") {
-            Some(file) => IN_C.contains(&file.trim_end_matches(".py")).then_some(true),
+            Some(file) => IN_C.iter().any(|it| file.starts_with(it)).then_some(true),
             None => Some(false),
         },
     );
@@ -270,7 +275,6 @@ pub fn returned(function: &str) {
             span: Span::default(),
             function: Some(function.to_owned()),
         });
-        track.last_counterpart.clone_from(&track.last_inside);
     });
 }
 
@@ -291,8 +295,12 @@ pub(super) fn event(op: Op) {
         // Nobody can see these, so they may as well come later.
         if !matches!(op, Op::Begin | Op::Wake) {
             (track.has_acted, chart.open.has_acted) = (true, true);
-            track.has_changed |= !matches!(op, Op::Read | Op::Iterate);
-            (track.last_inside, track.acted_at) = (None, place_in_cpython());
+            let changes = !matches!(op, Op::Read | Op::Iterate);
+            track.has_changed |= changes;
+            track
+                .last_inside
+                .take_if(|_| changes || !frames::in_runtime());
+            track.acted_at = place_in_cpython();
         }
     });
 }

@@ -54,6 +54,7 @@ class Job:
         if not progress_of(future).begin(future):
             return
         gates.note("take", "get", self.task[0])
+        returned("concurrent.futures._base:Future.set_running_or_notify_cancel")
         try:
             result = call(*self.task)
         except BaseException as error:
@@ -141,6 +142,7 @@ class Crew:
             self._holding_lock(self._put, job)
         self.gates.note("signal", "submit", task[0])
         self._find_worker()
+        returned("concurrent.futures.thread:ThreadPoolExecutor.submit")
         return job.future
 
     def _put(self, job: Job | None) -> None:
