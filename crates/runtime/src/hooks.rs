@@ -47,7 +47,7 @@ use rustpython_vm::{Py, PyObject, PyObjectRef, PyPayload, PyResult, VirtualMachi
 pub use attributes::imported;
 pub use calls::NativeCall;
 pub use iteration::SteppedIterator;
-pub use operation::{Operation, announce};
+pub use operation::{Operation, add_to_step, announce};
 pub use pause::as_usual;
 pub use usage::Use;
 pub use watchers::{watch_built_ins, watch_class};

@@ -559,12 +559,21 @@ mod _photofinish {
         };
         let item = item.unwrap_or_none(vm);
         hooks::as_usual();
-        hooks::announce(
-            &[(&*target, Use::Rearrange), (&*item, Use::Deep)],
-            telling,
-            vm,
-        )
-        .map(drop)
+        hooks::announce(&[(&*target, Use::Change), (&*item, Use::Deep)], telling, vm).map(drop)
+    }
+
+    #[pyfunction]
+    fn look(container: PyObjectRef, item: PyObjectRef, vm: &VirtualMachine) -> PyResult<()> {
+        let is_list = container.class().is(vm.ctx.types.list_type);
+        let usage = if is_list { Use::Items } else { Use::Deep };
+        hooks::as_usual();
+        let uses = [(&*container, usage), (&*item, Use::Deep)];
+        hooks::announce(&uses, Telling::default(), vm).map(drop)
+    }
+
+    #[pyfunction]
+    fn compares(first: PyObjectRef, second: PyObjectRef, vm: &VirtualMachine) {
+        hooks::add_to_step(&[(&*first, Use::Deep), (&*second, Use::Deep)], vm);
     }
 
     #[pyfunction]

@@ -1,6 +1,6 @@
 """Binary search, which CPython makes with no lock. Its first step is one that every edition has."""
 
-from _photofinish import current_edition, read, steps_taken, write
+from _photofinish import current_edition, look, steps_taken, write
 
 from _calls import call
 
@@ -42,11 +42,11 @@ def _insert(items: Any, x: Any, lo: int, hi: int | None, key: Key, right: bool) 
 
 
 def bisect_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Key = None) -> int:
-    return _search(a, x, lo, hi, key, False, lambda: read(a, x))
+    return _search(a, x, lo, hi, key, False, lambda: look(a, x))
 
 
 def bisect_right(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Key = None) -> int:
-    return _search(a, x, lo, hi, key, True, lambda: read(a, x))
+    return _search(a, x, lo, hi, key, True, lambda: look(a, x))
 
 
 def insort_left(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Key = None) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _photofinish import read, steps_taken, write
+from _photofinish import compares, read, steps_taken, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,10 +40,13 @@ class _Operation:
     def precedes(self, heap: list[Any], first: Any, second: Any) -> bool:
         if self.within_step:
             read(first, second)
+        else:
+            compares(first, second)
         size, steps = len(heap), steps_taken()
         answer = bool(second < first if self.largest_first else first < second)
         if steps_taken() != steps and not self.within_step:
             write(heap, self.name)
+            compares(first, second)
         if len(heap) != size:
             raise RuntimeError("list changed size during iteration")
         return answer

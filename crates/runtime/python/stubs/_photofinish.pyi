@@ -149,7 +149,7 @@ def read(*objects: object) -> None:
     """Take a step that reads these containers and all that they hold."""
 
 def write(target: object, call: str, item: object = None, /) -> None:
-    """Take a step that changes the whole of a container, and reads all that it and `item` hold."""
+    """Take a step that changes the whole of a container, and reads all that `item` holds."""
 
 def changed() -> None:
     """Say that the thread changed something of its own, so this loop turn is no spin."""
@@ -242,6 +242,12 @@ def drew[T: (int, float)](value: T) -> T:
 
 def returned(function: str) -> None:
     """Tell an export that this function of CPython's library would now be returning."""
+
+def look(container: object, item: object) -> None:
+    """As `read`, but without the items of a list."""
+
+def compares(first: object, second: object) -> None:
+    """Say that the step under way reads all through these two."""
 
 def steps_taken() -> int:
     """A count that grows with each step of the running thread."""

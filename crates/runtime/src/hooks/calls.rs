@@ -208,7 +208,7 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
         || class.is(types.method_wrapper_type)
         || class.is(types.bound_method_type);
     if !unbound && !bound {
-        let rule = rules::of_callable(&native_base(class).name());
+        let rule = rules::of_callable(&native_base(class).name(), || most_dots(callee, vm));
         return Callee {
             rule,
             name: None,
@@ -241,6 +241,20 @@ fn examine(callee: &PyObject, arguments: &FuncArgs, vm: &VirtualMachine) -> Call
         name,
         receiver,
     }
+}
+
+fn most_dots(getter: &PyObject, vm: &VirtualMachine) -> Option<u8> {
+    let recipe = mode::unobserved(|| vm.call_method(getter, "__reduce__", ())).ok()?;
+    let names = recipe.downcast_ref::<PyTuple>()?.as_slice().get(1)?;
+    let dots = names
+        .downcast_ref::<PyTuple>()?
+        .as_slice()
+        .iter()
+        .map(|name| {
+            let name = name.downcast_ref::<PyStr>()?.as_bytes();
+            u8::try_from(name.iter().filter(|&&byte| byte == b'.').count()).ok()
+        });
+    dots.collect::<Option<Vec<_>>>()?.into_iter().max()
 }
 
 /// `site` is `None` if other built-in code, or the interpreter, calls it.
@@ -285,6 +299,8 @@ pub(super) fn call(
         run::with(|run| run.untracked("makes a memoryview of something that can change"));
     }
     let is_plain_call = site.is_some() && arguments.kwargs.is_empty();
+    let key = arguments.kwargs.get("key").filter(|_| site.is_some());
+    let has_key = calls == Calls::Keyword && key.is_some_and(|key| !vm.is_none(key));
     let file = arguments.kwargs.get("file").cloned();
     let given: SmallVec<[&PyObject; 4]> = positional[receivers..].iter().map(|it| &**it).collect();
     let walked =
@@ -303,7 +319,11 @@ pub(super) fn call(
         keywords: &keywords,
         walked: walked.map(|index| index + receivers),
     };
-    if let Rule::General(effects) = rule {
+    if let Rule::General(mut effects) = rule {
+        // Stored schedules count a step for a tuple only by what is inside it.
+        if has_key && matches!(&positional[..], [only] if !only.downcastable::<PyTuple>()) {
+            effects = rules::with_key(effects);
+        }
         let role = || match telling.call.filter(|_| is_plain_call) {
             Some(name) => collecting::role_of_call(name, receivers > 0, &positional, vm),
             None => Role::Plain,

@@ -54,7 +54,7 @@ pub fn matters(object: &PyObject, usage: Use, vm: &VirtualMachine) -> bool {
             Kind::Instance if object.downcastable::<PyBaseException>() => {
                 usage.reaches_inside_or_changes()
             }
-            Kind::Instance => matches!(usage, Use::Attributes | Use::Unknown),
+            Kind::Instance => usage.reads_attributes(),
             Kind::Tuple => usage.reaches_inside() && tuple_matters(object, usage, vm),
             Kind::Generator => usage.advances(),
             _ => true,
@@ -171,11 +171,15 @@ impl Footprint {
         let usage = match usage {
             Use::Pairs if kind == Kind::Dict => Use::Items,
             Use::Pairs => Use::Deep,
+            Use::Within(_) if matches!(kind, Kind::Iterator | Kind::Opaque) => Use::Attributes,
             other => other,
         };
         let inner = match usage {
             Use::Rearrange => Use::Deep,
             Use::Deep | Use::Attributes | Use::Unknown => usage,
+            // An object and the dict of its attributes are one level.
+            Use::Within(_) if kind == Kind::Instance => usage,
+            Use::Within(levels @ 2..) => Use::Within(levels - 1),
             _ => Use::Nothing,
         };
         let mut follow = |item: &PyObject, usage: Use| {
@@ -186,7 +190,7 @@ impl Footprint {
         let changes = usage.changes();
         if kind.is_container() {
             // A lookup in a `defaultdict` can insert.
-            let inserts = usage == Use::Attributes
+            let inserts = usage.reads_attributes()
                 && &*objects::native_base(object.class()).name() == "defaultdict";
             match usage {
                 Use::Size => self.push(objects::identify(object), Part::Shape, false),
@@ -211,7 +215,7 @@ impl Footprint {
                 follow(exception.args().as_object(), inner);
                 if let Ok(attributes) = object_get_dict(object.to_owned(), vm) {
                     match usage {
-                        Use::Attributes | Use::Unknown => follow(attributes.as_object(), usage),
+                        _ if usage.reads_attributes() => follow(attributes.as_object(), usage),
                         Use::Change => self.whole(attributes.as_object(), true, vm),
                         _ => self.push(
                             objects::identify(attributes.as_object()),

@@ -120,7 +120,7 @@ pub fn manner(uses: &Uses<'_>, index: usize, call: Option<&str>, vm: &VirtualMac
         (Use::Deep, "count" | "in" | "index" | "__contains__") if index == 0 => {
             kind != Kind::Deque && !object.class().is(vm.ctx.types.bytearray_type)
         }
-        (Use::Deep | Use::Attributes, _) => {
+        (Use::Deep | Use::Attributes | Use::Within(_), _) => {
             kind == Kind::Iterator || is_shown_piecemeal(object, kind)
         }
         (Use::Pairs, _) => kind != Kind::Dict || is_ordered_dict(object),

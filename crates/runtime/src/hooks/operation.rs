@@ -317,6 +317,19 @@ pub fn announce_as(
     Ok(true)
 }
 
+/// For what the step under way has found among a container's items, and goes on to use.
+pub fn add_to_step(uses: &Uses<'_>, vm: &VirtualMachine) {
+    if !mode::observed() {
+        return;
+    }
+    let mut footprint = Footprint::default();
+    for &(object, usage) in uses {
+        footprint.add(object, usage, vm);
+    }
+    (footprint.follows_values, footprint.is_coarse) = (true, !footprint.touches.is_empty());
+    run::with(|run| footprint.report(run));
+}
+
 fn size_of(object: &PyObject, vm: &VirtualMachine) -> Option<usize> {
     let plain = kind_of(object, vm).is_container() && !objects::is_heap(object.class());
     plain

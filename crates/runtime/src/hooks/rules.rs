@@ -188,16 +188,30 @@ fn of_operator(name: &str) -> Rule {
     })
 }
 
-/// An object that is called: `itemgetter(1)(pair)`.
-pub(super) fn of_callable(class: &str) -> Rule {
+/// An object that is called: `itemgetter(1)(pair)`. `dots` is the most in a name of an `attrgetter`.
+pub(super) fn of_callable(class: &str, dots: impl FnOnce() -> Option<u8>) -> Rule {
     Rule::General(match class {
         "partial" => return Rule::Partial,
         "ReferenceType" | "unobserving" | "staticmethod" | "GenericAlias" => {
             fetching(all(Use::Nothing))
         }
-        "itemgetter" | "attrgetter" => fetching(all(Use::Attributes)),
+        "itemgetter" => fetching(all(Use::Within(1))),
+        "attrgetter" => {
+            let levels = dots().and_then(|dots| dots.checked_add(1));
+            fetching(all(levels.map_or(Use::Attributes, Use::Within)))
+        }
         _ => UNKNOWN,
     })
+}
+
+/// Given a `key`, it compares what that returns, and only hands the items on.
+pub(super) fn with_key(effects: Effects) -> Effects {
+    let first = match effects.first {
+        Use::Deep => Use::Items,
+        Use::Rearrange => Use::Change,
+        other => other,
+    };
+    Effects { first, ..effects }
 }
 
 /// A method of an object whose built-in class is `class`.

@@ -20,6 +20,8 @@ pub enum Use {
     Deep,
     /// As `Deep`, and their attributes too.
     Attributes,
+    /// As `Attributes`, down to this many attributes or items in a row. It is at least 1.
+    Within(u8),
     Change,
     /// Changes it, and reads all that it holds.
     Rearrange,
@@ -43,13 +45,18 @@ impl Use {
         match self {
             Self::Nothing | Self::Size | Self::Look | Self::Items | Self::Change => false,
             Self::Pairs | Self::Deep | Self::Attributes | Self::Rearrange | Self::Unknown => true,
+            Self::Within(_) => true,
         }
+    }
+
+    pub const fn reads_attributes(self) -> bool {
+        matches!(self, Self::Attributes | Self::Within(_) | Self::Unknown)
     }
 
     pub const fn changes(self) -> bool {
         match self {
             Self::Nothing | Self::Size | Self::Look | Self::Items => false,
-            Self::Pairs | Self::Deep | Self::Attributes => false,
+            Self::Pairs | Self::Deep | Self::Attributes | Self::Within(_) => false,
             Self::Change | Self::Rearrange | Self::Unknown => true,
         }
     }
