@@ -8,7 +8,7 @@ use photofinish_report::recording::Recording;
 use photofinish_report::{self as report, Doubt, Finding, Report, Verdict};
 use photofinish_search::{
     Bug, Deadline, Found, Limit, Reduction, Results, Runner, SamplerSeed, Search, Symptom,
-    ValueSets,
+    ValueSets, Witness,
 };
 use rustc_hash::FxHashMap;
 
@@ -109,6 +109,21 @@ impl Reporter {
             });
             self.as_found = Some((found.key, case));
         }
+    }
+
+    /// A lost update that a short run has shown. The search's next runs are whole ones, and slow.
+    pub fn preview(
+        loaded: &mut Loaded<'_, '_>,
+        lost: &Witness,
+        so_far: Progress,
+    ) -> Option<Report> {
+        let symptom =
+            Symptom::of(&lost.run.ending).filter(|_| !cut_short::is_in_vain(loaded, lost))?;
+        let mut case = Case::as_found(loaded, symptom, lost)?;
+        (case.facts.found_on, case.facts.runs) = (Some(so_far.executions), 1);
+        let mut report = blank(loaded, so_far);
+        case.add_to(&mut report, loaded);
+        Some(loaded.finish(report, &[Doubt::Unfinished]))
     }
 
     /// `stop` is what ended the search from outside, if anything did.

@@ -1,8 +1,10 @@
 //! Runs a search within its limits.
 
+use std::mem;
+
 use photofinish_protocol::Reply;
 use photofinish_report::{Doubt, Report};
-use photofinish_search::{Deadline, SamplerSeed, Unproved};
+use photofinish_search::{Deadline, SamplerSeed, Search, Unproved};
 
 use crate::effort::Effort;
 use crate::host::Host;
@@ -34,7 +36,7 @@ pub fn search(
     effort.runner.deadline = after(SLACK);
     let mut reporter = Reporter::new(after(GRACE), SamplerSeed(options.seed));
     let (mut ticked, mut bugs_told, mut guards_told) = (began, 0, false);
-    let mut has_news = false;
+    let (mut has_news, mut loss_told) = (false, false);
     let stopped = loop {
         let now = clock();
         let so_far = effort.progress(now - began);
@@ -66,10 +68,17 @@ pub fn search(
             .advance(&mut effort.runner, &mut loaded.script);
         let search = &effort.search;
         let bugs = search.total(|it| it.results().bugs.len() as u64);
-        has_news = std::mem::replace(&mut bugs_told, bugs) != bugs;
+        has_news = mem::replace(&mut bugs_told, bugs) != bugs;
         if has_news {
             let progress = effort.progress(clock() - began);
             reporter.hand_over(loaded, search, progress, &mut |reply| host.send(reply));
+        }
+        let lost = search.searches().find_map(Search::lost_update);
+        if let Some(lost) = lost.filter(|_| bugs == 0 && !mem::replace(&mut loss_told, true))
+            && let Some(report) = Reporter::preview(loaded, lost, effort.progress(clock() - began))
+        {
+            guards_told = true;
+            host.send(Reply::Partial(report.into()));
         }
         let cut = (effort.runner.deadline).is_some_and(|deadline| deadline.has_passed());
         if search.is_over() && !(cut && search.unproved() == Some(Unproved::Unfinished)) {

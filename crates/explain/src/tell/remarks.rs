@@ -40,7 +40,7 @@ pub fn remark(run: &Named<'_>, remark: &Remark) -> String {
                 .into()
         }
         Remark::StoppedAtLoss => {
-            "A whole run is too long to finish, so this one was stopped soon after the loss.".into()
+            "A whole run is very long, so this one was stopped soon after the loss.".into()
         }
         Remark::LateLoop(ref delay) => late_loop(delay),
         Remark::HeldUp(ref delay, timer) => held_up(run, delay, timer),

@@ -17,7 +17,7 @@ def confine_paths(root: str) -> None:
         path = os.fspath(given) if isinstance(given, str | os.PathLike) else None
         is_known = isinstance(path, str) and f"{path}/".startswith(("/tmp/", "/project/"))
         # Tracebacks read the source of Python files, wherever those are.
-        if not is_known or f"{root}/".startswith(f"{path}/") and path != "/tmp":
+        if not is_known or (f"{root}/".startswith(f"{path}/") and path != "/tmp"):
             return given
         return given if str(path).startswith(root) or str(path).endswith(".py") else f"{root}{path}"
 

@@ -4,6 +4,7 @@ use photofinish_program::{Access, ObjectId, Pending, Point, Role, Step, ThreadId
 
 /// Past this many steps, or twice as many accesses, a trace keeps only its stints and switches.
 const MAX_STEPS: usize = 2_000_000;
+const LONG_STEPS: usize = 1 << 17;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Taken {
@@ -99,6 +100,11 @@ impl Trace {
         self.truncated |= self.steps.len() >= MAX_STEPS || self.accesses.len() >= 2 * MAX_STEPS;
         if self.truncated {
             return;
+        }
+        if self.steps.len() == LONG_STEPS {
+            // Growing by doubling would leave as much again behind, in copies.
+            self.steps.reserve_exact(7 * LONG_STEPS);
+            self.accesses.reserve_exact(7 * LONG_STEPS);
         }
         let first_access = self.accesses.len();
         self.accesses.extend_from_slice(step.accesses);

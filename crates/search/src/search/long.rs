@@ -16,6 +16,14 @@ use crate::strategies::probes::FIRST_PROBES;
 const AFTER_LOST_UPDATE: u64 = 400_000;
 
 impl Search {
+    /// A run that was stopped after it lost an update, while it is not yet known if a whole one ends.
+    pub fn lost_update(&self) -> Option<&Witness> {
+        match &self.length {
+            Length::Long(long) => long.lost.as_ref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn probe(
         &mut self,
         runner: &mut Runner,
