@@ -11,7 +11,8 @@ cd "$(dirname "$0")"
 usage() {
     cat <<'TEXT'
 Usage: ./do serve [PORT]       build the site quickly, and serve it (port 8080 unless given)
-       ./do build [PART...]    command (bin/photofinish), site (dist/); both unless given
+       ./do build [PART...]    command (bin/photofinish), site (that and dist/); both unless given
+                               quick: both, without the slow optimisations of a release
                                page: the site, quickly, with the engine as last built
                                wheel: both, packed for pip (packages/wheels/)
        ./do test [PART...]     lint, rust, oracle, packages, browser; all unless given
@@ -24,26 +25,32 @@ Usage: ./do serve [PORT]       build the site quickly, and serve it (port 8080 u
 TEXT
 }
 
+# build_command [PROFILE]
 build_command() {
     need_rust
     step "Building the command (the first time takes several minutes)"
-    cargo build --locked --release
+    cargo build --locked --profile "${1:-release}"
     mkdir -p bin
     # A new file, as macOS kills a signed program that was overwritten in place.
     rm -f bin/photofinish
-    cp "$CARGO_TARGET_DIR/release/photofinish" bin/
+    cp "$CARGO_TARGET_DIR/${1:-release}/photofinish" bin/
 }
 
 build() {
-    [ $# -gt 0 ] || set -- command site
+    [ $# -gt 0 ] || set -- site
     for part; do
         case $part in
-        command) build_command ;;
-        site) build_site ;;
+        command) build_command ship ;;
+        site)
+            # The site holds the command's reports on its examples.
+            build_command ship
+            build_site ship
+            ;;
+        quick) build_once ;;
         page) build_quick_page ;;
         wheel)
-            build_once
-            pack_wheel
+            build site
+            pack_wheel ship
             ;;
         *) usage >&2 && exit 2 ;;
         esac
@@ -52,7 +59,7 @@ build() {
 
 # Even with nothing changed, the site takes a while.
 build_once() {
-    [ -n "${built:-}" ] || build command site
+    [ -n "${built:-}" ] || { build_command && build_site; }
     built=yes
 }
 
@@ -126,7 +133,8 @@ run_tests() {
         rust) test_rust ;;
         oracle) test_oracle 300 ;;
         packages)
-            build wheel
+            build_once
+            pack_wheel release
             test_packages
             ;;
         explain | fix | protocol | report | search | syntax | world)

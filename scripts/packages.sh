@@ -19,7 +19,7 @@ need_mdbook() {
         from_crates "mdbook@$MDBOOK_VERSION" --locked --debug
 }
 
-# Packs the command and dist/ as last built. maturin gets no flags that would rebuild the interpreter.
+# pack_wheel PROFILE: packs the command and dist/ as last built. maturin gets no flags that would rebuild the interpreter.
 pack_wheel() {
     need_package_tools
     step "Building the wheel"
@@ -31,7 +31,7 @@ pack_wheel() {
     cp dist/notices.txt "$python/notices/site.txt"
     node --eval 'import("./web/tools/notices.js").then(({ notices }) => console.log(notices("command")))' \
         >"$python/notices/command.txt"
-    (cd "$python" && "$PACKAGE_ENV/bin/maturin" build --release --out ../wheels)
+    (cd "$python" && "$PACKAGE_ENV/bin/maturin" build --profile "$1" --out ../wheels)
 }
 
 lint_packages() {

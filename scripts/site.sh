@@ -4,6 +4,8 @@
 WASM=(--target wasm32-unknown-unknown)
 # Both are always named. Cargo would otherwise choose other features, and build the interpreter again.
 WASM_CRATES=(-p photofinish-worker -p photofinish-web)
+WASM_FEATURES=(--enable-bulk-memory --enable-multivalue --enable-nontrapping-float-to-int
+    --enable-reference-types --enable-sign-ext)
 LINKED=$CARGO_TARGET_DIR/wasm32-unknown-unknown
 BOUND=$CARGO_TARGET_DIR/site
 
@@ -17,7 +19,7 @@ build_quick_site() {
     await_background
     bind engine "$LINKED/web/worker.wasm"
     bind quick-page "$LINKED/web/photofinish-web.wasm"
-    assemble quick-page
+    assemble engine quick-page
 }
 
 build_quick_page() {
@@ -29,25 +31,32 @@ build_quick_page() {
     step "Building the page"
     cargo build --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" --bin photofinish-web
     bind quick-page "$LINKED/web/photofinish-web.wasm"
-    assemble quick-page
+    assemble engine quick-page
 }
 
+# build_site [ship]: with the engine that ships, or else with one that is far quicker to link.
 build_site() {
     need_rust
-    step "Building the engine and the page as they ship (the first time takes several minutes)"
+    step "Building the engine and the page (the first time takes several minutes)"
     in_background build_small_page
-    cargo build --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" --bin worker
-    await_background
-    bind engine "$LINKED/web/worker.wasm"
-    assemble page
+    if [ "${1:-}" = ship ]; then
+        cargo build --locked --profile ship-web "${WASM[@]}" -p photofinish-worker
+        await_background
+        bind shipped-engine "$LINKED/ship-web/worker.wasm" -Os "${WASM_FEATURES[@]}"
+        assemble shipped-engine page bin/photofinish
+    else
+        cargo build --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" --bin worker
+        await_background
+        bind engine "$LINKED/web/worker.wasm"
+        assemble engine page bin/photofinish
+    fi
 }
 
 build_small_page() {
     need_site_tools
     need_wasm_opt
     cargo build --locked --profile page "${WASM[@]}" -p photofinish-web
-    bind page "$LINKED/page/photofinish-web.wasm" -Oz --enable-bulk-memory --enable-multivalue \
-        --enable-nontrapping-float-to-int --enable-reference-types --enable-sign-ext
+    bind page "$LINKED/page/photofinish-web.wasm" -Oz "${WASM_FEATURES[@]}"
 }
 
 need_site_tools() {
@@ -68,8 +77,9 @@ bind() {
     echo "$sum" >"$out/sum"
 }
 
+# assemble ENGINE PAGE [COMMAND]
 assemble() {
     # The notices are gathered from the source of every package.
     cargo fetch --locked
-    node web/tools/bundle.js "$BOUND/engine" "$BOUND/$1"
+    node web/tools/bundle.js "$BOUND/$1" "$BOUND/$2" "${@:3}"
 }

@@ -21,8 +21,11 @@ test("the page picks up a new version, and then works offline", async ({ page },
   await page.reload();
   expect((await app.report()).verdict).toBe("fails");
   await expect.poll(cached).toEqual(["next engine", "next shell"]);
+  const hasShelf = () => page.evaluate(async () => Boolean(await caches.match("assets/next/shelf.bin")));
+  await expect.poll(hasShelf).toBe(true);
 
   site.close();
   await page.reload();
   expect((await app.report()).verdict).toBe("fails");
+  expect((await app.open("import asyncio, decimal\n")).verdict).toBe("safe");
 });

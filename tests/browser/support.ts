@@ -165,7 +165,7 @@ export const test = base.extend<{ app: Playground; warm: Playground }, Shared>({
       const page = await browser.newPage({ viewport, serviceWorkers });
       const problems = problemsOf(page);
       const app = await Playground.on(page, site.url);
-      await app.visit();
+      await app.open("pass");
       await use({ app, problems });
       await page.close();
     },

@@ -47,7 +47,7 @@ test("a crash is called Photofinish's fault, and the script is intact", async ({
 
 test("an engine that did not download is tried again", async ({ app, page }) => {
   await page.route("**/engine.wasm", (route) => route.fulfill({ status: 503 }), { times: 1 });
-  expect((await app.visit()).error?.message).toContain("could not be loaded");
+  expect((await app.open(example("bank"))).error?.message).toContain("could not be loaded");
   await app.button("Check").click();
   expect((await app.report()).verdict).toBe("fails");
 });

@@ -12,11 +12,11 @@ declare namespace WebAssembly {
 declare module "engine-bindings" {
   export default function init(options: {
     module_or_path: WebAssembly.Module;
-  }): Promise<{ answer(): void; fiber_main(fiber: number): void }>;
+  }): Promise<{ answer(): void; start_interpreter(): void; fiber_main(fiber: number): void }>;
 }
 
 declare module "page-bindings" {
-  export default function init(options: { module_or_path: URL }): Promise<unknown>;
+  export default function init(options: { module_or_path: Promise<Response> }): Promise<unknown>;
 }
 
 /** The folder, relative to index.html, that holds this version's files. */

@@ -3,6 +3,7 @@
 export { Editor } from "./editor.js";
 export { hasFibers, startWorker } from "./engine.js";
 export { readDropped, readPicked } from "./files.js";
+export { storedReply } from "./stored.js";
 
 export function copyText(text: string, done: (copied: boolean) => void): void {
   // The clipboard is missing outside a secure context.

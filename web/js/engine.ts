@@ -1,59 +1,64 @@
-// Fetches and compiles the engine once, and starts workers on it.
+// Has the engine fetched and compiled once, and starts workers on it.
 
 import { ENGINE_CACHE } from "./caches.js";
+import type { Delivery, Order } from "./loader.js";
 
-const ENGINE = new URL("engine.wasm", import.meta.url);
+const SHELF = new URL("shelf.bin", import.meta.url);
 
 export const hasFibers = (): boolean => "Suspending" in WebAssembly && "promising" in WebAssembly;
 
-async function download(): Promise<Response> {
-  const response = await fetch(ENGINE);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response;
-}
+let delivery: Promise<Delivery> | undefined;
+let spare: Worker | undefined;
 
-// Not every host gives .wasm files the type that streaming demands.
-const compile = (response: Response): Promise<WebAssembly.Module> =>
-  WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
+const workerOn = (file: string): Worker => new Worker(new URL(file, import.meta.url), { type: "module" });
 
-/** Under a lock, so that of ten embeds on a page one downloads and nine read its copy. */
-async function compileThroughCache(): Promise<WebAssembly.Module> {
-  let cache: Cache;
-  try {
-    cache = await caches.open(ENGINE_CACHE);
-  } catch {
-    // Storage is forbidden, or the page is not in a secure context.
-    return compile(await download());
-  }
-  const { compiling } = await new Promise<{ compiling: Promise<WebAssembly.Module> }>((begun, failed) => {
-    navigator.locks
-      .request(ENGINE_CACHE, async () => {
-        const kept = await cache.match(ENGINE);
-        if (kept) return begun({ compiling: compile(kept) });
-        const response = await download();
-        begun({ compiling: compile(response.clone()) });
-        // If storage is full, the next visit downloads it again.
-        await cache.put(ENGINE, response).catch(() => {});
-      })
-      .catch(failed);
-  });
-  return compiling.catch(async (error: unknown) => {
-    await cache.delete(ENGINE);
-    throw error;
+/** If that fails, the next worker tries again. */
+function load(...others: MessagePort[]): Promise<Delivery> {
+  const [loader, { port1, port2 }] = [workerOn("loader.js"), new MessageChannel()];
+  const order: Order = { cache: ENGINE_CACHE, ports: [port2, ...others] };
+  loader.postMessage(order, order.ports);
+  return new Promise<Delivery>((delivered) => {
+    port1.onmessage = ({ data }: MessageEvent<Delivery>) => delivered(data);
+    loader.onerror = () => delivered({ failed: "its loader did not start" });
+  }).then((result) => {
+    if ("failed" in result) delivery = undefined;
+    return result;
   });
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+function launch(isEager: boolean): Worker {
+  const [worker, { port1, port2 }] = [workerOn("worker.js"), new MessageChannel()];
+  worker.postMessage({ port: port2, isEager }, [port2]);
+  // The first worker hears from the loader itself, while the page is still busy starting.
+  const isFirst = !delivery;
+  void (delivery ??= load(port1)).then((result) => {
+    if (!isFirst || "failed" in result) worker.postMessage(result);
+  });
+  return worker;
+}
+
+/** Starts the next worker's interpreter before it is asked for. */
+export function prepareWorker(): void {
+  const worker = (spare ??= launch(true));
+  // Nothing would hear that it had been lost.
+  const discard = (): void => {
+    if (spare !== worker) return;
+    worker.terminate();
+    spare = undefined;
+  };
+  worker.addEventListener("message", discard, { once: true });
+  worker.addEventListener("error", discard, { once: true });
+}
 
 export function startWorker(): Worker {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  compiled ??= compileThroughCache();
-  compiled.then(
-    (engine) => worker.postMessage({ engine }),
-    (error: unknown) => {
-      compiled = undefined;
-      worker.postMessage({ failed: error instanceof Error ? error.message : String(error) });
-    },
-  );
+  const worker = spare ?? launch(false);
+  spare = undefined;
   return worker;
+}
+
+/** Gets all that a later visit would need with no network. */
+export async function keepForOffline(): Promise<void> {
+  await (delivery ??= load());
+  const cache = await caches.open(ENGINE_CACHE);
+  if (!(await cache.match(SHELF))) await cache.add(SHELF);
 }

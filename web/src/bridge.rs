@@ -25,6 +25,8 @@ extern "C" {
     pub fn has_fibers() -> bool;
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> Worker;
+    #[wasm_bindgen(js_name = storedReply)]
+    pub fn stored_reply(request: &str) -> Option<String>;
     #[wasm_bindgen(js_name = saveFile)]
     pub fn save_file(name: &str, text: &str);
     pub fn focus(selector: &str);

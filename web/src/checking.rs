@@ -4,26 +4,30 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use photofinish_protocol::{Reply, Request, Watch, Watched};
+use photofinish_protocol::{Crew, Reply, Request, Watched};
 use photofinish_report::Report;
 use photofinish_report::options::Options;
 use web_sys::{CustomEvent, CustomEventInit};
 use yew::prelude::*;
 
-use crate::engine::use_engine;
+use crate::engine::{Engine, use_engine};
 use crate::state::{Action, Dispatch, Job, Phase, Shown, Store};
 
 /// How long the typing must pause before a check.
 const PAUSE_MS: u32 = 500;
+/// On one check. Each has an interpreter of its own.
+const MOST_WORKERS: usize = 4;
 
 /// Gives the callback that stops the search.
 #[hook]
 pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
     let engine = use_engine();
+    let helpers = use_mut_ref(Vec::<Engine>::new);
     use_effect_with(store.job.clone(), {
         let (engine, dispatch) = (engine.clone(), store.dispatcher());
         let shown = store.shown.clone();
         move |job| {
+            helpers.take().iter().for_each(Engine::end);
             if let Some(shown) = shown.filter(|_| job.as_ref().is_some_and(|it| it.is_answered)) {
                 engine.abandon();
                 announce(&shown.report);
@@ -34,15 +38,14 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
                     ..job.options.clone()
                 };
                 let request = Request::for_report(source, schedule, options);
-                let listener = RefCell::new(Listener {
+                let listener = Rc::new(Listener {
                     job,
                     dispatch,
-                    watch: Watch::new(&request),
+                    crew: Crew::new(&request, jobs()).into(),
+                    leader: engine.clone(),
+                    helpers,
                 });
-                engine.send(
-                    request,
-                    Callback::from(move |reply| listener.borrow_mut().hear(reply)),
-                );
+                engine.send(request, listener.for_member(Crew::LEADER));
             }
         }
     });
@@ -64,25 +67,55 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
     (*use_memo((), |()| Callback::from(move |()| engine.stop()))).clone()
 }
 
+fn jobs() -> usize {
+    let cores = gloo::utils::window().navigator().hardware_concurrency();
+    (cores as usize).min(MOST_WORKERS)
+}
+
 struct Listener {
     job: Job,
     dispatch: Dispatch,
-    watch: Watch,
+    crew: RefCell<Crew>,
+    leader: Engine,
+    helpers: Rc<RefCell<Vec<Engine>>>,
 }
 
 impl Listener {
-    fn hear(&mut self, reply: Reply) {
-        let action = match self.watch.hear(reply, js_sys::Date::now() / 1000.0) {
-            Watched::Nothing if self.watch.has_lead() => Action::Suspect,
+    fn for_member(self: Rc<Self>, member: usize) -> Callback<Reply> {
+        Callback::from(move |reply| self.hear(member, reply))
+    }
+
+    fn hear(self: &Rc<Self>, member: usize, reply: Reply) {
+        let now = js_sys::Date::now() / 1000.0;
+        let watched = self.crew.borrow_mut().hear(member, reply, now);
+        let action = match watched {
+            Watched::Nothing if self.crew.borrow().has_lead() => Action::Suspect,
             Watched::Nothing => return,
-            Watched::Searching(progress) => Action::Advance(Phase::Searching(progress)),
+            Watched::Searching(progress) => {
+                self.recruit();
+                Action::Advance(Phase::Searching(progress))
+            }
             Watched::Partial(report) => Action::Partial(self.shown(report)),
             Watched::Finished(report) if self.job.linked && report.findings.is_empty() => {
                 Action::Stale
             }
-            Watched::Finished(report) | Watched::Salvaged(report) => return self.finish(report),
+            Watched::Finished(report) | Watched::Salvaged(report) => {
+                self.helpers.take().iter().for_each(Engine::end);
+                if member != Crew::LEADER {
+                    self.leader.abandon();
+                }
+                return self.finish(report);
+            }
         };
         self.dispatch.dispatch(action);
+    }
+
+    fn recruit(self: &Rc<Self>) {
+        for (member, request) in self.crew.borrow_mut().recruit() {
+            let helper = Engine::default();
+            helper.send(request, self.clone().for_member(member));
+            self.helpers.borrow_mut().push(helper);
+        }
     }
 
     fn shown(&self, report: Report) -> Shown {

@@ -1,5 +1,5 @@
 //! Carries the protocol to a worker, which serves the latest request, and is replaced when it crashes
-//! or will not stop.
+//! or will not stop. Until there is one, a request that the build has answered needs none.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -87,6 +87,11 @@ impl Engine {
         self.ask_to_stop(Stopping::Abandoned);
     }
 
+    /// Ends its worker at once, unheard.
+    pub fn end(&self) {
+        drop(self.0.take());
+    }
+
     /// Brings on the latest request's last reply.
     pub fn stop(&self) {
         let next = self.0.borrow_mut().next.take();
@@ -147,13 +152,20 @@ impl Engine {
             return;
         };
         let text = serde_json::to_string(&request).expect("a request is plain data");
-        let live = inner.worker.get_or_insert_with(|| self.spawn());
-        live.worker.post_message(&text.into()).ok();
+        let stored = (inner.worker.is_none()).then(|| bridge::stored_reply(&text));
+        let stored = stored
+            .flatten()
+            .and_then(|it| serde_json::from_str(&it).ok());
+        let deadline = stored.map(|reply| self.deliver_after(0, reply));
+        if deadline.is_none() {
+            let live = inner.worker.get_or_insert_with(|| self.spawn());
+            live.worker.post_message(&text.into()).ok();
+        }
         inner.current = Some(Current {
             on_reply: Some(on_reply),
             patience: request.patience(),
             stopping: None,
-            deadline: None,
+            deadline,
         });
     }
 
@@ -181,8 +193,12 @@ impl Engine {
     }
 
     fn lose_after(&self, milliseconds: u32, loss: Loss) -> Timeout {
+        self.deliver_after(milliseconds, Reply::Lost(loss))
+    }
+
+    fn deliver_after(&self, milliseconds: u32, reply: Reply) -> Timeout {
         let engine = Rc::downgrade(&self.0);
-        Timeout::new(milliseconds, move || deliver(&engine, Reply::Lost(loss)))
+        Timeout::new(milliseconds, move || deliver(&engine, reply))
     }
 }
 

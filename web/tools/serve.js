@@ -20,15 +20,18 @@ const TYPES = new Map([
 
 /**
  * @param {{ port?: number, folder?: string, under?: string }} options Port 0 is any free one.
- * @returns {Promise<{ url: string, requests: string[], close: () => void }>}
+ * @returns {Promise<{ url: string, requests: string[], times: number[], close: () => void }>}
  */
 export function serve({ port = 0, folder = DIST, under = "/" } = {}) {
   /** @type {string[]} */
   const requests = [];
+  /** @type {number[]} */
+  const times = [];
   const server = createServer(async (request, response) => {
     try {
       const path = normalize(decodeURIComponent(new URL(request.url ?? "", "http://host").pathname));
       requests.push(path);
+      times.push(Date.now());
       if (!path.startsWith(under)) throw new Error("outside the site");
       const file = join(folder, path.slice(under.length), path.endsWith("/") ? "index.html" : "");
       const body = await readFile(file);
@@ -41,7 +44,7 @@ export function serve({ port = 0, folder = DIST, under = "/" } = {}) {
     server.once("error", failed).listen(port, "127.0.0.1", () => {
       const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
       const close = () => server.close().closeAllConnections();
-      listening({ url: `http://127.0.0.1:${port}${under}`, requests, close });
+      listening({ url: `http://127.0.0.1:${port}${under}`, requests, times, close });
     });
   });
 }

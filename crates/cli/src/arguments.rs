@@ -16,6 +16,8 @@ const FIX_STATUS: &str = "Exit status: 0 a proved fix or none needed, 1 no fix, 
                           3 a fix that is only tested, or nothing found in a script that is not proved.";
 const EXPORT_STATUS: &str =
     "Exit status: 0 the file was printed, 2 an error, bad usage or nothing to export.";
+/// Each may take 1 GiB.
+const MOST_USUAL_JOBS: usize = 8;
 const MOST_SECONDS: f64 = 1e7;
 
 /// Finds and explains races and deadlocks in threaded Python scripts.
@@ -56,7 +58,7 @@ pub struct Check {
     /// The script or a link to one, or - for standard input
     pub file: PathBuf,
     #[command(flatten)]
-    search: Search,
+    pub search: Search,
     #[command(flatten)]
     pub given: Given,
     #[command(flatten)]
@@ -124,6 +126,9 @@ pub struct Search {
     /// Go on after the first failure, and report each distinct bug
     #[arg(long)]
     all: bool,
+    /// Search on this many cores [default: all, up to 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: Option<u8>,
 }
 
 #[derive(Debug, Args)]
@@ -229,6 +234,11 @@ impl Check {
 }
 
 impl Search {
+    pub fn jobs(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or(cores.min(MOST_USUAL_JOBS), usize::from)
+    }
+
     pub fn options(&self) -> Options {
         // A budget in runs alone gives the same report on any machine.
         let usual = self

@@ -8,8 +8,9 @@ use std::time::Instant;
 
 use mimalloc::MiMalloc;
 use photofinish_engine::Host;
-use photofinish_protocol::Reply;
+use photofinish_protocol::{Reply, Request};
 
+const LOWEST_PRIORITY: i32 = 19;
 const MEMORY_LIMIT: usize = 1 << 30;
 
 #[global_allocator]
@@ -17,10 +18,14 @@ static ALLOCATOR: cap::Cap<MiMalloc> = cap::Cap::new(MiMalloc, MEMORY_LIMIT);
 
 pub fn serve() -> ExitCode {
     let line = io::stdin().lines().next().and_then(Result::ok);
-    let Some(request) = line.and_then(|line| serde_json::from_str(&line).ok()) else {
+    let Some(request) = line.and_then(|line| serde_json::from_str::<Request>(&line).ok()) else {
         eprintln!("This subcommand is Photofinish's own. Use `photofinish check`.");
         return ExitCode::from(2);
     };
+    // A helper only takes a core that nothing else wants, least of all the search for a proof.
+    if request.options().share != 0 {
+        let _ = rustix::process::nice(LOWEST_PRIORITY);
+    }
     // The parent keeps the pipe open, so however it dies, the engine does not outlive it.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

@@ -24,7 +24,7 @@ fn file(arguments: &arguments::Export) -> Result<String, Error> {
     };
     let run = match arguments.schedule.clone().or(script.schedule) {
         Some(schedule) => Exported::Schedule(schedule),
-        None => first_finding(&script.source, options.clone())?,
+        None => first_finding(&script.source, options.clone(), arguments.search.jobs())?,
     };
     let request = Request::Export {
         source: script.source,
@@ -41,8 +41,9 @@ fn file(arguments: &arguments::Export) -> Result<String, Error> {
     Ok(text)
 }
 
-fn first_finding(source: &str, options: Options) -> Result<Exported, Error> {
-    let report = supervise::run_with_progress(&Request::for_report(source.into(), None, options));
+fn first_finding(source: &str, options: Options, jobs: usize) -> Result<Exported, Error> {
+    let report =
+        supervise::run_with_progress(&Request::for_report(source.into(), None, options), jobs);
     match (report.findings.into_iter().next(), report.error) {
         (Some(finding), _) => Ok(Exported::Finding(finding.into())),
         (None, Some(error)) => Err(error),

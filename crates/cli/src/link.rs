@@ -40,7 +40,7 @@ fn found(script: &Script) -> Option<String> {
         ..Options::default()
     };
     let request = Request::for_report(script.source.clone(), None, options);
-    let report = supervise::run_with_progress(&request);
+    let report = supervise::run_with_progress(&request, 1);
     Some(report.findings.into_iter().next()?.schedule)
 }
 

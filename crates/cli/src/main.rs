@@ -32,7 +32,13 @@ fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Check(check) => {
             let script = Script::load(&check.file, &check.given);
-            judge(script, None, check.options(), &check.output)
+            judge(
+                script,
+                None,
+                check.options(),
+                check.search.jobs(),
+                &check.output,
+            )
         }
         Command::Replay(arguments) => replay(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
@@ -51,20 +57,21 @@ fn replay(arguments: &Replay) -> ExitCode {
     if script.is_ok() && schedule.is_none() {
         return refuse(&error_of(NO_SCHEDULE));
     }
-    judge(script, schedule, arguments.options(), &arguments.output)
+    judge(script, schedule, arguments.options(), 1, &arguments.output)
 }
 
 fn judge(
     script: Result<Script, Error>,
     schedule: Option<String>,
     mut options: Options,
+    jobs: usize,
     output: &Output,
 ) -> ExitCode {
     let (report, script) = match script {
         Ok(script) => {
             options.world = script.world.clone();
             let request = Request::for_report(script.source.clone(), schedule, options);
-            (supervise::run_with_progress(&request), script)
+            (supervise::run_with_progress(&request, jobs), script)
         }
         Err(error) => (Report::of_error(options.seed, error), Script::default()),
     };

@@ -6,6 +6,7 @@ mod render;
 mod serve;
 mod site;
 mod snippet;
+mod store;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,9 @@ pub enum Command {
     /// Lays out a report for the Python package. Not for use by hand.
     #[command(hide = true)]
     Render,
+    /// Answers requests ahead of time, for the site. Not for use by hand.
+    #[command(hide = true)]
+    Store,
 }
 
 pub fn run(command: &Command) -> ExitCode {
@@ -33,6 +37,7 @@ pub fn run(command: &Command) -> ExitCode {
         Command::Embed(arguments) => embed::run(arguments),
         Command::Mdbook(arguments) => mdbook::run(arguments),
         Command::Render => render::run(),
+        Command::Store => store::run(),
     };
     ran.unwrap_or_else(|message| {
         terminal::complain(&message);

@@ -47,7 +47,7 @@ fn gather(arguments: &arguments::Xref) -> Result<Xref, Error> {
             world,
             ..Options::default()
         };
-        let report = supervise::run(&Request::Check { source, options }, |_| {});
+        let report = supervise::run(&Request::Check { source, options }, 1, |_| {});
         if let Some(error) = report.error {
             terminal::warn(&format!(
                 "Threads and locks are not shown, as the script cannot be run. {}",

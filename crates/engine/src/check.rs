@@ -49,7 +49,7 @@ fn is_too_large(effort: &Effort, report: &Report, options: &Options) -> bool {
     use Unproved::{BacksOff, NeverEnds, TooLarge, Unfinished};
     let reason = effort.search.unproved();
     report.verdict == Verdict::Inconclusive
-        && options.strategy == Strategy::Auto
+        && (options.strategy, options.share) == (Strategy::Auto, 0)
         && options
             .seconds
             .is_none_or(|limit| !report.search.can_go_on || report.search.seconds >= limit)

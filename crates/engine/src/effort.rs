@@ -5,10 +5,13 @@ use std::cell::RefCell;
 use photofinish_report::options::{self, Options, Progress};
 use photofinish_report::world::{Comparison, World};
 use photofinish_runtime::Suspended;
-use photofinish_search::{Config, Runner, Search, Strategy, ValueSets};
+use photofinish_search::{Config, Runner, SamplerSeed, Search, Strategy, ValueSets};
 use photofinish_syntax::shown_updates;
 
 use crate::loaded::Loaded;
+
+/// So that a share's seed is none that a user would try next.
+const FAR_APART: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub struct Effort {
     pub search: ValueSets,
@@ -57,7 +60,8 @@ impl Effort {
                     Comparison::Ignored => Default::default(),
                     _ => shown_updates(&loaded.source_facts).into(),
                 },
-                ..Config::new(strategy(options.strategy), options.seed)
+                sampler: SamplerSeed(options.seed ^ options.share.wrapping_mul(FAR_APART)),
+                ..Config::new(strategy(options), options.seed)
             }),
             runner: Runner::default(),
             earlier: 0.0,
@@ -96,8 +100,9 @@ impl Effort {
     }
 }
 
-fn strategy(strategy: options::Strategy) -> Strategy {
-    match strategy {
+fn strategy(options: &Options) -> Strategy {
+    match options.strategy {
+        options::Strategy::Auto if options.share != 0 => Strategy::Samples,
         options::Strategy::Auto => Strategy::Auto,
         options::Strategy::Dpor => Strategy::Dpor,
         options::Strategy::Pct => Strategy::Pct,

@@ -32,6 +32,10 @@ pub struct Loaded<'a, 'i> {
     tidying: &'a [String],
 }
 
+pub fn start_interpreter() {
+    with_interpreter(|_| ());
+}
+
 pub fn with_loaded<R: Send>(
     pasted: &str,
     options: &Options,

@@ -11,10 +11,12 @@
 //! The engine replies `Started`, then `Partial` with a difference in output, and then runs out of
 //! memory. The supervisor hears `Lost(Memory)`, and shows `varies` with a note that it ended early.
 
+mod crew;
 mod fixing;
 mod messages;
 mod watch;
 
+pub use crew::Crew;
 pub use fixing::FixWatch;
 pub use messages::{Exported, Loss, Mending, Reply, Request};
 pub use watch::{Watch, Watched};

@@ -26,6 +26,8 @@ pub struct Options {
     /// Go on from where the engine's last search stopped, if that was of the same script. The limits
     /// then count from the start of that search.
     pub resume: bool,
+    /// Unless 0, the engine helps another, and only samples. Each share has its own schedules.
+    pub share: u64,
     pub world: World,
 }
 
@@ -44,6 +46,7 @@ impl Default for Options {
             max_frames: None,
             show_secrets: false,
             resume: false,
+            share: 0,
             world: World::default(),
         }
     }

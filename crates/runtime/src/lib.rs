@@ -26,6 +26,6 @@ mod survey;
 mod switching;
 
 pub use interpreter::{Interpreter, Script, Suspended, with_interpreter};
-pub use library::is_bundled;
+pub use library::{SHELF, fetch_modules_with, is_bundled};
 pub use photofinish_syntax::SourceError as LoadError;
 pub use record::Detail;

@@ -1,7 +1,10 @@
 // Fibers on JavaScript Promise Integration. A parked fiber is a WebAssembly stack that waits for a
 // promise, and one fiber runs at a time.
 
-import { state } from "./host.js";
+import { lose, post, state } from "./host.js";
+import { fetchModule } from "./shelf.js";
+
+const NOTICEABLE_MS = 50;
 
 const parked: (() => void)[] = [];
 let begin: (fiber: number) => void;
@@ -32,3 +35,18 @@ export const stop_requested = new WebAssembly.Suspending(
       turn.port2.postMessage(null);
     }),
 );
+
+export const await_module = new WebAssembly.Suspending(async (index: number) => {
+  const began = performance.now();
+  try {
+    await fetchModule(index);
+  } catch (error) {
+    lose({ download: error instanceof Error ? error.message : String(error) });
+    return new Promise(() => {});
+  }
+  // The network's time is not the search's, so its limit counts from later.
+  const waited = performance.now() - began;
+  state.waited += waited;
+  if (waited > NOTICEABLE_MS) post('"started"');
+  return undefined;
+});

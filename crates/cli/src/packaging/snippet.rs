@@ -123,7 +123,7 @@ impl<'a> Snippet<'a> {
             ..Options::default()
         };
         let request = Request::for_report(script.clone(), None, options);
-        let mut report = supervise::run(&request, |_| {});
+        let mut report = supervise::run(&request, 1, |_| {});
         // The same docs then build to the same bytes.
         report.search.seconds = 0.0;
         Self {

@@ -23,6 +23,8 @@ pub enum Strategy {
     Dpor,
     Pct,
     Random,
+    /// The samples of `Auto`, without the rest.
+    Samples,
     /// The reductions alone, however small the program is. It is for testing them.
     Reductions,
 }
@@ -124,6 +126,7 @@ impl Explorer {
             Strategy::Dpor | Strategy::Reductions => None,
             Strategy::Pct => Some(Method::Pct),
             Strategy::Random => Some(Method::Walk),
+            Strategy::Samples => Some(Method::in_rotation(self.samples)),
             // The first reversal shows most lost updates, however long the loops around them.
             Strategy::Auto if !self.dpor.done && self.dpor_runs < 2 => None,
             Strategy::Auto if !self.dpor.done && self.sampling_work >= share => None,
@@ -141,7 +144,7 @@ impl Explorer {
         match self.strategy {
             Strategy::Dpor => self.dpor.done,
             Strategy::Reductions => self.dpor_runs > 0,
-            Strategy::Pct | Strategy::Random => forced,
+            Strategy::Pct | Strategy::Random | Strategy::Samples => forced,
             Strategy::Auto => {
                 let sampled = self
                     .sampling_ends
@@ -153,7 +156,10 @@ impl Explorer {
 
     /// `None` once every schedule has been covered.
     pub fn unproved(&self) -> Option<Unproved> {
-        if matches!(self.strategy, Strategy::Pct | Strategy::Random) {
+        if matches!(
+            self.strategy,
+            Strategy::Pct | Strategy::Random | Strategy::Samples
+        ) {
             return Some(Unproved::Sampled);
         }
         let untracked = || self.untracked.clone().map(Unproved::Untracked);

@@ -51,6 +51,7 @@ def check(
     strategy: Literal["auto", "dpor", "pct", "random"] = "auto",
     seed: int = 0,
     find_all: bool = False,
+    jobs: int | None = None,
     path: Location | Sequence[Location] = (),
     files: Files = (),
     input: str | None = None,
@@ -65,6 +66,7 @@ def check(
     __tracebackhide__ = True
     expected = _expected(expect, get_args(Verdict))
     flags = _command.flags(seconds=seconds, executions=executions, strategy=strategy, seed=seed)
+    flags += _command.flags(jobs=jobs)
     world = World(path, files, input, arguments, replies, output)
     report = _report("check", source, world, [*flags, "--all"] if find_all else flags)
     _judge(report, report.verdict, expected)
