@@ -1,20 +1,17 @@
 // Measures the built site in Chromium, and prints JSON. The argument, also JSON, lists the scripts.
 
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { DIST, serve } from "../web/tools/serve.js";
+import { load, median } from "./loads.js";
 
 const REPEATS = 5;
-const ENGINE_FILES = ["engine.wasm", "worker.js"];
-const NOT_NEEDED_TO_TYPE = /\.woff2$|lessons\.json$|icon\.svg$/;
 const NO_FINDING = ["error", "safe", "inconclusive"];
 
 /** @param {string} name */
 const corpus = (name) => readFileSync(`tests/corpus/${name}.py`, "utf8");
-/** @param {number[]} values */
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+/** @param {string} source */
+const linkTo = (source) => `#code=${encodeURIComponent(source)}`;
 
 /**
  * Runs in the page: sends each request to one worker, and times its first report.
@@ -44,16 +41,25 @@ async function timeInWorker({ folder, requests }) {
   return results;
 }
 
-/** Seconds from navigation to the first report, in a browser that has never seen the site. */
-async function coldLoad() {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+/**
+ * In a search that goes on until its time limit.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} source
+ * @param {number} cores
+ */
+async function runsPerSecond(browser, source, cores) {
   const page = await browser.newPage({ serviceWorkers: "block" });
-  await page.addInitScript(() => addEventListener("photofinish:report", () => performance.mark("report")));
-  await page.goto(`${site.url}#code=${encodeURIComponent(corpus("classic/counter_unlocked"))}`);
-  const marked = await page.waitForFunction(() => performance.getEntriesByName("report")[0]?.startTime);
-  const seconds = Number(await marked.jsonValue()) / 1000;
-  await browser.close();
-  return seconds;
+  await page.addInitScript((value) => {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value });
+    addEventListener("photofinish:report", (event) => {
+      const { executions, seconds } = /** @type {CustomEvent} */ (event).detail.search;
+      document.title = String(executions / seconds);
+    });
+  }, cores);
+  await page.goto(site.url + linkTo(source));
+  const rate = await (await page.waitForFunction(() => Number(document.title))).jsonValue();
+  await page.close();
+  return rate;
 }
 
 /**
@@ -85,20 +91,15 @@ async function pasteToProof(browser, source) {
   return seconds;
 }
 
-/** @param {string[]} paths */
-function gzipped(paths) {
-  const files = new Set(paths.map((path) => (path.endsWith("/") ? `${path}index.html` : path)));
-  return [...files].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
-}
-
+const link = await load(linkTo(corpus("classic/counter_unlocked")));
+const example = await load("");
 const site = await serve();
-const loads = [await coldLoad(), await coldLoad(), await coldLoad()];
-const fetched = site.requests.filter((path) => path !== "/favicon.ico");
 
-/** @type {{ proofs: string[], buggy: string[], provable: string[] }} */
-const { proofs: names, buggy, provable } = JSON.parse(process.argv[2] ?? "");
+/** @type {{ proofs: string[], buggy: string[], provable: string[], unending: string }} */
+const { proofs: names, buggy, provable, unending } = JSON.parse(process.argv[2] ?? "");
 const searches = [...buggy, ...provable].map((path) => ({ source: readFileSync(path, "utf8"), options: {} }));
-const proofs = names.map((name) => ({ source: corpus(`counts/${name}`), options: { strategy: "dpor" } }));
+const kinds = names.flatMap((name) => ["dpor", "auto"].map((strategy) => ({ name, strategy })));
+const proofs = kinds.map(({ name, strategy }) => ({ source: corpus(`counts/${name}`), options: { strategy } }));
 const round = [...proofs, { source: corpus("field/global_counter_loop"), options: {} }];
 const engine = readdirSync(DIST, { recursive: true, encoding: "utf8" }).find((path) => path.endsWith("engine.wasm"));
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
@@ -124,6 +125,8 @@ for (const [name, source] of Object.entries(pasted)) {
   while (times.length < REPEATS) times.push(await pasteToProof(browser, source));
   fixed[name] = median(times);
 }
+const longSearch = readFileSync(unending, "utf8");
+const rates = [await runsPerSecond(browser, longSearch, 1), await runsPerSecond(browser, longSearch, 2)];
 const version = browser.version();
 await browser.close();
 site.close();
@@ -142,15 +145,13 @@ function warm(index, verdict) {
 console.log(
   JSON.stringify({
     version,
-    proofs: Object.fromEntries(names.map((name, index) => [name, warm(index, "safe")])),
+    proofs: Object.fromEntries(kinds.map(({ name, strategy }, index) => [`${name} ${strategy}`, warm(index, "safe")])),
     findings,
     size,
-    long_loop: warm(names.length, "varies"),
+    long_loop: warm(kinds.length, "varies"),
     fixed,
-    cold_load: median(loads),
-    page_bytes: gzipped(
-      fetched.filter((path) => !ENGINE_FILES.includes(basename(path)) && !NOT_NEEDED_TO_TYPE.test(path)),
-    ),
-    all_bytes: gzipped(fetched),
+    link,
+    example,
+    rates,
   }),
 );

@@ -8,15 +8,20 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
+
+from growth import GROWING
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests/corpus"
 COMMAND = os.environ.get("PHOTOFINISH", str(ROOT / "bin/photofinish"))
 PROOFS = ["readers_8", "writers_5", "one_lock_5", "increments_2x3"]
-PARTS = ["proofs", "size", "findings", "deep", "scaling", "browser"]
+PARTS = ["proofs", "size", "findings", "deep", "scaling", "growth", "cores", "browser"]
+# It is correct, and is not proved within the time limit.
+UNENDING = CORPUS / "field/row_import_queue_fixed.py"
 REPEATS = 5
 # For a script of tests/corpus/size, what is made ten times as large, and the edits that do it.
 FAMILIES = {
@@ -92,24 +97,50 @@ def frontrun(*arguments: object) -> Any:
 
 def proofs(in_browser: dict[str, float] | None) -> None:
     baseline = frontrun("bench/baseline.py")
-    ours: dict[str, dict[str, float]] = {"Native": {}}
-    ours |= {"Chromium": in_browser} if in_browser else {}
-    rows = []
+    hosts = ["Native", "Chromium"] if in_browser else ["Native"]
+    columns = [(host, strategy) for strategy in ("auto", "dpor") for host in hosts]
+    rows, speedups = [], []
     for name in PROOFS:
-        script = CORPUS / f"counts/{name}.py"
-        report = check(script, "--strategy", "dpor")
-        if report["verdict"] != "safe":
-            raise SystemExit(f"{name} is {report['verdict']}, so its time would mean nothing.")
-        ours["Native"][name] = seconds(script, "--strategy", "dpor")
-        runs = [str(baseline[name]["runs"]), str(report["search"]["executions"])]
-        times = [baseline[name]["seconds"], *(column[name] for column in ours.values())]
-        rows.append([name, *runs, *map(milliseconds, times)])
-    speedups = [
-        f"{geometric_mean(baseline[name]['seconds'] / column[name] for name in PROOFS):.0f} times"
-        for column in ours.values()
-    ]
-    heading = ["Program", "frontrun's runs", "Our runs", "frontrun", *ours]
-    table(heading, *rows, ["Faster by (geometric mean)", "", "", "", *speedups])
+        script, theirs = CORPUS / f"counts/{name}.py", baseline[name]["seconds"]
+        ours = []
+        for host, strategy in columns:
+            if (verdict := check(script, "--strategy", strategy)["verdict"]) != "safe":
+                raise SystemExit(f"{name} is {verdict}, so its time would mean nothing.")
+            measured = in_browser and host != "Native" and in_browser[f"{name} {strategy}"]
+            ours.append(measured or seconds(script, "--strategy", strategy))
+        rows.append([name, *map(milliseconds, [theirs, *ours])])
+        speedups.append([theirs / taken for taken in ours])
+    means = [f"{geometric_mean(column):.0f} times" for column in zip(*speedups, strict=True)]
+    heading = ["Program", "frontrun", *(f"{host}, `{strategy}`" for host, strategy in columns)]
+    table(heading, *rows, ["Faster by (geometric mean)", "", *means])
+
+
+def cores(in_browser: list[float] | None) -> None:
+    searches = [check(UNENDING, "--jobs", jobs)["search"] for jobs in "12"]
+    rates = {"Native": [search["executions"] / search["seconds"] for search in searches]}
+    rates |= {"Chromium": in_browser} if in_browser else {}
+    rows = ([host, f"{a:,.0f}", f"{b:,.0f}", f"{b / a:.2f}"] for host, (a, b) in rates.items())
+    table(["Runs a second", "One core", "Two", "Ratio"], *rows)
+
+
+def growth() -> None:
+    def cost(source: str) -> tuple[float, float]:
+        script.write_text(source)
+        began = time.perf_counter()
+        megabytes = check(script, "--jobs", "1")["megabytes"]
+        return time.perf_counter() - began, megabytes
+
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "script.py")
+        for title, (source, size) in GROWING.items():
+            small, large = cost(source(size)), cost(source(10 * size))
+            ratios = (f"{after / before:.1f}" for before, after in zip(small, large, strict=True))
+            rows.append([title, f"{size:,}", milliseconds(small[0]), *ratios])
+        script.write_text(COUNTER.format(turns=300_000) + "print(total)\n")
+        peak = check(script)["megabytes"]
+    table(["Ten times as many", "From", "Which takes", "Time ratio", "Memory ratio"], *rows)
+    table(["The command", "Peak memory"], ["Two threads of 300,000 increments", f"{peak:.0f} MB"])
 
 
 def provable_scripts() -> list[Path]:
@@ -220,10 +251,17 @@ def browser(measured: dict[str, Any]) -> None:
         ["Two threads of 100,000 increments, explained", milliseconds(measured["long_loop"])],
         ["Paste, Apply, proof: the opening example", milliseconds(measured["fixed"]["example"])],
         ["The same for 100,000 increments", milliseconds(measured["fixed"]["counter"])],
-        ["Page load to first explanation, cold", milliseconds(measured["cold_load"])],
-        ["Download before the editor works, gzipped", f"{measured['page_bytes'] / 1e3:.0f} KB"],
-        ["Whole download, gzipped", f"{measured['all_bytes'] / 1e6:.2f} MB"],
     )
+    visits = {"A script in a link": measured["link"], "The opening example": measured["example"]}
+    rows = (
+        [
+            title,
+            *(milliseconds(visit[name]) for name in ("cold", "cached")),
+            *(f"{visit[name] / 1e6:.2f} MB" for name in ("bytes", "all_bytes")),
+        ]
+        for title, visit in visits.items()
+    )
+    table(["First explanation of", "Cold", "From the cache", "Fetched by then", "In all"], *rows)
 
 
 def main() -> None:
@@ -234,7 +272,8 @@ def main() -> None:
         parser.error(f"no part is called {min(unknown)}; they are {', '.join(PARTS)}")
     buggy = buggy_scripts() if "findings" in parts else []
     provable = provable_scripts() if "size" in parts else []
-    job = json.dumps({"proofs": PROOFS, "buggy": buggy, "provable": provable}, default=str)
+    scripts = {"proofs": PROOFS, "buggy": buggy, "provable": provable, "unending": UNENDING}
+    job = json.dumps(scripts, default=str)
     measured = output_of("node", "bench/browser.js", job) if "browser" in parts else None
     if "proofs" in parts:
         proofs(measured and measured["proofs"])
@@ -246,6 +285,10 @@ def main() -> None:
         deep()
     if "scaling" in parts:
         scaling()
+    if "growth" in parts:
+        growth()
+    if "cores" in parts:
+        cores(measured and measured["rates"])
     if measured:
         browser(measured)
 
