@@ -41,7 +41,10 @@ async function visitTwice(fragment) {
     const { since = NaN, at = NaN } = (await marked.jsonValue()) ?? {};
     await page.waitForTimeout(SETTLING_MS);
     await page.close();
-    return { seconds: since / 1000, bytes: gzipped(site.requests.filter((_, index) => (site.times[index] ?? at) < at)) };
+    return {
+      seconds: since / 1000,
+      bytes: gzipped(site.requests.filter((_, index) => (site.times[index] ?? at) < at)),
+    };
   };
   const [cold, cached] = [await visit(), await visit()];
   await browser.close();

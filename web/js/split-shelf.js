@@ -4,7 +4,7 @@
  */
 export function splitShelf(shelf) {
   const modules = [];
-  for (let at = 0; at < shelf.byteLength; ) {
+  for (let at = 0; at < shelf.byteLength;) {
     const length = new DataView(shelf).getUint32(at, true);
     modules.push(new Uint8Array(shelf, at + 4, length));
     at += 4 + length;

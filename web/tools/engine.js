@@ -13,7 +13,7 @@ const NAME = Buffer.from("\x05shelf");
  * @param {Buffer} wasm
  */
 function findShelf(wasm) {
-  for (let start = HEADER_BYTES; start < wasm.length; ) {
+  for (let start = HEADER_BYTES; start < wasm.length;) {
     let [at, length] = [start + 1, 0];
     for (let shift = 0, more = true; more; shift += 7) {
       const byte = wasm.readUInt8(at++);

@@ -9,17 +9,22 @@
 //! A module with `cache = {}` and `lock = Lock()` is kept. One that prints, makes a `Queue` or holds an
 //! `itertools.count()` is imported in every run.
 
-use photofinish_program::{Assumptions, Choice, Ending, Run, Scheduler, ThreadId};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use photofinish_program::{
+    Assumptions, Choice, Ending, Run, Scheduler, Setup, ThreadId, Threads, ValuesSeed,
+};
 use photofinish_syntax::imports::{Import, Standing, imports};
 use rustc_hash::FxHashSet;
-use rustpython_vm::builtins::{PyFunction, PyStr};
+use rustpython_vm::builtins::{PyBaseException, PyDictRef, PyFunction, PyStr};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
 use crate::objects::{self, Kind};
-use crate::{frames, library, module, run, sources};
+use crate::{between, frames, library, mode, module, run, sources, survey, switching};
 
 /// The most steps and loop turns of a trial.
-pub const TRIAL_LENGTH: u64 = 500_000;
+const TRIAL_LENGTH: u64 = 500_000;
 /// With these a script could tell that a kept object never dies.
 const SEE_DEATHS: [&str; 2] = ["gc", "weakref"];
 /// Built-in objects that the journal does not cover, and that nothing changes.
@@ -33,6 +38,15 @@ pub struct Plan {
     pub late: Vec<String>,
     /// The imports to try, each with the names that it takes.
     pub trial: Vec<(String, Vec<String>)>,
+    pub sees_modules: bool,
+    sees_deaths: bool,
+}
+
+impl Plan {
+    /// Whether the script could not tell a kept object from a new one.
+    pub fn can_keep(&self) -> bool {
+        !self.sees_modules && !self.sees_deaths
+    }
 }
 
 fn top(name: &str) -> &str {
@@ -44,11 +58,14 @@ pub fn plan(script: &str) -> Plan {
     let tops: FxHashSet<_> = modules.iter().map(|it| top(&it.path)).collect();
     let is_own = |name: &str| tops.contains(top(name)) && !library::is_bundled(top(name));
     let is_plain = |import: &&Import| import.level == 0 && import.standing != Standing::Named;
-    let mut plan = Plan::default();
+    let mut plan = Plan {
+        sees_modules: of_script.sees_modules,
+        sees_deaths: (of_script.all.iter()).any(|it| SEE_DEATHS.contains(&it.module.as_str())),
+        ..Plan::default()
+    };
     let leading = of_script.all.iter().filter(is_plain);
     let leading = leading.filter(|it| it.standing == Standing::Leading && is_own(&it.module));
-    let sees_deaths = (of_script.all.iter()).any(|it| SEE_DEATHS.contains(&it.module.as_str()));
-    if !of_script.sees_modules && !sees_deaths {
+    if plan.can_keep() {
         plan.trial = leading
             .map(|it| (it.module.clone(), it.names.clone()))
             .collect();
@@ -96,8 +113,32 @@ pub fn is_own_module(name: &str, vm: &VirtualMachine) -> bool {
     sources::has_modules() && file().is_some()
 }
 
+pub fn try_imports(run_imports: PyObjectRef, wanted: Vec<PyObjectRef>, vm: &VirtualMachine) {
+    let begin = || run::with(|run| run.thread().body = Some((run_imports, wanted)));
+    let trial = make_trial(begin, vm);
+    if is_inert(&trial, None, vm) {
+        objects::keep_imports(run::with(|run| run.thread().serial));
+    }
+    between::clean_up(trial.length, vm);
+}
+
+/// `begin` gives the main thread its body. The caller cleans up.
+pub fn make_trial(begin: impl FnOnce(), vm: &VirtualMachine) -> Run {
+    let setup = Setup::plain(ValuesSeed(0), TRIAL_LENGTH);
+    let scheduler = Rc::new(RefCell::new(Alone));
+    between::begin_run(Some((setup.clone(), scheduler)), Threads::default());
+    objects::reset();
+    survey::begin_run(&setup, vm);
+    begin();
+    switching::drive(vm);
+    run::with(|run| {
+        run.flush(|_, _, _| {});
+        run.summary()
+    })
+}
+
 /// Ends a trial that starts a thread.
-pub struct Alone;
+struct Alone;
 
 impl Scheduler for Alone {
     fn choose(&mut self, _choice: &Choice<'_>) -> Option<ThreadId> {
@@ -106,7 +147,7 @@ impl Scheduler for Alone {
 }
 
 /// Judges a trial that is over, and has not been cleaned up.
-pub fn is_inert(trial: &Run, vm: &VirtualMachine) -> bool {
+pub fn is_inert(trial: &Run, globals: Option<PyDictRef>, vm: &VirtualMachine) -> bool {
     let is_quiet = trial.ending == Ending::Finished
         && trial.outcome.bytes() == 0
         && !(trial.concurrent || trial.timed || trial.read_clock)
@@ -117,17 +158,19 @@ pub fn is_inert(trial: &Run, vm: &VirtualMachine) -> bool {
     let is_tidy = run::with(|run| {
         // Every run has the one undo that forgets its own state.
         run.undo.len() == 1
-            && run.facts.is_quiet_import
+            && run.facts.is_vouched_for
             && !run.facts.saw_modules
             && !run.holds_any_lock()
             && !run.has_changed_disk()
     });
     let state = run::with(|run| run.thread().state.clone());
+    let mut roots = objects::changed_objects();
+    roots.extend(globals.map(PyObjectRef::from));
     is_quiet
         && is_tidy
         && state.is_none_or(|state| state.is_empty())
         && !objects::watches_deaths()
-        && (objects::reach(objects::changed_objects(), vm).iter()).all(|it| can_be_kept(it, vm))
+        && mode::unobserved(|| (objects::reach(roots, vm).iter()).all(|it| can_be_kept(it, vm)))
 }
 
 /// The runtime's own Python has no hooks, so the journal misses what that changes.
@@ -152,6 +195,8 @@ fn can_be_kept(object: &PyObject, vm: &VirtualMachine) -> bool {
     };
     match objects::kind_of(object, vm) {
         Kind::Generator | Kind::Iterator => false,
+        // Raising one gives it a traceback, with no hook.
+        _ if object.downcastable::<PyBaseException>() => false,
         Kind::Opaque => STEADY.contains(&&*objects::native_base(class).name()),
         _ if module::gate_slot(object).is_some() => module::is_lock(object),
         _ => !is_from_runtime(),

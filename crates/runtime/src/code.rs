@@ -30,9 +30,28 @@ pub fn compile_checked(
     origin: Origin,
     vm: &VirtualMachine,
 ) -> Result<PyRef<PyCode>, SourceError> {
-    check_nesting(source)?;
-    fibers::on_large_stack(|| check_syntax(source, path))?;
+    check(source, path)?;
     compile(source, path, Mode::Exec, origin, vm)
+}
+
+/// For a script that has been checked. Each piece has so many of its top-level statements.
+pub fn compile_in_pieces(
+    source: &str,
+    origin: Origin,
+    statements: usize,
+    vm: &VirtualMachine,
+) -> Result<Vec<PyRef<PyCode>>, SourceError> {
+    let Compiled { code, sites } = fibers::on_large_stack(|| {
+        photofinish_syntax::compile_in_pieces(source, origin, statements)
+    })?;
+    let hooks = hooks_of(&sites, vm);
+    let armed = |piece| with_hooks(&PyCode::new_ref_from_bytecode(vm, piece), &hooks, vm);
+    Ok(code.into_iter().map(armed).collect())
+}
+
+pub fn check(source: &str, path: &str) -> Result<(), SourceError> {
+    check_nesting(source)?;
+    fibers::on_large_stack(|| check_syntax(source, path))
 }
 
 /// The interpreter's own compiler has CPython's messages.
@@ -54,15 +73,15 @@ fn check_syntax(source: &str, path: &str) -> Result<(), SourceError> {
 }
 
 pub fn arm(code: &PyRef<PyCode>, sites: &[site::Site], vm: &VirtualMachine) -> PyRef<PyCode> {
-    let hooks: Vec<PyObjectRef> = sites
-        .iter()
-        .map(|site| Site::new(site, vm).into_pyobject(vm))
-        .collect();
-    if hooks.is_empty() {
-        code.clone()
-    } else {
-        with_hooks(code, &hooks, vm)
+    match sites {
+        [] => code.clone(),
+        _ => with_hooks(code, &hooks_of(sites, vm), vm),
     }
+}
+
+fn hooks_of(sites: &[site::Site], vm: &VirtualMachine) -> Vec<PyObjectRef> {
+    let hook = |site| Site::new(site, vm).into_pyobject(vm);
+    sites.iter().map(hook).collect()
 }
 
 /// A copy that has never run. The interpreter fits each call to the first function that it meets,

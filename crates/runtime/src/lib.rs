@@ -5,6 +5,7 @@
 mod state;
 
 mod ahead;
+mod between;
 mod code;
 mod digest;
 mod disk;
@@ -18,14 +19,17 @@ mod mode;
 mod module;
 mod native;
 mod objects;
+mod preamble;
 mod record;
 mod replacements;
 mod run;
+mod script;
 mod sources;
 mod survey;
 mod switching;
 
-pub use interpreter::{Interpreter, Script, Suspended, with_interpreter};
+pub use interpreter::{Interpreter, with_interpreter};
 pub use library::{SHELF, fetch_modules_with, is_bundled};
 pub use photofinish_syntax::SourceError as LoadError;
 pub use record::Detail;
+pub use script::{Script, Suspended};

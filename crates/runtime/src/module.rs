@@ -7,6 +7,7 @@ mod handle;
 mod lock;
 mod own_modules;
 mod stream;
+mod trials;
 mod unobserving;
 mod voice;
 
@@ -19,10 +20,11 @@ pub use stream::{Stream, send as send_output};
 
 use crate::run::{self, GateSlot, Time};
 
-pub fn definitions(ctx: &Context) -> [&'static PyModuleDef; 3] {
+pub fn definitions(ctx: &Context) -> [&'static PyModuleDef; 4] {
     [
         _photofinish::module_def(ctx),
         own_modules::definition(ctx),
+        trials::definition(ctx),
         disk::definition(ctx),
     ]
 }

@@ -27,7 +27,10 @@ use rustpython_vm::{AsObject, PyObject, PyObjectRef};
 
 pub use cycles::collect_cycles;
 pub use journal::{Journal, changed_objects, keep_attribute, keep_contents, keep_item, restore};
-pub use kept::{Kept, keep_all, kept_serial, release_kept};
+pub use kept::{
+    Kept, has_kept_preamble, keep_imports, keep_preamble, kept_serial, release_kept,
+    release_preamble, resume_preamble,
+};
 pub use keys::{has_default_hash, list_index, part_of_key, part_of_name};
 pub use kind::{Kind, deque_items, is_heap, kind_of, kind_of_instances, native_base};
 pub use labels::{born_label, label, relabel};
@@ -48,8 +51,10 @@ const PROMPT_SWEEP_LIMIT: usize = 2_000;
 pub struct Known {
     pub id: ObjectId,
     pub address: usize,
-    /// Made in this run, so nothing about it needs undoing.
+    /// Made in this run, or in the preamble that it skipped.
     pub born: bool,
+    /// Left by a trial, for many runs.
+    pub is_kept: bool,
     /// Born outside the library's quiet code.
     pub scripts: bool,
     /// The synchronisation object that it is the inside of.
@@ -64,6 +69,7 @@ pub struct Sources {
     pub deep: bool,
 }
 
+#[derive(Clone)]
 struct Entry {
     object: PyObjectRef,
     known: Known,
@@ -85,11 +91,19 @@ pub struct Table {
     /// The script can tell when any object dies.
     prompt: bool,
     labels: labels::Assigned,
+    /// The run has skipped the preamble, and has its objects.
+    has_resumed: bool,
 }
 
 lend!(fn table -> Table = RUN.objects);
 
 impl Known {
+    /// Whether a change to it needs undoing.
+    #[inline]
+    pub fn may_outlive_run(self) -> bool {
+        !self.born || self.is_kept
+    }
+
     #[inline]
     pub fn birth(self) -> Option<ObjectId> {
         self.born.then_some(self.id)
@@ -162,6 +176,7 @@ fn discover(object: &PyObject) -> Known {
                 id,
                 address: object.get_id(),
                 born: false,
+                is_kept: false,
                 scripts: false,
                 cover: None,
             },
@@ -190,6 +205,7 @@ pub fn born(object: &PyObject) {
                 id,
                 address: object.get_id(),
                 born: true,
+                is_kept: false,
                 scripts,
                 cover: None,
             },

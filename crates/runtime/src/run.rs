@@ -1,5 +1,6 @@
 //! The state of one run: its threads, its gates and its clock. Nothing here calls Python.
 
+mod bookmark;
 mod choosing;
 mod cycles;
 mod endings;
@@ -24,6 +25,7 @@ use photofinish_report::world::Comparison;
 use rustc_hash::FxHashSet;
 use rustpython_vm::PyObjectRef;
 
+pub use bookmark::Bookmark;
 pub use choosing::Next;
 pub use gates::{FREE, GateIndex, GateSlot, NOT_RUNNING, STARTED};
 pub use gist::Voice;
@@ -112,6 +114,8 @@ pub struct RunState {
     pub undo: Vec<PyObjectRef>,
     /// As the script has set it.
     pub recursion_limit: Option<usize>,
+    /// The one that the run is to resume from, or that its trial has left.
+    pub bookmark: Option<Bookmark>,
 }
 
 /// The step being taken.
@@ -139,7 +143,7 @@ pub struct OpenStep {
     pub preempted: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Facts {
     pub timed: bool,
     pub deadlines: u32,
@@ -149,8 +153,8 @@ pub struct Facts {
     pub assumes: Assumptions,
     pub remarks: Vec<String>,
     pub shows_address: bool,
-    /// A trial of imports left nothing in the runtime's own state.
-    pub is_quiet_import: bool,
+    /// A trial left nothing in the runtime's own state.
+    pub is_vouched_for: bool,
     pub read_clock: bool,
     /// The last thread in which the script read the clock, and not only the library for its logs.
     pub clock_reader: Option<usize>,

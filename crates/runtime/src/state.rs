@@ -25,11 +25,14 @@ use rustc_hash::FxHashMap;
 use rustpython_vm::builtins::PyTypeRef;
 
 use crate::mode::Mode;
-use crate::{disk, fibers, interpreter, objects, record, replacements, run, sources, survey};
+use crate::{
+    between, disk, fibers, interpreter, objects, record, replacements, run, sources, survey,
+};
 
 #[derive(Default)]
 pub struct Engine {
-    pub lasting: RefCell<interpreter::Lasting>,
+    pub interpreter: RefCell<interpreter::Started>,
+    pub counts: RefCell<between::Counts>,
     pub run_over_class: RefCell<Option<PyTypeRef>>,
     /// By the address of a built-in class.
     pub kinds: RefCell<FxHashMap<usize, objects::Kind>>,

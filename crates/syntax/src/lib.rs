@@ -17,7 +17,7 @@ mod uncalled;
 mod updates;
 pub mod xref;
 
-pub use compile::{Compiled, Origin, compile};
+pub use compile::{Compiled, Origin, compile, compile_in_pieces};
 pub use nesting::check_nesting;
 pub use refrains::{Refrain, refrains};
 pub use sizes::{smaller_sizes, with_few_turns};

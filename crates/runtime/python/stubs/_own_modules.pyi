@@ -16,6 +16,3 @@ def new_module(name: str) -> ModuleType:
 
 def alone() -> bool:
     """Whether every other thread has been joined."""
-
-def vouch() -> None:
-    """Say that a trial of imports left nothing in the runtime's own state."""

@@ -216,14 +216,17 @@ fn of_class(
         objects::watch_deaths();
     }
     record::class_named(class.as_object(), objects::identify(class.as_object()).id);
-    touch_slot(
-        class.as_object(),
-        name,
-        action,
-        class.get_direct_attr(name.text),
-        telling,
-        vm,
-    )
+    let old = match has_native_setter(class.class(), name, vm) {
+        true => mode::unobserved(|| class.as_object().get_attr(name.text, vm).ok()),
+        false => class.get_direct_attr(name.text),
+    };
+    touch_slot(class.as_object(), name, action, old, telling, vm)
+}
+
+/// As `__class__` and `__defaults__` have, whose values are in no dict.
+fn has_native_setter(class: &Py<PyType>, name: Name, vm: &VirtualMachine) -> bool {
+    let is_native = |found: PyObjectRef| found.class().is(vm.ctx.types.getset_type);
+    name.as_str().starts_with("__") && class.get_attr(name.text).is_some_and(is_native)
 }
 
 fn of_instance(
@@ -267,6 +270,7 @@ fn of_instance(
             return Ok(None);
         }
     }
+    let is_held_natively = action.writes() && (in_slot || has_native_setter(class, name, vm));
     // Some objects only get their dict when it is first needed.
     let lazy = class.slots.flags.has_feature(PyTypeFlags::HAS_DICT);
     let attributes = owner.dict().or_else(|| {
@@ -277,7 +281,7 @@ fn of_instance(
         if action.writes() && kind_of(owner, vm) == Kind::Instance {
             check_shadowing(attributes.as_object(), name.as_str(), vm);
         }
-        if in_slot && action.writes() {
+        if is_held_natively {
             let old = owner.generic_getattr(name.text, vm).ok();
             objects::keep_attribute(owner, objects::identify(owner), name.text, old.as_ref());
         }
@@ -297,7 +301,7 @@ fn of_instance(
             ));
         }
     } else if action.writes() {
-        let old = in_slot
+        let old = is_held_natively
             .then(|| owner.generic_getattr(name.text, vm).ok())
             .flatten();
         return Ok(touch_slot(owner, name, action, old, telling, vm));

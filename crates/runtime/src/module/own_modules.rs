@@ -51,9 +51,4 @@ mod _own_modules {
     fn alone() -> bool {
         run::with(|run| run.alone())
     }
-
-    #[pyfunction]
-    fn vouch() {
-        run::with(|run| run.facts.is_quiet_import = true);
-    }
 }

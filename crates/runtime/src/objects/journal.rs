@@ -2,7 +2,9 @@
 
 use photofinish_program::{ObjectId, Part};
 use rustc_hash::FxHashSet;
-use rustpython_vm::builtins::{PyDict, PyDictRef, PyList, PySet, PyStrInterned, PyType};
+use rustpython_vm::builtins::{
+    PyDict, PyDictRef, PyInt, PyList, PySet, PyStr, PyStrInterned, PyType,
+};
 use rustpython_vm::function::PySetterValue;
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, PyResult, VirtualMachine};
 
@@ -26,7 +28,7 @@ lend!(fn journal -> Journal = RUN.journal);
 
 #[inline]
 fn keep(known: Known, part: Part, undo: impl FnOnce() -> Option<Undo>) {
-    if !known.born && journal(|journal| journal.kept.insert((known.id, part))) {
+    if known.may_outlive_run() && journal(|journal| journal.kept.insert((known.id, part))) {
         let undo = undo();
         journal(|journal| journal.undos.extend(undo));
     }
@@ -56,12 +58,12 @@ pub fn keep_item(
     part: Part,
     old: Option<&PyObjectRef>,
 ) {
-    // Keys that share a part need not be equal, so only a string is kept just once.
-    if key.downcastable::<rustpython_vm::builtins::PyStr>() {
+    // Keys that share a part need not be equal, so only a string or an integer is kept just once.
+    if part != Part::Whole && (key.downcastable::<PyStr>() || key.downcastable::<PyInt>()) {
         keep(known, part, || {
             Some(Undo::Item(dict.clone(), key.to_owned(), old.cloned()))
         });
-    } else if !known.born {
+    } else if known.may_outlive_run() {
         journal(|journal| {
             journal
                 .undos

@@ -8,7 +8,7 @@ use super::{kept, table};
 use crate::{digest, mode, run};
 
 /// The labels of objects that were not seen being made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assigned {
     by_address: FxHashMap<usize, (PyObjectRef, u64)>,
     lookalikes: FxHashMap<u64, u64>,

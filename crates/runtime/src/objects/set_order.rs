@@ -13,7 +13,7 @@ use photofinish_program::Assumption;
 use rustpython_vm::builtins::{PyFloat, PyInt, PySet, PyTuple};
 use rustpython_vm::{AsObject, PyObject, PyObjectRef, VirtualMachine};
 
-use super::{is_heap, table};
+use super::{Known, is_heap, keep_contents, table};
 use crate::{mode, run};
 
 /// Arranging a larger one after each change would cost too much.
@@ -31,10 +31,10 @@ pub enum Arranged {
 pub fn arrange_set(object: &PyObject, shows: bool, vm: &VirtualMachine) -> Option<Arranged> {
     let entry = table(|table| {
         let entry = table.entries.get(&object.get_id())?;
-        (entry.known.born || entry.known.scripts).then_some(entry.arranged)
+        (entry.known.born || entry.known.scripts).then_some((entry.known, entry.arranged))
     });
-    let (set, was) = object.downcast_ref::<PySet>().zip(entry)?;
-    let now = was.unwrap_or_else(|| mode::unobserved(|| rearrange(set, vm)));
+    let (set, (known, was)) = object.downcast_ref::<PySet>().zip(entry)?;
+    let now = was.unwrap_or_else(|| mode::unobserved(|| rearrange(set, known, vm)));
     table(|table| {
         table
             .entries
@@ -47,7 +47,7 @@ pub fn arrange_set(object: &PyObject, shows: bool, vm: &VirtualMachine) -> Optio
     Some(now)
 }
 
-fn rearrange(set: &rustpython_vm::Py<PySet>, vm: &VirtualMachine) -> Arranged {
+fn rearrange(set: &rustpython_vm::Py<PySet>, known: Known, vm: &VirtualMachine) -> Arranged {
     let size = super::native_base(set.class())
         .slots
         .as_sequence
@@ -70,6 +70,7 @@ fn rearrange(set: &rustpython_vm::Py<PySet>, vm: &VirtualMachine) -> Arranged {
         .zip(&members)
         .all(|(one, other)| one.is(other));
     if !is_same && run::with(run::RunState::is_current_edition) {
+        keep_contents(set.as_object(), known, vm);
         set.clear();
         for member in ordered {
             set.add(member, vm).expect("a number can be hashed");

@@ -100,6 +100,11 @@ pub enum Pace {
 }
 
 impl Habits {
+    /// Whether the loops that the thread has left can make no difference to later ones.
+    pub fn has_left_no_trace(&self) -> bool {
+        (self.turns.iter()).all(|turn| turn.changed && !turn.is_endless)
+    }
+
     pub fn turn_began(&self) -> Option<u64> {
         Some(self.turns.last()?.start?.step)
     }

@@ -1,10 +1,11 @@
 //! What all the surveyed runs of one script share.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use photofinish_program::Part;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use rustpython_vm::builtins::{PyCode, PyStr};
 use rustpython_vm::frame::FrameObject;
 use rustpython_vm::{AsObject, PyObjectRef, PyRef, VirtualMachine};
@@ -48,13 +49,14 @@ impl Groundwork {
             found.expect("the runtime's own modules have these")
         };
         let spare_frame = find("_boot", &["spare_generator", "gi_frame"]).downcast();
-        let mut old = FxHashMap::default();
-        let mut pending = vm.state.gc.get_objects(None);
+        let tracked = vm.state.gc.get_objects(None);
+        let mut old = FxHashMap::with_capacity_and_hasher(2 * tracked.len(), FxBuildHasher);
+        let mut pending = tracked;
         while let Some(object) = pending.pop() {
             let is_unnamed = object.downcastable::<PyStr>() || object.downcastable::<PyCode>();
-            if !is_unnamed && !old.contains_key(&object.get_id()) {
-                pending.extend(object.gc_get_referents());
-                old.insert(object.get_id(), object);
+            if !is_unnamed && let Entry::Vacant(entry) = old.entry(object.get_id()) {
+                pending.append(&mut object.gc_get_referents());
+                entry.insert(object);
             }
         }
         Self {

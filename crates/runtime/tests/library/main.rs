@@ -3,6 +3,7 @@
 mod explore;
 mod lifetimes;
 mod modules;
+mod preamble;
 mod sandbox;
 mod semantics;
 mod traps;

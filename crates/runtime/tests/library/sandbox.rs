@@ -29,7 +29,7 @@ def public(module):
 
 /// These compute on what they are given, and do nothing else.
 const COMPUTING: &str = "_abc _ast _binary _codecs _collections _digests _disk _functools _imp _io \
-    _mentions _mersenne _operator _own_modules _photofinish _sre _stat _string _types _typing \
+    _mentions _mersenne _operator _own_modules _photofinish _sre _stat _string _trials _types _typing \
     _warnings _weakref builtins errno itertools math sys";
 const EMPTIED: &str = "_interpchannels _interpqueues _interpreters _symtable _sysconfig \
     _sysconfigdata _testinternalcapi atexit gc marshal time";

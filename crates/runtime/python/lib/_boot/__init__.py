@@ -2,8 +2,8 @@
 
 import sys
 
-import _own_modules
 import _photofinish
+import _trials
 
 from _boot import importer
 
@@ -19,7 +19,7 @@ from _calls import call  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Coroutine, Generator
+    from collections.abc import Callable, Coroutine, Generator, Iterable
     from types import CodeType, ModuleType
     from typing import Any
 
@@ -86,18 +86,28 @@ def _begin_run() -> None:
     own_modules.begin_run()
 
 
-def run_imports(*imports: tuple[str, list[str]]) -> None:
-    """Try the imports that a script begins with. If they fail, its runs report that."""
-    _begin_run()
+def _try(action: Callable[..., object], jobs: Iterable[tuple[object, ...]]) -> None:
+    """Make a trial of some calls. If one fails, the script's runs report that."""
     before = dict(_run.numbers)
     try:
-        for name, members in imports:
-            import_own(name, fromlist=members)
+        for arguments in jobs:
+            action(*arguments)
     except BaseException:
         return
     if _run.numbers == before and not (_run.pools or _run.exit_handlers or _run.excuses):
-        _own_modules.vouch()
+        _trials.vouch()
     _photofinish.finish_main()
+
+
+def run_imports(*imports: tuple[str, list[str]]) -> None:
+    _begin_run()
+    _try(import_own, [(name, None, None, members) for name, members in imports])
+
+
+def run_preamble(module: ModuleType, *pieces: CodeType) -> None:
+    _begin_run()
+    sys.modules["__main__"] = module
+    _try(_evaluate, [(piece, module.__dict__) for piece in pieces])
 
 
 def _await_at_top_level(body: Coroutine[object, object, object]) -> None:
@@ -109,12 +119,15 @@ def _await_at_top_level(body: Coroutine[object, object, object]) -> None:
     asyncio.run(body)  # type: ignore[attr-defined]
 
 
-def run_main(code: CodeType, module: ModuleType) -> None:
+def run_main(module: ModuleType, *pieces: CodeType) -> None:
     _begin_run()
     sys.modules["__main__"] = module
+    _trials.skip_preamble()
     try:
-        if (body := _evaluate(code, module.__dict__)) is not None:
-            _await_at_top_level(body)
+        while pieces:
+            code, pieces = pieces[0], pieces[1:]
+            if (body := _evaluate(code, module.__dict__)) is not None:
+                _await_at_top_level(body)
     except SystemExit as request:
         if request.code is not None and request.code != 0:
             _run.report(request)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 BUILT_IN = frozenset(
     """
     _abc _ast _binary _codecs _collections _digests _disk _functools _imp _io _mentions _mersenne
-    _operator _own_modules _photofinish _sre _stat _string _types _typing _warnings _weakref
-    builtins errno itertools math sys
+    _operator _own_modules _photofinish _sre _stat _string _trials _types _typing _warnings
+    _weakref builtins errno itertools math sys
     """.split()
 )
 COMPILED_IN = sys.builtin_module_names
