@@ -17,7 +17,7 @@ Usage: ./do serve [PORT]       build the site quickly, and serve it (port 8080 u
                                wheel: both, packed for pip (packages/wheels/)
        ./do test [PART...]     lint, rust, oracle, packages, browser; all unless given
        ./do test CRATE         the tests of one crate that needs no interpreter, in seconds:
-                               explain, fix, protocol, report, search, syntax or world
+                               course, explain, fix, protocol, report, search, syntax or world
        ./do test browser ARGS  the browser tests that Playwright selects by ARGS
        ./do test soak          300 checks in one tab, and the edge cases (slow; not in CI)
        ./do test campaign      the generated tests at full length (slow; not in CI)
@@ -83,7 +83,7 @@ lint_all_but_native() {
     mypy
     mypy --python-version 3.10 scripts/circles.py
     mypy --python-version 3.12 crates/export/python/{harness,stand_ins}
-    python scripts/circles.py crates/{engine,explain,export,fix,program,protocol,report,search,world}
+    python scripts/circles.py crates/{course,engine,explain,export,fix,program,protocol,report,search,world}
     lint_packages
     npm run --silent lint
     cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
@@ -137,7 +137,7 @@ run_tests() {
             pack_wheel release
             test_packages
             ;;
-        explain | fix | protocol | report | search | syntax | world)
+        course | explain | fix | protocol | report | search | syntax | world)
             need_rust
             cargo test --locked -p "photofinish-$1"
             ;;

@@ -9,7 +9,7 @@ date_sources() {
     local kept=$CARGO_TARGET_DIR/sources path copy
     mkdir -p "$kept"
     # A folder's time counts too, where a build script watches it for new files.
-    find crates patches tests/corpus tests/semantics web/examples web/src -name __pycache__ -prune -o -print | while read -r path; do
+    find crates patches tests/corpus tests/semantics web/examples web/lessons.toml web/src -name __pycache__ -prune -o -print | while read -r path; do
         copy=$kept/${path//\//%}
         [ "$path" -nt "$copy" ] || [ "$path" -ot "$copy" ] || continue
         if ! contents "$path" | cmp -s - "$copy"; then

@@ -46,8 +46,6 @@ for t in threads:
 
 export async function replaceText(editor: Locator, source: string): Promise<void> {
   await editor.press("ControlOrMeta+a");
-  // Typing over coloured text has Chromium try an inline style, which the page's policy refuses.
-  await editor.press("Delete");
   await editor.page().keyboard.insertText(source);
 }
 

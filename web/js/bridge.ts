@@ -3,6 +3,7 @@
 export { Editor } from "./editor.js";
 export { hasFibers, startWorker } from "./engine.js";
 export { readDropped, readPicked } from "./files.js";
+export { renderMarkdown } from "./markdown.js";
 export { storedReply } from "./stored.js";
 
 export function copyText(text: string, done: (copied: boolean) => void): void {
@@ -23,10 +24,23 @@ export function saveFile(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export function fetchAsset(name: string, done: (text?: string) => void): void {
-  fetch(new URL(name, import.meta.url))
-    .then((response) => (response.ok ? response.text() : undefined))
-    .then(done, () => done());
+let held: { name?: string; release?: () => void } = {};
+
+export function holdLock(name: string | undefined, granted: () => void): void {
+  if (name === held.name && held.release) return granted();
+  held.release?.();
+  const wanted: typeof held = (held = { name });
+  if (name === undefined) return;
+  const keep = (lock: Lock | null) =>
+    new Promise<void>((release) => {
+      if (!lock || held !== wanted) return release();
+      wanted.release = release;
+      granted();
+    });
+  // Locks are missing outside a secure context, and refused where storage is.
+  Promise.resolve()
+    .then(() => navigator.locks.request(name, { ifAvailable: true }, keep))
+    .catch(() => {});
 }
 
 /** Reports the element's size now and whenever it changes, until the result is called. */
@@ -43,7 +57,16 @@ export const focus = (selector: string): void => document.querySelector<HTMLElem
 
 export const rem = (): number => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
+export const reveal = (selector: string): void => document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+
+export const scrollToTop = (selector: string): void => document.querySelector(selector)?.scrollTo(0, 0);
+
 export function rescueFocus(selector: string): void {
-  const lost = document.activeElement === document.body && navigator.userActivation.hasBeenActive;
-  if (lost) document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+  const { activeElement } = document;
+  const isLost = activeElement === document.body || activeElement?.closest("nav, [hidden]");
+  // An embed shares its host's activation, and must not take the keyboard from it.
+  const isInUse = document.hasFocus() && navigator.userActivation.hasBeenActive;
+  if (isLost && isInUse && !document.querySelector(":popover-open")) {
+    document.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+  }
 }

@@ -36,12 +36,21 @@ function replacesAll({ changes, state }: ViewUpdate): boolean {
   return kept === 0 && state.doc.lines > 2;
 }
 
+/** Left to itself, Chromium gives the new text the old one's colour in an inline style, which the policy forbids. */
+function typeOver({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || state.readOnly || state.selection.main.empty) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
   /** The files that are not showing, each with its own history, so that Undo never crosses between two. */
   readonly #away = new Map<FileName, { state: EditorState; top: number }>();
   #file: FileName;
+  #locksScript = false;
 
   constructor(host: HTMLElement, source: string, readOnly: boolean, listener: Listener) {
     // In a shadow root CodeMirror adopts its style sheets, so the page's policy can forbid inline ones.
@@ -57,7 +66,7 @@ export class Editor {
       search({ top: true }),
       indentUnit.of("    "),
       theme,
-      EditorState.readOnly.of(readOnly),
+      readOnly ? EditorState.readOnly.of(true) : [],
       EditorView.contentAttributes.of(() => {
         const name = this.#file === undefined ? "Python script" : `File ${this.#file}`;
         return { "aria-label": readOnly ? name : `${name}. Press Escape, then Tab, to leave.`, tabindex: "0" };
@@ -65,7 +74,7 @@ export class Editor {
       // The app handles Mod-Enter and dropped files, wherever they happen.
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       keymap.of(readOnly ? [] : [indentWithTab]),
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: typeOver }),
       EditorView.updateListener.of((update) => {
         if (update.transactions.some((each) => each.annotation(Transaction.remote))) return;
         if (update.docChanged) {
@@ -79,7 +88,8 @@ export class Editor {
 
   #stateOf(doc: string): EditorState {
     const isPython = this.#file?.endsWith(".py") ?? true;
-    return EditorState.create({ doc, extensions: [this.#extensions, isPython ? pythonLanguage : []] });
+    const lock = this.#locksScript && this.#file === undefined ? EditorState.readOnly.of(true) : [];
+    return EditorState.create({ doc, extensions: [this.#extensions, lock, isPython ? pythonLanguage : []] });
   }
 
   #turnTo(file: FileName, text: string): void {
@@ -92,9 +102,11 @@ export class Editor {
     view.scrollDOM.scrollTo(0, kept?.top ?? 0);
   }
 
-  /** Drops the history of every file but the one showing. */
-  forgetFiles(): void {
+  /** Another script has been opened, and Undo must not lead back to the last. */
+  begin(locksScript: boolean): void {
+    this.#locksScript = locksScript;
     this.#away.clear();
+    this.#view.setState(this.#stateOf(this.#view.state.doc.toString()));
   }
 
   /**

@@ -38,6 +38,7 @@ const FIELDS = new Map<string, [string, (value: unknown) => boolean]>([
   ["arguments", ["a list of strings", (value) => Array.isArray(value) && value.every(isText)]],
   ["replies", ["a list", (value) => Array.isArray(value) || isText(value)]],
   ["output", ["sorted, ordered or ignored", (value) => ["sorted", "ordered", "ignored"].includes(value as string)]],
+  ["harness", ["true or false", (value) => typeof value === "boolean"]],
 ]);
 
 /** As a link holds it, or nothing if the script is alone. */
@@ -64,6 +65,8 @@ function scriptOf(element: Element): string {
 
 /** The link that the frame opens. `crates/report/src/link.rs` reads it. */
 async function fragmentOf(element: Element): Promise<string> {
+  const link = element.getAttribute("link")?.trim();
+  if (link) return link.slice(link.indexOf("#") + 1);
   const [source, world] = [scriptOf(element), worldOf(element)];
   if (!world) return `code=${encodeURIComponent(source)}`;
   const json = new Blob([JSON.stringify({ source, world })]).stream();

@@ -1,4 +1,4 @@
-// The service worker. The page comes from the network whenever that answers, so a new version shows
+// The service worker. The page comes from the network whenever that answers in time, so a new version shows
 // on the next visit; files under assets/ never change, and come from the cache.
 
 import { CACHE_PREFIX, ENGINE_CACHE, SHELL_CACHE } from "./caches.js";
@@ -14,6 +14,7 @@ declare function skipWaiting(): Promise<void>;
 
 const here = (path: string): string => new URL(path, location.href).href;
 const PAGE = here("index.html");
+const PATIENCE_MS = 3000;
 
 async function install(): Promise<void> {
   const cache = await caches.open(SHELL_CACHE);
@@ -30,13 +31,13 @@ async function dropOldVersions(): Promise<void> {
 const kept = (address: string): Promise<Response | undefined> => caches.match(address, { cacheName: SHELL_CACHE });
 
 async function page(request: Request): Promise<Response> {
-  try {
-    return await fetch(request, { cache: "no-cache" });
-  } catch {
-    const copy = await kept(PAGE);
-    // A copy, as a navigation refuses a response that a host redirected.
-    return copy ? new Response(copy.body, copy) : Response.error();
-  }
+  const fresh = fetch(request, { cache: "no-cache" });
+  const late = new Promise<undefined>((passed) => setTimeout(passed, PATIENCE_MS));
+  const answer = await Promise.race([fresh.catch(() => undefined), late]);
+  if (answer && answer.status < 500) return answer;
+  const copy = await kept(PAGE);
+  // A copy, as a navigation refuses a response that a host redirected.
+  return copy ? new Response(copy.body, copy) : fresh;
 }
 
 addEventListener("install", (event) => (event as Lifecycle).waitUntil(install()));

@@ -14,9 +14,9 @@ function hasDrafts(): boolean {
 
 // An embed leaves nothing behind but the engine, and may never need that.
 const isWholePage = window.parent === window && hasFibers();
-const opensOnExample = isWholePage && !location.hash.includes("=") && !hasDrafts();
+const opensOnStored = isWholePage && (location.hash.startsWith("#lesson=") || (!location.hash.includes("=") && !hasDrafts()));
 const firstReport = new Promise((shown) => addEventListener("photofinish:report", shown, { once: true }));
-if (opensOnExample) {
+if (opensOnStored) {
   void firstReport.then(prepareWorker);
 } else if (isWholePage) {
   prepareWorker();
@@ -25,7 +25,7 @@ if (opensOnExample) {
 
 try {
   const page = fetch(new URL("page.wasm", import.meta.url));
-  if (opensOnExample) await loadStored();
+  if (opensOnStored) await loadStored();
   await init({ module_or_path: page });
 } catch (error) {
   const message = document.querySelector("#loading");

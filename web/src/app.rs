@@ -5,17 +5,17 @@ use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use crate::checking::use_checking;
+use crate::course::{Author, LessonPanel};
 use crate::drafts::use_drafts;
 use crate::editor::Editor;
 use crate::embed::{Embed, use_host};
 use crate::fixing::use_fixing;
 use crate::header::Header;
-use crate::lessons::{LessonPanel, use_lessons};
-use crate::opening::{Opening, use_links};
+use crate::opening::{Opening, use_history};
 use crate::result::{Offer, ResultPane};
 use crate::settings::Settings;
 use crate::share::FullPageLink;
-use crate::state::{Action, Dispatch, Fixing, State, on};
+use crate::state::{Action, Dispatch, Fixing, Reading, State, on};
 use crate::world::{FileTabs, use_taking};
 
 #[component]
@@ -33,7 +33,9 @@ pub fn App() -> Html {
     use_effect_with((*settings).clone(), Settings::apply);
     let stop_checking = use_checking(&store, settings.as_you_type);
     // A lesson's answer is the reader's to find, and a page of embeds would start an engine for each.
-    let offers_fix = store.script.lesson.is_none() && (embed.is_none() || store.script.edited);
+    let lesson = store.script.lesson.clone();
+    let offers_fix =
+        lesson.is_none() && !store.script.world.harness && (embed.is_none() || store.script.edited);
     let stop_fixing = use_fixing(&store, offers_fix);
     let on_stop = Callback::from({
         let stop_fixing = stop_fixing.clone();
@@ -50,24 +52,27 @@ pub fn App() -> Html {
         Some(_) => Offer::Searching(stop_fixing),
         None => Offer::Nothing,
     };
-    use_links(dispatch.clone());
+    use_history(dispatch.clone(), embed.cloned());
     let on_taken = use_taking(&store, read_only);
-    let lessons = use_lessons(embed.is_none());
     use_drafts(&store, embed.is_none());
     use_host(embed, &store, settings.setter());
     use_shortcut(dispatch.clone());
 
-    let lesson = lessons
-        .iter()
-        .position(|lesson| Some(&*lesson.name) == store.script.lesson.as_deref());
+    // An embed whose link or attribute asks for some part of the story opens on that.
+    let is_whole = use_state(|| embed.is_none() || store.reading != Reading::default());
+    let is_brief = !*is_whole && store.playing.is_none();
+    let on_more = is_brief.then(|| Callback::from(move |()| is_whole.set(true)));
+    // The next thing to do is in the result, once there is one.
+    let is_due = store.shown.is_none() || store.is_stale();
     // An embed and a lesson are about one script, unless they come with more.
     let has_tabs = embed.is_none() && lesson.is_none() || !store.script.world.files.is_empty();
     html! {
-        <div class={classes!("app", embed.map(|_| "embedded"))}>
+        <div class={classes!("app", embed.map(|_| "embedded"), is_brief.then_some("brief"))}>
             if embed.is_none() {
-                <Header store={store.clone()} {settings} lessons={lessons.clone()} on_taken={on_taken.clone()} />
+                <Header store={store.clone()} {settings} on_taken={on_taken.clone()} />
             }
-            <main>
+            if let Some(writing) = store.writing.clone() { <Author store={store.clone()} {writing} /> }
+            <main hidden={store.shows_author}>
                 <section class="script" aria-label="Script">
                     <div class="bar">
                         if embed.is_some() {
@@ -77,20 +82,20 @@ pub fn App() -> Html {
                             <span class="hint">{ "Paste any threaded Python" }</span>
                         }
                         if !read_only {
-                            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter"
+                            <button class={classes!(is_due.then_some("primary"))} aria-keyshortcuts="Control+Enter Meta+Enter"
                                 disabled={!crate::bridge::has_fibers()}
                                 onclick={on(&dispatch, || Action::Check)}>
                                 { "Check" }<kbd aria-hidden="true">{ shortcut() }</kbd>
                             </button>
                         }
                     </div>
-                    if let Some(index) = lesson {
-                        <LessonPanel key={index} store={store.clone()} {lessons} {index} />
+                    if let Some(lesson) = lesson {
+                        <LessonPanel key={lesson.key()} store={store.clone()} lesson={lesson.clone()} />
                     }
                     if has_tabs { <FileTabs store={store.clone()} {read_only} {on_taken} /> }
                     <Editor store={store.clone()} {read_only} />
                 </section>
-                <ResultPane store={store.clone()} {on_stop} {offer} />
+                <ResultPane store={store.clone()} {on_stop} {on_more} {offer} />
                 <div class="notices" role="alert">
                     if let Some(notice) = &store.notice {
                         <p>

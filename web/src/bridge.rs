@@ -12,8 +12,8 @@ extern "C" {
     pub fn new(host: &HtmlElement, source: &str, read_only: bool, listener: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
     pub fn load(editor: &Editor, file: Option<&str>, text: &str, is_patch: bool);
-    #[wasm_bindgen(method, js_name = forgetFiles)]
-    pub fn forget_files(editor: &Editor);
+    #[wasm_bindgen(method)]
+    pub fn begin(editor: &Editor, locks_script: bool);
     #[wasm_bindgen(method)]
     pub fn mark(editor: &Editor, marks: JsValue);
     #[wasm_bindgen(method)]
@@ -33,13 +33,19 @@ extern "C" {
     /// Moves the focus to `selector`, if it was on something that has left the page.
     #[wasm_bindgen(js_name = rescueFocus)]
     pub fn rescue_focus(selector: &str);
+    /// Scrolls just far enough to show it.
+    pub fn reveal(selector: &str);
+    #[wasm_bindgen(js_name = scrollToTop)]
+    pub fn scroll_to_top(selector: &str);
+    #[wasm_bindgen(js_name = renderMarkdown)]
+    pub fn render_markdown(text: &str) -> String;
     /// The root font size, in pixels.
     pub fn rem() -> f64;
 
     fn copyText(text: &str, done: JsValue);
     fn readDropped(dragged: &DataTransfer, done: JsValue);
     fn readPicked(input: &HtmlInputElement, done: JsValue);
-    fn fetchAsset(name: &str, done: JsValue);
+    fn holdLock(name: Option<&str>, granted: JsValue);
     fn watchSize(element: &Element, changed: &JsValue) -> Function;
 }
 
@@ -86,8 +92,9 @@ fn carried(read: &JsValue) -> Result<Vec<Carried>, String> {
     Ok(files.collect())
 }
 
-pub fn fetch_asset(name: &str, done: impl FnOnce(Option<String>) + 'static) {
-    fetchAsset(name, Closure::once_into_js(done));
+/// Lets go of the last lock, and takes this one unless another tab has it.
+pub fn hold_lock(name: Option<&str>, granted: impl FnOnce() + 'static) {
+    holdLock(name, Closure::once_into_js(granted));
 }
 
 /// Reports the element's width and height until the result is called.

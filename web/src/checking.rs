@@ -46,6 +46,8 @@ pub fn use_checking(store: &Store, as_you_type: bool) -> Callback<()> {
                     helpers,
                 });
                 engine.send(request, listener.for_member(Crew::LEADER));
+            } else {
+                engine.abandon();
             }
         }
     });

@@ -1,18 +1,23 @@
 //! Edited scripts, kept in local storage.
 //!
-//! Each draft has its own key. A tab writes only to a draft that it began and that still holds what
-//! it last wrote, and otherwise begins another, so no tab overwrites what another typed.
+//! Each draft has its own key. A tab writes only to a draft that no other tab has open and that still
+//! holds what it last saw, and otherwise begins another, so no tab overwrites what another typed.
+//! Replacing the whole script begins another too.
 //!
 //! A draft's world has a key of its own. Typing in the script then writes no files again, and files that
 //! do not fit in storage do not take the script with them.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use photofinish_report::world::{Contents, World};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use crate::address::Entry;
+use crate::bridge;
 use crate::state::{Action, Script, Store};
-use crate::storage::{self, Damaged, Refused};
+use crate::storage::{self, Damaged, Refused, Removed};
 use crate::world::Given;
 
 const PREFIX: &str = "photofinish.draft.v1.";
@@ -64,20 +69,18 @@ fn world_key(key: &str) -> String {
     key.replacen(PREFIX, WORLD_PREFIX, 1)
 }
 
-pub fn delete(key: &str) {
-    storage::remove(key);
-    storage::remove(&world_key(key));
+/// The result brings it back.
+pub fn delete(key: &str) -> Removed {
+    storage::remove_all([key.into(), world_key(key)])
 }
 
-fn read(key: String) -> Result<Option<Draft>, Damaged> {
+pub fn read(key: String) -> Result<Option<Draft>, Damaged> {
     Ok(storage::read::<Draft>(&key)?.map(|draft| Draft { key, ..draft }))
 }
 
-/// The draft that this tab had before it was reloaded.
-pub fn own() -> Result<Option<Draft>, Damaged> {
-    storage::session()
-        .and_then(|session| session.get_item(OWN).ok()?)
-        .map_or(Ok(None), read)
+/// The draft that this tab last wrote to.
+pub fn own() -> Option<Draft> {
+    read(storage::session()?.get_item(OWN).ok()??).ok()?
 }
 
 /// Those that can be read, latest first.
@@ -126,28 +129,32 @@ struct Writer {
     opened: u32,
     /// This tab's draft as it should be in storage, and the world that it was last given.
     last: Option<(Draft, Given)>,
+    /// No other tab has that draft open.
+    is_free: Rc<Cell<bool>>,
     warning: Option<&'static str>,
 }
 
 impl Writer {
     fn save(&mut self, script: &Script) -> Result<Kept, Refused> {
         if std::mem::replace(&mut self.opened, script.opened) != script.opened {
-            let own = script.draft.clone().and_then(|key| read(key).ok()?);
-            self.last = own.map(|draft| (draft, script.world.clone()));
+            let opened = script.draft.clone().and_then(|key| read(key).ok()?);
+            self.hold(opened.as_ref().map(|it| it.key.as_str()));
+            self.last = opened.map(|draft| (draft, script.world.clone()));
         }
-        if !script.edited {
+        let is_blank = script.text.trim().is_empty() && script.world.is_empty();
+        let is_replaced = |(last, _): &mut (Draft, Given)| {
+            is_blank || (script.pasted && script.lesson.is_none() && last.source != *script.text)
+        };
+        self.last.take_if(is_replaced);
+        if !script.edited || is_blank {
             return Ok(Kept::None);
         }
         let is_untouched = |(last, _): &&(Draft, Given)| matches!(read(last.key.clone()), Ok(Some(draft)) if draft == *last);
-        let last = self.last.as_ref().filter(is_untouched);
+        let last = (self.last.as_ref()).filter(|it| self.is_free.get() && is_untouched(it));
         let saved = js_sys::Date::now();
         let key = match last {
             Some((last, _)) => last.key.clone(),
-            None => format!(
-                "{PREFIX}{}-{}",
-                saved as u64,
-                (js_sys::Math::random() * 1e9) as u32
-            ),
+            None => storage::new_key(PREFIX),
         };
         let (is_new, unchanged) = (
             last.is_none(),
@@ -156,7 +163,7 @@ impl Writer {
         let mut draft = Draft {
             source: script.text.to_string(),
             saved,
-            lesson: script.lesson.as_ref().map(ToString::to_string),
+            lesson: script.lesson.as_ref().and_then(|it| it.stored_as()),
             world: unchanged.map_or(Kept::Outdated, |(last, _)| last.world),
             key,
         };
@@ -166,12 +173,33 @@ impl Writer {
             draft.world = write_world(&draft.key, &script.world);
             storage::write(&draft.key, &draft)?;
         }
+        claim(&draft.key);
         if is_new {
-            claim(&draft.key);
+            drop_copies_of(&draft);
+            self.hold(Some(&draft.key));
         }
         let kept = draft.world;
         self.last = Some((draft, script.world.clone()));
         Ok(kept)
+    }
+
+    /// Tells other tabs that this one has the draft open, and learns whether one of them has.
+    fn hold(&mut self, key: Option<&str>) {
+        self.is_free = Rc::new(Cell::new(
+            own().is_some_and(|it| Some(it.key.as_str()) == key),
+        ));
+        let is_free = self.is_free.clone();
+        bridge::hold_lock(key, move || is_free.set(true));
+    }
+}
+
+fn drop_copies_of(draft: &Draft) {
+    let is_copy = |it: &Draft| {
+        (it.world, draft.world) == (Kept::None, Kept::None)
+            && (&it.source, &it.lesson) == (&draft.source, &draft.lesson)
+    };
+    for copy in all().iter().filter(|it| it.key != draft.key && is_copy(it)) {
+        delete(&copy.key);
     }
 }
 
@@ -192,15 +220,9 @@ fn claim(key: &str) {
     if let Some(session) = storage::session() {
         session.set_item(OWN, key).ok();
     }
-    leave_link();
-}
-
-pub fn leave_link() {
-    let location = gloo::utils::window().location();
-    if let (Ok(path), Ok(query)) = (location.pathname(), location.search()) {
-        let address = path + &query;
-        gloo::utils::history()
-            .replace_state_with_url(&JsValue::NULL, "", Some(&address))
-            .ok();
+    // Browsers limit how often an entry may be replaced.
+    let entry = Entry::Draft(key.into());
+    if Entry::current() != entry {
+        entry.make_current();
     }
 }

@@ -118,11 +118,12 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
     });
     use_effect_with(store.script.opened, {
         let editor = editor.clone();
+        let is_harness = store.script.lesson.is_some() && store.script.world.harness;
         move |_| {
             editor
                 .borrow()
                 .as_ref()
-                .inspect(|editor| editor.forget_files());
+                .inspect(|editor| editor.begin(is_harness));
         }
     });
     use_effect_with(

@@ -39,16 +39,17 @@ pub fn Downloads(Props { store }: &Props) -> Html {
     }
 }
 
-/// A run that was steered by hand has no schedule.
+/// A run that is being steered by hand has no schedule until it is over.
 fn run(state: &State) -> Option<Exported> {
-    let finding = state
-        .finding()
-        .map(|it| Exported::Finding(it.clone().into()));
-    match &state.playing {
-        _ if state.is_stale() => None,
-        Some(playing) if playing.choices.is_some() => None,
-        Some(playing) => playing.schedule.clone().map(Exported::Schedule),
-        None => finding,
+    match (state.exported(), &state.playing) {
+        (Some((_, Some(finding))), _) => Some(Exported::Finding(finding.clone().into())),
+        (Some((report, None)), Some(_)) => Some(Exported::Schedule(
+            report.outcomes.first()?.schedule.clone(),
+        )),
+        (None, Some(playing)) if playing.choices.is_none() => {
+            playing.schedule.clone().map(Exported::Schedule)
+        }
+        _ => None,
     }
 }
 

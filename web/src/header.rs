@@ -3,20 +3,19 @@
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::drafts::{self, Draft, Kept};
-use crate::lessons::{self, Lessons};
+use crate::course::LessonMenu;
+use crate::draft_list::DraftList;
 use crate::opening::{EXAMPLES, Opening, open};
 use crate::settings::{self, Settings};
 use crate::share::Share;
 use crate::state::{Dispatch, Store};
-use crate::words::shortened;
+use crate::storage::Removed;
 use crate::world::{Aim, Taken, picker};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub store: Store,
     pub settings: UseStateHandle<Settings>,
-    pub lessons: Lessons,
     pub on_taken: Callback<Taken>,
 }
 
@@ -25,7 +24,6 @@ pub fn Header(
     Props {
         store,
         settings,
-        lessons,
         on_taken,
     }: &Props,
 ) -> Html {
@@ -59,7 +57,7 @@ pub fn Header(
             <h1 class="brand"><span class="logo" aria-hidden="true" />{ "Photofinish" }</h1>
             <p class="tagline">{ "Find the race in your Python, and see who got there first." }</p>
             <nav aria-label="Menus">
-                { menu("Lessons", &|| lessons::menu(lessons, &dispatch)) }
+                { menu("Lessons", &|| html! { <LessonMenu dispatch={dispatch.clone()} on_taken={on_taken.clone()} /> }) }
                 { menu("Open", &|| html! { <Open dispatch={dispatch.clone()} on_taken={on_taken.clone()} /> }) }
                 { menu("Share", &|| html! { <Share store={store.clone()} /> }) }
                 { menu("Settings", &|| settings::menu(settings)) }
@@ -92,44 +90,14 @@ struct OpenProps {
 
 #[component]
 fn Open(OpenProps { dispatch, on_taken }: &OpenProps) -> Html {
-    let drafts = use_state(drafts::all);
-    let picked = |aim| {
-        picker(aim, on_taken).reform(|event: Event| {
-            let input = event.target_unchecked_into::<HtmlElement>();
-            if let Ok(Some(menu)) = input.closest("[popover]") {
-                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(menu)
-                    .hide_popover()
-                    .ok();
-            }
-            event
-        })
-    };
-    let examples = EXAMPLES.map(|(title, source)| {
+    let picked = |aim| picker_in_menu(aim, on_taken);
+    let examples = EXAMPLES.iter().enumerate().map(|(index, (title, _))| {
         item(
             "Open",
             dispatch,
-            move || Opening::of_source(source),
-            title.into(),
+            move || Opening::of_example(index),
+            (*title).into(),
         )
-    });
-    let rows = drafts.iter().map(|draft| {
-        let (key, drafts, title) = (draft.key.clone(), drafts.setter(), title(draft));
-        let delete = move |_| {
-            drafts::delete(&key);
-            drafts.set(drafts::all());
-        };
-        let date = js_sys::Date::new(&draft.saved.into());
-        let saved = String::from(date.to_locale_string("default", &js_sys::Object::new()));
-        let more = if draft.world == Kept::Whole { ", with files or input" } else { "" };
-        let label = html! { <><code>{ &title }</code><small>{ saved }{ more }</small></> };
-        html! {
-            <li>
-                { item("Open", dispatch, { let draft = draft.clone(); move || Opening::of_draft(draft.clone()) }, label) }
-                <button class="quiet" aria-label={format!("Delete the draft {title}")} onclick={delete}>
-                    { "Delete" }
-                </button>
-            </li>
-        }
     });
     html! {
         <>
@@ -143,23 +111,54 @@ fn Open(OpenProps { dispatch, on_taken }: &OpenProps) -> Html {
             </label>
             <h2>{ "Examples" }</h2>
             { for examples }
-            if !drafts.is_empty() {
-                <h2>{ "Your drafts" }</h2>
-                <ul class="drafts">{ for rows }</ul>
-            }
+            <DraftList dispatch={dispatch.clone()} />
         </>
     }
 }
 
-fn title(draft: &Draft) -> String {
-    let telling = |line: &&str| !line.is_empty() && !line.starts_with("import ");
-    shortened(
-        draft
-            .source
-            .lines()
-            .map(str::trim)
-            .find(telling)
-            .unwrap_or("(empty)"),
-        32,
-    )
+/// The listener for a file input, which closes its menu.
+pub fn picker_in_menu(aim: Aim, on_taken: &Callback<Taken>) -> Callback<Event> {
+    picker(aim, on_taken).reform(|event: Event| {
+        let input = event.target_unchecked_into::<HtmlElement>();
+        if let Ok(Some(menu)) = input.closest("[popover]") {
+            wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(menu)
+                .hide_popover()
+                .ok();
+        }
+        event
+    })
+}
+
+#[derive(Properties, PartialEq)]
+pub struct DeletableProps {
+    pub name: AttrValue,
+    pub delete: Callback<(), Removed>,
+    pub children: Html,
+}
+
+/// A row that keeps its place and its size once deleted, so that a second click hits nothing else.
+#[component]
+pub fn Deletable(props: &DeletableProps) -> Html {
+    let removed = use_state(|| None::<Removed>);
+    let is_lost = use_state(|| false);
+    let onclick = {
+        let (removed, is_lost, delete) = (removed.clone(), is_lost.setter(), props.delete.clone());
+        move |click: MouseEvent| match &*removed {
+            _ if click.detail() > 1 => {}
+            None => removed.set(Some(delete.emit(()))),
+            Some(kept) if kept.put_back().is_ok() => removed.set(None),
+            Some(_) => is_lost.set(true),
+        }
+    };
+    let (label, verb) = match *removed {
+        None => ("Delete", "Delete"),
+        Some(_) => ("Undo", "Undo deleting"),
+    };
+    html! {
+        <li class={classes!(removed.is_some().then_some("deleted"))}>
+            <div inert={removed.is_some()}>{ props.children.clone() }</div>
+            if *is_lost { <small role="alert">{ "Storage is full." }</small> }
+            <button class="quiet" aria-label={format!("{verb} {}", props.name)} {onclick}>{ label }</button>
+        </li>
+    }
 }

@@ -1,8 +1,11 @@
 //! The playground. It never runs Python: a worker does, and sends reports for it to show.
 
+mod address;
 mod app;
 mod bridge;
 mod checking;
+mod course;
+mod draft_list;
 mod drafts;
 mod editor;
 mod embed;
@@ -10,7 +13,6 @@ mod engine;
 mod exporting;
 mod fixing;
 mod header;
-mod lessons;
 mod opening;
 mod references;
 mod result;

@@ -1,12 +1,15 @@
-//! Where a script comes from: a link, a draft or an example.
+//! Where a script comes from: a link, a draft, a lesson or an example.
 
 use gloo::events::EventListener;
 use photofinish_report::link::Link;
+use photofinish_report::options::Options;
 use yew::prelude::*;
 
+use crate::address::{self, Entry};
+use crate::course::Lesson;
 use crate::drafts::{self, Draft};
-use crate::embed;
-use crate::state::{Action, Dispatch, Level, Playing, Reading, View, notify};
+use crate::embed::Embed;
+use crate::state::{Action, Dispatch, Level, Playing, Reading, View};
 use crate::world::Given;
 
 /// The view's name, in a link or an embed, for stepping through a run.
@@ -29,13 +32,16 @@ pub const EXAMPLES: [(&str, &str); 4] = [
 pub struct Opening {
     pub source: AttrValue,
     pub world: Given,
-    pub draft: Option<String>,
-    pub lesson: Option<AttrValue>,
+    pub entry: Entry,
+    pub lesson: Option<Lesson>,
     pub schedule: Option<String>,
+    /// That run is to have a finding. If it has none, a search takes over.
+    pub expects_finding: bool,
+    pub options: Options,
     pub reading: Reading,
     pub playing: Option<Playing>,
     pub notice: Option<AttrValue>,
-    /// It is not to be checked: the host of an embed has the report already.
+    /// It is not to be checked: the host of an embed has the report already, or it is no script.
     pub awaits_report: bool,
 }
 
@@ -47,18 +53,37 @@ impl Opening {
         }
     }
 
-    /// Edits go to a new draft, as another tab may have this one open.
+    pub fn of_example(index: usize) -> Self {
+        Self {
+            entry: Entry::Example(index),
+            ..Self::of_source(EXAMPLES[index % EXAMPLES.len()].1)
+        }
+    }
+
     pub fn of_draft(draft: Draft) -> Self {
         let (world, notice) = draft.read_world();
         Self {
             world: world.into(),
+            entry: Entry::Draft(draft.key),
             notice: notice.map(Into::into),
-            lesson: draft.lesson.map(Into::into),
+            lesson: draft.lesson.as_deref().and_then(Lesson::find),
             ..Self::of_source(draft.source)
         }
     }
 
-    fn of_link(link: Link, embed: Option<&embed::Embed>) -> Self {
+    /// Any verdict would be taken for that of the script which was meant.
+    fn of_fault(message: impl ToString) -> Self {
+        Self {
+            notice: Some(message.to_string().into()),
+            awaits_report: true,
+            ..Self::default()
+        }
+    }
+
+    fn of_link(link: Link, embed: Option<&Embed>) -> Self {
+        if link.course.is_some() {
+            return Lesson::open_link(link, embed.is_none());
+        }
         let view = link
             .view
             .or_else(|| embed?.view.clone())
@@ -71,86 +96,87 @@ impl Opening {
         });
         let reading = Reading {
             view: View::named(&view),
-            level: if link.verbose {
-                Level::Everything
-            } else {
-                Level::Story
+            level: match (link.quiet, link.verbose) {
+                (_, true) => Level::Everything,
+                (true, _) => Level::Sentence,
+                _ => Level::Story,
             },
             step: link.step.filter(|_| playing.is_none()),
             ..Reading::default()
         };
-        let awaits_report = embed.is_some_and(|embed| embed.stored);
-        let schedule = link.schedule.filter(|_| playing.is_none());
         Self {
             world: link.world.into(),
-            schedule,
+            schedule: link.schedule.filter(|_| playing.is_none()),
+            expects_finding: !link.passes,
+            options: Options {
+                seed: link.seed.unwrap_or(0),
+                outcomes: link.outcomes,
+                ..Options::default()
+            },
             reading,
             playing,
-            awaits_report,
+            awaits_report: embed.is_some_and(|embed| embed.stored),
             ..Self::of_source(link.source)
         }
     }
 
-    /// What the page opens on: the link, else this tab's draft, the latest draft, or an example.
-    pub fn first(embed: Option<&embed::Embed>) -> Self {
-        let mut notice = match link() {
-            Ok(Some(link)) => return Self::of_link(link, embed),
-            Ok(None) => None,
-            Err(message) => Some(message),
-        };
-        let example = || Self::of_source(EXAMPLES[0].1);
-        let opening = if embed.is_some() {
-            if notice.is_some() {
-                // An empty script would be called safe.
-                Self {
-                    awaits_report: true,
-                    ..Self::default()
-                }
-            } else {
-                example()
-            }
-        } else if let Ok(Some(own)) = drafts::own() {
-            Self {
-                draft: Some(own.key.clone()),
-                ..Self::of_draft(own)
-            }
-        } else {
-            if drafts::any_damaged() {
-                notice.get_or_insert("A saved draft is damaged, and could not be opened.".into());
-            }
-            drafts::all()
-                .into_iter()
-                .next()
-                .map_or_else(example, Self::of_draft)
-        };
-        Self {
-            notice: notice.or(opening.notice),
-            ..opening
+    /// What the current entry of the history shows, if it says.
+    fn of_entry(embed: Option<&Embed>) -> Option<Self> {
+        match (Link::from_fragment(&address::fragment()), Entry::current()) {
+            (Ok(Some(link)), _) => Some(Self::of_link(link, embed)),
+            (Err(fault), _) => Some(Self::of_fault(fault)),
+            (_, Entry::Lesson(id)) => Some(match Lesson::find(&id) {
+                Some(lesson) if embed.is_some() => lesson.in_passing().afresh(),
+                Some(lesson) => lesson.resumed(),
+                None => Self::of_fault(
+                    "This browser does not have that lesson. Open its course's link.",
+                ),
+            }),
+            (_, Entry::Draft(key)) => drafts::read(key).ok()?.map(Self::of_draft),
+            (_, Entry::Example(index)) => Some(Self::of_example(index)),
+            (_, Entry::Other) => None,
         }
+    }
+
+    /// What the page opens on: what its address names, this tab's draft, the latest, or an example.
+    pub fn first(embed: Option<&Embed>) -> Self {
+        if embed.is_some() {
+            return Self::of_entry(embed).unwrap_or_else(|| Self::of_example(0));
+        }
+        let mut opening = Self::of_entry(None).unwrap_or_else(|| {
+            let draft = drafts::own().or_else(|| drafts::all().into_iter().next());
+            let opening = draft.map_or_else(|| Self::of_example(0), Self::of_draft);
+            opening.entry.make_current();
+            opening
+        });
+        if address::fragment().is_empty() && drafts::any_damaged() {
+            (opening.notice)
+                .get_or_insert("A saved draft is damaged, and could not be opened.".into());
+        }
+        opening
     }
 }
 
-fn link() -> Result<Option<Link>, AttrValue> {
-    let fragment = gloo::utils::window().location().hash().unwrap_or_default();
-    Link::from_fragment(&fragment).map_err(|error| error.to_string().into())
-}
-
-/// Opens something that the reader picked, after which the address no longer names the script.
+/// Opens something that the reader picked.
 pub fn open(dispatch: &Dispatch, opening: Opening) {
-    drafts::leave_link();
-    dispatch.dispatch(Action::Open(opening));
+    opening.entry.make_current();
+    dispatch.dispatch(Action::Open(opening.into()));
 }
 
-/// Opens the links that are followed.
+/// Follows links, and Back and Forward.
 #[hook]
-pub fn use_links(dispatch: Dispatch) {
+pub fn use_history(dispatch: Dispatch, embed: Option<Embed>) {
     use_effect_with((), move |()| {
-        let window = gloo::utils::window();
-        let followed = EventListener::new(&window, "hashchange", move |_| match link() {
-            Ok(Some(link)) => dispatch.dispatch(Action::Open(Opening::of_link(link, None))),
-            Ok(None) => {}
-            Err(message) => notify(&dispatch, message),
+        let listener = EventListener::new(&gloo::utils::window(), "popstate", move |_| {
+            // The host's report was for the script that the embed began with.
+            let embed = (embed.clone()).map(|it| Embed {
+                stored: false,
+                ..it
+            });
+            if let Some(opening) = Opening::of_entry(embed.as_ref()) {
+                dispatch.dispatch(Action::Open(opening.into()));
+            }
         });
-        move || drop(followed)
+        move || drop(listener)
     });
 }

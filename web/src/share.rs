@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use photofinish_explain::{export, has_secret, mask_source, view};
+use photofinish_explain::{export, has_secret, view};
 use photofinish_report::Report;
 use photofinish_report::link::{Link, LinkError};
+use photofinish_report::secrets::mask_given;
 use photofinish_report::world::{Comparison, World};
 use yew::prelude::*;
 
-use crate::bridge;
 use crate::exporting::Downloads;
 use crate::opening::PLAY;
-use crate::state::{Level, Script, State, Store, View};
+use crate::state::{Level, Reading, State, Store, View};
 use crate::words::count;
 use crate::world::is_record;
+use crate::{address, bridge};
 
 const NOT_COPIED: &str = "The browser would not let the page copy that.";
 const LONG_LINK: usize = 8_000;
@@ -27,7 +28,9 @@ pub struct Props {
 pub fn Share(Props { store }: &Props) -> Html {
     let said = use_state(|| "");
     let warned = use_state(|| false);
-    let secret = use_memo(store.script.clone(), holder_of_secret);
+    let secret = use_memo(store.script.clone(), |it| {
+        holder_of_secret(&it.text, &it.world)
+    });
     let address = use_url(store);
     if let Some(holder) = secret.as_deref().filter(|_| !*warned) {
         return html! {
@@ -90,12 +93,14 @@ pub fn Share(Props { store }: &Props) -> Html {
                 { save("Save script", "script.py", |state| Some(state.script.text.to_string())) }
             </div>
             <Downloads store={store.clone()} />
-            if store.shown.is_some() && !store.is_stale() {
+            if store.exported().is_none() && store.playing.is_some() {
+                <p class="fine">{ "Step to the end of this run to copy its result." }</p>
+            } else if store.exported().is_some() {
                 <h2>{ "Copy the result as" }</h2>
                 <div class="actions">
                     { copy("", "Markdown", "The Markdown is copied.", markdown) }
                     { copy("", "Text", "The text is copied.", |state| laid_out(state, |report, layout| view::report(report, layout).plain())) }
-                    { copy("", "JSON", "The JSON is copied.", |state| Some(export::json(&*state.shown.as_ref()?.report))) }
+                    { copy("", "JSON", "The JSON is copied.", |state| Some(export::json(state.exported()?.0))) }
                     { copy("", "SVG", "The SVG is copied.", svg) }
                     { save("Save SVG", "race.svg", svg) }
                 </div>
@@ -105,7 +110,40 @@ pub fn Share(Props { store }: &Props) -> Html {
     }
 }
 
-fn holder_of_secret(Script { text, world, .. }: &Script) -> Option<String> {
+#[derive(Properties, PartialEq)]
+pub struct CopyProps {
+    pub label: AttrValue,
+    pub action: AttrValue,
+    pub text: AttrValue,
+}
+
+/// Text to give to someone else, which can be selected where the clipboard is refused.
+#[component]
+pub fn CopyField(
+    CopyProps {
+        label,
+        action,
+        text,
+    }: &CopyProps,
+) -> Html {
+    let said = use_state(|| (AttrValue::default(), ""));
+    let (copied, setter) = (text.clone(), said.setter());
+    let onclick = move |_| {
+        let (text, setter) = (copied.clone(), setter.clone());
+        bridge::copy_text(&copied, move |is_done| {
+            setter.set((text, if is_done { "Copied." } else { NOT_COPIED }))
+        });
+    };
+    html! {
+        <div class="actions copy">
+            <label><span>{ label }</span><input readonly=true value={text.clone()} /></label>
+            <button {onclick}>{ action }</button>
+            <span class="fine" role="status">{ (said.0 == *text).then_some(said.1) }</span>
+        </div>
+    }
+}
+
+pub fn holder_of_secret(text: &str, world: &World) -> Option<String> {
     if has_secret(text) {
         return Some("This script".into());
     }
@@ -136,29 +174,51 @@ fn use_url(state: &State) -> Rc<Result<String, LinkError>> {
 
 fn without_world(state: &State) -> Link {
     let mut link = Link::of_source(state.script.text.as_str());
+    link.seed = Some(state.seed).filter(|&seed| seed != 0);
+    let shown = state.shown.as_ref().filter(|_| !state.is_stale());
     if let Some(playing) = &state.playing {
         (link.schedule, link.choices) = (playing.schedule.clone(), playing.choices.clone());
+        if let (None, Some(hold_up)) = (&link.schedule, state.hold_up()) {
+            link.schedule = Some(hold_up.into());
+            link.choices.get_or_insert_default();
+        }
         (link.view, link.step) = (Some(PLAY.into()), Some(playing.step));
-    } else if let Some(finding) = state.finding().filter(|_| !state.is_stale()) {
-        link.schedule = Some(finding.schedule.clone());
-        link.view = state.reading.view.map(|view| view.name().into());
-        (link.step, link.verbose) = (state.reading.step, state.reading.level == Level::Everything);
+    } else if let Some((shown, finding)) = shown.zip(state.finding()) {
+        let Reading {
+            view, level, step, ..
+        } = state.reading;
+        link = link.showing(&shown.report, Some(finding));
+        (link.view, link.step) = (view.map(|view| view.name().into()), step);
+        (link.quiet, link.verbose) = (level == Level::Sentence, level == Level::Everything);
+    } else if shown.is_some_and(|it| it.replayed) {
+        (link.schedule, link.passes) =
+            (state.job.as_ref().and_then(|it| it.schedule.clone()), true);
     }
     link
 }
 
-fn url(state: &State) -> Result<String, LinkError> {
-    let link = Link {
+fn whole_link(state: &State) -> Link {
+    Link {
         world: state.script.world.to_world(),
         ..without_world(state)
-    };
-    let address = gloo::utils::window().location().href().unwrap_or_default();
-    link.url(address.split(['?', '#']).next().unwrap_or_default())
+    }
+}
+
+/// The text around it is masked, so a reader would take it to be masked too.
+fn masked_link(state: &State) -> Link {
+    let mut link = whole_link(state);
+    mask_given(&mut link.source, &mut link.world);
+    link
+}
+
+fn url(state: &State) -> Result<String, LinkError> {
+    whole_link(state).url(&address::page())
 }
 
 fn markdown(state: &State) -> Option<String> {
+    let link = masked_link(state).url(&address::page()).ok();
     laid_out(state, |report, layout| {
-        export::markdown(report, layout, url(state).ok().as_deref())
+        export::markdown(report, layout, link.as_deref())
     })
 }
 
@@ -171,10 +231,10 @@ fn laid_out(
     state: &State,
     export: impl Fn(&Report, &view::Layout<'_>) -> String,
 ) -> Option<String> {
-    let shown = state.shown.as_ref()?;
+    let (report, finding) = state.exported()?;
     let report = Report {
-        findings: state.finding().cloned().into_iter().collect(),
-        ..(*shown.report).clone()
+        findings: finding.cloned().into_iter().collect(),
+        ..report.clone()
     };
     let view = match state.reading.view.unwrap_or(View::Columns) {
         View::Columns => view::View::Columns,
@@ -188,7 +248,7 @@ fn laid_out(
         Level::Story => view::Level::Normal,
         Level::Everything => view::Level::Verbose,
     };
-    let source = &mask_source(&shown.source);
+    let Link { source, world, .. } = &masked_link(state);
     Some(export(
         &report,
         &view::Layout {
@@ -198,7 +258,7 @@ fn laid_out(
             width: 100,
             source,
             file: "script.py",
-            options: &flags(&shown.world),
+            options: &flags(world),
         },
     ))
 }

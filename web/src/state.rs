@@ -13,12 +13,13 @@ use photofinish_report::fix::Fixes;
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::recording::Span;
 use photofinish_report::world::Contents;
-use photofinish_report::{Finding, Report, Step, Tone};
+use photofinish_report::{Finding, Report, Step, Tone, Verdict};
 use serde::Serialize;
 use yew::prelude::*;
 
 pub use action::{Action, notify, on};
 
+use crate::course::{Lesson, Writing};
 use crate::world::Given;
 
 pub type Store = UseReducerHandle<State>;
@@ -44,8 +45,14 @@ pub struct State {
     pub playing: Option<Playing>,
     /// Where each thread stands in that run.
     pub positions: Rc<[Label]>,
-    /// The reader has steered that run to a finding.
-    pub broke: bool,
+    /// The report on that run, once it is over.
+    pub steered: Option<Rc<Report>>,
+    /// The reader has made its choices, if it had any.
+    pub is_by_hand: bool,
+    pub seed: u64,
+    /// The course that the reader is writing.
+    pub writing: Option<Writing>,
+    pub shows_author: bool,
     pub notice: Option<AttrValue>,
     /// What the notice offers to bring back.
     pub undo: Option<Undo>,
@@ -81,9 +88,9 @@ pub struct Script {
     pub edited: bool,
     /// The last edit put a whole script in the editor, so no more typing is to be waited for.
     pub pasted: bool,
-    /// The draft that it was read from, if this tab may write to it.
+    /// The draft that it was read from.
     pub draft: Option<String>,
-    pub lesson: Option<AttrValue>,
+    pub lesson: Option<Lesson>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -226,6 +233,31 @@ impl State {
             .report
             .findings
             .get(self.reading.finding)
+    }
+
+    /// The schedule whose hold-up a run from scratch has, as the finding cannot happen without it.
+    pub fn hold_up(&self) -> Option<&str> {
+        let late = self
+            .finding()
+            .filter(|it| it.kind == Verdict::Timing && !self.is_stale());
+        late.map(|it| it.schedule.as_str())
+    }
+
+    /// The report on the run that is showing, and its finding. A run that is half made has none.
+    pub fn exported(&self) -> Option<(&Report, Option<&Finding>)> {
+        let is_found = |it: &Playing| {
+            it.choices.is_none()
+                && self
+                    .finding()
+                    .is_some_and(|found| it.schedule.as_ref() == Some(&found.schedule))
+        };
+        match &self.playing {
+            Some(playing) if !is_found(playing) => {
+                self.steered.as_deref().map(|it| (it, it.findings.first()))
+            }
+            _ => (self.shown.as_ref().filter(|_| !self.is_stale()))
+                .map(|it| (&*it.report, self.finding())),
+        }
     }
 
     /// The finding's steps, as they are numbered in the view.

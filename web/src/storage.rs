@@ -51,3 +51,29 @@ pub fn keys(prefix: &str) -> Vec<String> {
     let all = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
     all.filter(|key| key.starts_with(prefix)).collect()
 }
+
+/// One that no other tab will come to.
+pub fn new_key(prefix: &str) -> String {
+    let (now, chance) = (js_sys::Date::now(), js_sys::Math::random());
+    format!("{prefix}{}-{}", now as u64, (chance * 1e9) as u32)
+}
+
+/// Keys, with what they held.
+#[derive(Clone, PartialEq)]
+pub struct Removed(Vec<(String, String)>);
+
+pub fn remove_all(keys: impl IntoIterator<Item = String>) -> Removed {
+    let take = |key: String| {
+        let text = local()?.get_item(&key).ok()??;
+        remove(&key);
+        Some((key, text))
+    };
+    Removed(keys.into_iter().filter_map(take).collect())
+}
+
+impl Removed {
+    pub fn put_back(&self) -> Result<(), Refused> {
+        let storage = local().ok_or(Refused)?;
+        (self.0.iter()).try_for_each(|(key, text)| storage.set_item(key, text).map_err(|_| Refused))
+    }
+}

@@ -8,7 +8,6 @@ import { copyFileSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync,
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { writeEngine } from "./engine.js";
-import { readLessons } from "./lessons.js";
 import { notices } from "./notices.js";
 import { storedReplies } from "./stored.js";
 
@@ -70,7 +69,6 @@ copyFileSync(join(page, "bound_bg.wasm"), join(assets, "page.wasm"));
 writeEngine(readFileSync(join(engine, "bound_bg.wasm")), assets);
 writeFileSync(join(assets, "stored.json"), JSON.stringify(command ? storedReplies(command) : {}));
 copyFileSync("web/icon.svg", join(assets, "icon.svg"));
-writeFileSync(join(assets, "lessons.json"), JSON.stringify(readLessons()));
 
 // The page knows its folder's name, which depends on the page: so bundle once to name it, and once more.
 await bundleAssets("");

@@ -2,7 +2,6 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
-import { readLessons } from "./lessons.js";
 
 /**
  * Each reply, by the text of its request.
@@ -11,6 +10,6 @@ import { readLessons } from "./lessons.js";
  */
 export function storedReplies(command) {
   const examples = readdirSync("web/examples").map((name) => readFileSync(`web/examples/${name}`, "utf8"));
-  const input = JSON.stringify({ examples, lessons: readLessons().map((lesson) => lesson.broken) });
+  const input = JSON.stringify({ examples, course: readFileSync("web/lessons.toml", "utf8") });
   return JSON.parse(execFileSync(command, ["store"], { input, encoding: "utf8", maxBuffer: 1 << 28 }));
 }

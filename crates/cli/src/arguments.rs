@@ -55,14 +55,17 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// The script or a link to one, or - for standard input
-    pub file: PathBuf,
+    /// The script or a link to one, or - for standard input. Several, or a folder, get a row each
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]
     pub given: Given,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub marking: crate::marking::Arguments,
 }
 
 #[derive(Debug, Args)]

@@ -45,6 +45,11 @@ pub fn run(arguments: &arguments::Fix) -> ExitCode {
 
 fn find_and_write(arguments: &arguments::Fix) -> Result<Fixes, Error> {
     let script = Script::load(&arguments.file, &arguments.given)?;
+    if script.world.harness {
+        return Err(error_of(
+            "Only a script is patched, and this one is a harness. Use check.",
+        ));
+    }
     let target = (arguments.write).then(|| Target::of(&arguments.file, &script.source));
     let target = target.transpose()?;
     let fixes = supervise::fix(&Request::Fix {

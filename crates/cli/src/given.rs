@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use photofinish_report::world::{Comparison, World};
+use photofinish_report::world::{Comparison, SOLUTION, World};
 use photofinish_world::{Shelf, gather, read_given, read_text};
 
 use crate::arguments::one_of;
@@ -12,6 +12,9 @@ type Refusal = Box<dyn std::error::Error>;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The script's world")]
 pub struct Given {
+    /// Run this script, which imports FILE as the module `solution` and drives it
+    #[arg(long, value_name = "FILE")]
+    pub harness: Option<PathBuf>,
     /// Import from this folder or wheel. Modules beside the script are found without it
     #[arg(long = "path", value_name = "DIR|WHEEL")]
     paths: Vec<PathBuf>,
@@ -58,7 +61,10 @@ impl Given {
         if let Some(path) = &self.replies {
             world.replies = read_text(&base.join(path))?;
         }
-        world.files.extend(self.read_files(home, base)?.files);
+        let mut files = self.read_files(home, base)?.files;
+        // A folder that is given may hold the teacher's own.
+        files.retain(|name, _| !(world.harness && name == SOLUTION));
+        world.files.extend(files);
         let shelves = self.shelves(home, base)?;
         gather(
             source,
@@ -73,6 +79,7 @@ impl Given {
     pub fn words(&self) -> Vec<String> {
         let text = |path: &PathBuf| path.display().to_string();
         let options = (self.paths.iter().map(|path| ("--path", text(path))))
+            .chain(self.harness.iter().map(|path| ("--harness", text(path))))
             .chain(self.files.iter().map(|file| ("--file", file.clone())))
             .chain(self.replies.iter().map(|path| ("--replies", text(path))))
             .chain(self.comparison.map(|it| ("--output", it.name().into())));
@@ -109,7 +116,7 @@ impl Given {
         Ok(given)
     }
 
-    /// The script's folder is first, as in Python.
+    /// The script's folder is first, as in Python. A harness is the script, so its own comes before that.
     fn shelves(&self, home: Option<&Path>, base: &Path) -> Result<Vec<Shelf>, Refusal> {
         let mut shelves = Vec::new();
         for path in &self.paths {
@@ -119,6 +126,10 @@ impl Given {
             let is_home = |shelf: &&Shelf| matches!(shelf, Shelf::Folder(root) if root == home);
             let named = shelves.iter().find(is_home).cloned();
             shelves.insert(0, named.unwrap_or_else(|| Shelf::Beside(home.into())));
+        }
+        let harness = (self.harness.as_ref()).and_then(|it| base.join(it).canonicalize().ok());
+        if let Some(folder) = harness.as_deref().and_then(Path::parent) {
+            shelves.insert(0, Shelf::Beside(folder.into()));
         }
         Ok(shelves)
     }

@@ -25,23 +25,22 @@ pub fn run(arguments: &arguments::Link) -> ExitCode {
 /// The link that replays the report's first finding.
 pub fn to_finding(script: &Script, report: &Report, base: &str) -> Option<String> {
     let link = Link {
-        schedule: report.findings.first().map(|it| it.schedule.clone()),
         world: script.world.clone(),
         ..Link::of_source(&script.source)
     };
+    let link = link.showing(report, report.findings.first());
     let warn = |why: &_| terminal::warn(&format!("The link is left out. {why}"));
     link.url(base).inspect_err(warn).ok()
 }
 
-/// The run that the page would show for this script.
-fn found(script: &Script) -> Option<String> {
+/// What the page would show for this script.
+fn found(script: &Script) -> Report {
     let options = Options {
         world: script.world.clone(),
         ..Options::default()
     };
     let request = Request::for_report(script.source.clone(), None, options);
-    let report = supervise::run_with_progress(&request, 1);
-    Some(report.findings.into_iter().next()?.schedule)
+    supervise::run_with_progress(&request, 1)
 }
 
 fn address(arguments: &arguments::Link) -> Result<String, Error> {
@@ -64,7 +63,11 @@ fn address(arguments: &arguments::Link) -> Result<String, Error> {
             "{holder} seems to contain a secret, and anyone with the link can read it."
         ));
     }
-    link.schedule = schedule.cloned().or_else(|| found(&script));
+    link.schedule = schedule.cloned();
+    if schedule.is_none() {
+        let report = found(&script);
+        link = link.showing(&report, report.findings.first());
+    }
     link.url(&arguments.base).map_err(error_of)
 }
 

@@ -6,12 +6,14 @@ mod export;
 mod fix;
 mod given;
 mod link;
+mod marking;
 mod packaging;
 mod script;
 mod supervise;
 mod terminal;
 mod xref;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -21,25 +23,17 @@ use photofinish_protocol::Request;
 use photofinish_report::options::Options;
 use photofinish_report::{Error, Report, Verdict};
 
-use arguments::{Arguments, Command, Format, Output, Replay};
-use script::Script;
+use arguments::{Arguments, Check, Command, Format, Output, Replay};
+use script::{Found, Script};
 
 const ERROR: u8 = 2;
+const INCONCLUSIVE: u8 = 3;
 const NO_SCHEDULE: &str = "There is no run to replay. Give --schedule and the schedule from a \
                            report, or a link that holds one.";
 
 fn main() -> ExitCode {
     match Arguments::parse().command {
-        Command::Check(check) => {
-            let script = Script::load(&check.file, &check.given);
-            judge(
-                script,
-                None,
-                check.options(),
-                check.search.jobs(),
-                &check.output,
-            )
-        }
+        Command::Check(arguments) => check(&arguments),
         Command::Replay(arguments) => replay(&arguments),
         Command::Fix(arguments) => fix::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
@@ -47,6 +41,21 @@ fn main() -> ExitCode {
         Command::Link(arguments) => link::run(&arguments),
         Command::Packaging(command) => packaging::run(&command),
         Command::Engine => child::serve(),
+    }
+}
+
+fn check(arguments: &Check) -> ExitCode {
+    let found = match &arguments.files[..] {
+        [file] if !file.is_dir() && !arguments.marking.is_asked_for() => Found::in_file(file),
+        _ => return marking::run(arguments, None),
+    };
+    match found {
+        Ok(hand_in) if hand_in.link.attempts.is_some() => marking::run(arguments, Some(hand_in)),
+        found => {
+            let script = found.and_then(|it| it.own_script(&arguments.given, Path::new("")));
+            let jobs = arguments.search.jobs();
+            judge(script, None, arguments.options(), jobs, &arguments.output)
+        }
     }
 }
 
@@ -87,11 +96,17 @@ fn judge(
             ));
             1
         }
-        (None, Verdict::Safe) => 0,
-        (None, Verdict::Error) => ERROR,
-        (None, Verdict::Inconclusive) => 3,
-        (None, _) => 1,
+        (None, verdict) => status_of(verdict),
     })
+}
+
+fn status_of(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Safe => 0,
+        Verdict::Error => ERROR,
+        Verdict::Inconclusive => INCONCLUSIVE,
+        _ => 1,
+    }
 }
 
 fn error_of(message: impl ToString) -> Error {

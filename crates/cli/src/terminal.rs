@@ -96,15 +96,20 @@ pub struct ProgressLine {
 
 impl ProgressLine {
     pub fn show(&mut self, progress: Progress) {
-        if progress.seconds >= 0.5 && io::stderr().is_terminal() {
+        if progress.seconds >= 0.5 {
             let states = match progress.states {
                 0 => String::new(),
                 states => format!("{states} states, "),
             };
-            let text = format!(
+            self.say(&format!(
                 "Searching: {} runs, {states}{:.0} s",
                 progress.executions, progress.seconds
-            );
+            ));
+        }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        if io::stderr().is_terminal() {
             self.length = self.length.max(text.len());
             let _ = write!(io::stderr(), "\r{text}");
         }

@@ -1,12 +1,14 @@
 //! Reports on one given run, which proves nothing of any other.
 
 use photofinish_explain as explain;
+use photofinish_report::link::MOST_OUTCOMES;
 use photofinish_report::{Doubt, Error, Outcome, Report};
 use photofinish_search::{Ending, Goal, Runner, SamplerSeed, Shrunk, Symptom, Witness};
 
 use crate::case::Inquiry;
 use crate::doubts;
 use crate::loaded::{Loaded, error};
+use crate::schedules::stored;
 
 /// For a run that somebody steered. Passing a limit is no finding there, as no search has shown that
 /// other runs keep within it.
@@ -48,6 +50,7 @@ pub fn report(
                 .map(|recording| explain::outcome_story(&loaded.source_facts, &recording)),
             ..loaded.outcome(&witness, 1)
         });
+        add_other_outcomes(loaded, &mut report);
     }
     if let Some(symptom) = Symptom::of(&witness.run.ending).or(differs.then_some(Symptom::Differs))
     {
@@ -65,10 +68,31 @@ pub fn report(
             return Ok(loaded.finish(report, &[Doubt::Diverged]));
         };
         case.facts.runs = 1;
-        case.facts.outcomes = usize::from(finished) + usize::from(differs);
+        case.facts.outcomes =
+            (report.outcomes.len()).max(usize::from(finished) + usize::from(differs));
         case.add_to(&mut report, loaded);
     }
     Ok(loaded.finish(report, &[Doubt::OneSchedule]))
+}
+
+/// Those that were asked for, in that order, if their schedules still give them.
+fn add_other_outcomes(loaded: &mut Loaded<'_, '_>, report: &mut Report) {
+    let mut outcomes = Vec::new();
+    for schedule in loaded.options.outcomes.iter().take(MOST_OUTCOMES) {
+        let Ok(saved) = loaded.read_schedule(schedule) else {
+            continue;
+        };
+        let run = Runner::default().replay(&mut loaded.script, &saved.setup, &saved.switches);
+        if run.run.ending == Ending::Finished && stored::ending(&run.run) == Some(saved.ending) {
+            outcomes.push(loaded.outcome(&run, 1));
+        }
+    }
+    let own = report.outcomes.remove(0);
+    match (outcomes.iter_mut()).find(|it| it.lines().eq(own.lines())) {
+        Some(same) => *same = own,
+        None => outcomes.push(own),
+    }
+    report.outcomes = outcomes;
 }
 
 /// For a run that has nothing to show, and why.

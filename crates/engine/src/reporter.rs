@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::case::{self, Case, Inquiry};
 use crate::loaded::{Loaded, error};
-use crate::{assumes, behind_order, cut_short, doubts, notes, spread};
+use crate::{assumes, behind_order, cut_short, doubts, harness, notes, spread};
 
 /// How many outcomes get a story, and how long their runs may be.
 const STORIES: usize = 6;
@@ -167,6 +167,7 @@ impl Reporter {
         if report.findings.is_empty() {
             report.endless_loop = results.endless_loop.filter(|_| results.outcomes.is_empty());
             report.assumes = assumes::of_search(search);
+            harness::hold_to_its_end(loaded, search, &mut report, &mut doubts);
             let concurrent = search.searches().any(|it| it.results().concurrent);
             self.add_guards(loaded, results, concurrent, &mut report, &mut doubts);
         } else if report.verdict_given(&doubts) == Verdict::Varies {

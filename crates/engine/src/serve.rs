@@ -2,12 +2,14 @@
 
 use photofinish_protocol::{Reply, Request};
 use photofinish_report::lines;
-use photofinish_report::moment::{MOST_STEPS, Moment, Status};
+use photofinish_report::moment::{MOST_STEPS, Moment};
 use photofinish_syntax::{paste, xref};
 
 use crate::check::check;
+use crate::compare::shortfall;
 use crate::export::export;
 use crate::fix::fix;
+use crate::hint::hint;
 use crate::host::Host;
 use crate::replay::replay;
 use crate::step::{Stepped, choices, step};
@@ -65,7 +67,20 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
                 options,
                 |recording, source| photofinish_explain::moment(source, recording, since),
             );
-            Reply::Moment(moment(stepped.map_err(|error| error.message)?).into())
+            let stepped = stepped.map_err(|error| error.message)?;
+            Reply::Moment(moment(stepped).into())
+        }
+        Request::Hint {
+            source,
+            schedule,
+            choices,
+            ..
+        } => Reply::Choices(
+            hint(&source, schedule.as_deref(), &choices, options).map_err(|error| error.message)?,
+        ),
+        Request::Compare { exercise, work } => {
+            let why = shortfall(&exercise, &work).map_err(|error| error.message)?;
+            Reply::Text(why.unwrap_or_default())
         }
         Request::Xref { source, world } => Reply::Xref(
             xref::xref_with(&source, &world)
@@ -81,19 +96,12 @@ fn last_reply(request: Request, host: &mut (dyn Host + Send)) -> Result<Reply, S
     })
 }
 
-/// Only the scheduler knows which threads can be chosen.
 fn moment(stepped: Stepped<Moment>) -> Moment {
     let mut moment = Moment {
         choices: stepped.choices,
         report: stepped.report,
         ..stepped.view
     };
-    for (thread, index) in moment.threads.iter_mut().zip(0..) {
-        if stepped.ready.contains(&index) {
-            thread.status = Status::Ready;
-        } else if thread.status == Status::Ready {
-            thread.status = Status::Waiting;
-        }
-    }
+    photofinish_explain::offer_threads(&mut moment, &stepped.ready);
     lines::locate(moment)
 }

@@ -9,7 +9,7 @@ use photofinish_report::source::Source;
 use photofinish_report::{Error, Report};
 use photofinish_search::{Choice, Edition, Ending, Guide, Runner, Setup, ThreadId, Witness};
 
-use crate::loaded::{error, with_loaded};
+use crate::loaded::{Loaded, error, with_loaded};
 use crate::schedules::{Notation, counted, named, stored};
 use crate::{cut_short, one_run};
 
@@ -53,41 +53,12 @@ pub fn step<T: Send>(
     viewing: impl FnOnce(&Recording, &Source) -> T + Send,
 ) -> Result<Stepped<T>, Error> {
     with_loaded(source, options, |loaded| {
-        let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
-        let mut setup = match schedule {
-            Some(text) if is_stored(&text) => loaded.read_schedule(text)?.setup,
-            Some(_) => stored::plain_setup(options.seed),
-            // Links hold choices that were counted with no schedule to name an edition.
-            None => Setup {
-                edition: Edition::First,
-                ..stored::plain_setup(options.seed)
-            },
-        };
-        // Tasks have indexes too, so a thread's is known only once a run has got as far as it.
-        let mut threads = vec![Some(ThreadId::MAIN)];
-        let (witness, ready, recording) = loop {
-            let known = |&index: &u32| threads.get(index as usize).copied().flatten();
-            let wanted: Vec<_> = choices.iter().map_while(known).collect();
-            let complete = wanted.len() == choices.len();
-            let guide = Chosen::new(wanted, by_line && complete);
-            let (witness, guide) = Runner::default().follow(&mut loaded.script, &setup, guide);
-            if cut_short::is_in_vain(loaded, &witness) {
-                setup = cut_short::without_cut(&setup);
-                continue;
-            }
-            let (recording, seen) = loaded.record_threads(&witness)?;
-            let learnt = seen.len() > threads.len();
-            threads = seen;
-            if complete && guide.wanted.len() == 0 && !guide.refused {
-                break (witness, guide.ready, recording);
-            }
-            if complete || !learnt {
-                return Err(error(
-                    "Those steps do not fit this script. Start again.",
-                    None,
-                ));
-            }
-        };
+        let Steered {
+            witness,
+            ready,
+            recording,
+            threads,
+        } = steer(loaded, schedule, choices, by_line)?;
         let choices = taken(&witness, &threads);
         let report = match witness.run.ending {
             Ending::Stopped => None,
@@ -105,12 +76,69 @@ pub fn step<T: Send>(
     })
 }
 
+/// A run that has made some choices, and stopped.
+pub struct Steered {
+    pub witness: Witness,
+    ready: Vec<ThreadId>,
+    recording: Recording,
+    /// By their indexes. A task has none.
+    pub threads: Vec<Option<ThreadId>>,
+}
+
+pub fn steer(
+    loaded: &mut Loaded<'_, '_>,
+    schedule: Option<&str>,
+    choices: &[u32],
+    by_line: bool,
+) -> Result<Steered, Error> {
+    let is_stored = |text: &&str| Notation::of(text) == Notation::Stored;
+    let mut setup = match schedule {
+        Some(text) if is_stored(&text) => loaded.read_schedule(text)?.setup,
+        Some(_) => stored::plain_setup(loaded.options.seed),
+        // Links hold choices that were counted with no schedule to name an edition.
+        None => Setup {
+            edition: Edition::First,
+            ..stored::plain_setup(loaded.options.seed)
+        },
+    };
+    // Tasks have indexes too, so a thread's is known only once a run has got as far as it.
+    let mut threads = vec![Some(ThreadId::MAIN)];
+    loop {
+        let known = |&index: &u32| threads.get(index as usize).copied().flatten();
+        let wanted: Vec<_> = choices.iter().map_while(known).collect();
+        let complete = wanted.len() == choices.len();
+        let guide = Chosen::new(wanted, by_line && complete);
+        let (witness, guide) = Runner::default().follow(&mut loaded.script, &setup, guide);
+        if cut_short::is_in_vain(loaded, &witness) {
+            setup = cut_short::without_cut(&setup);
+            continue;
+        }
+        let (recording, seen) = loaded.record_threads(&witness)?;
+        let learnt = seen.len() > threads.len();
+        threads = seen;
+        if complete && guide.wanted.len() == 0 && !guide.refused {
+            return Ok(Steered {
+                witness,
+                ready: guide.ready,
+                recording,
+                threads,
+            });
+        }
+        if complete || !learnt {
+            return Err(error(
+                "Those steps do not fit this script. Start again.",
+                None,
+            ));
+        }
+    }
+}
+
 fn index(threads: &[Option<ThreadId>], thread: ThreadId) -> u32 {
     let index = threads.iter().position(|&known| known == Some(thread));
     index.expect("a recording has every thread of its run") as u32
 }
 
-fn taken(witness: &Witness, threads: &[Option<ThreadId>]) -> Vec<u32> {
+pub fn taken(witness: &Witness, threads: &[Option<ThreadId>]) -> Vec<u32> {
     let stints = witness.stints.iter();
     stints
         .flat_map(|stint| std::iter::repeat_n(index(threads, stint.thread), stint.steps as usize))

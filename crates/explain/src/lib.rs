@@ -16,6 +16,6 @@ pub use photofinish_report::secrets::{has_secret, is_secret_name, mask_secrets, 
 pub use render::{export, view};
 pub use tell::words::{self, only_outcome};
 pub use tell::{
-    conclude, explain, guards, known, moment, observe, outcome_story, sequential, smaller,
-    thread_names, unexplained, unguarded,
+    conclude, explain, guards, known, moment, observe, offer_threads, outcome_story, sequential,
+    smaller, thread_names, unexplained, unguarded,
 };

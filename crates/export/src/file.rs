@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use photofinish_explain::mask_source;
 use photofinish_explain::view::{self, Layout, Level, View};
 use photofinish_report::lines::Said;
+use photofinish_report::secrets::Masks;
 use photofinish_report::world::{Comparison, Contents, World};
 use photofinish_report::{Finding, Gil};
 
@@ -58,6 +58,7 @@ pub enum Ending {
 }
 
 pub fn write(export: &Export<'_>) -> String {
+    let masks = export.masks();
     let mut text = format!("{WARNING}{}\n\n", docstring(&export.explanation()));
     if export.as_test {
         text += "# The script to test, from this file's folder. With None, it is the copy below.\n";
@@ -66,7 +67,7 @@ pub fn write(export: &Export<'_>) -> String {
     let _ = write!(
         text,
         "SCRIPT = {}\n\n\n",
-        block(&export.masked(export.source))
+        block(&masks.apply(export.source))
     );
     text += &export.finding_function();
     text += if export.as_test { TEST } else { "\n" };
@@ -82,7 +83,7 @@ pub fn write(export: &Export<'_>) -> String {
         for (name, module) in stand_ins {
             let is_users = name.ends_with(".json");
             let module = if is_users {
-                export.masked(module)
+                masks.apply(module)
             } else {
                 module.into()
             };
@@ -94,11 +95,9 @@ pub fn write(export: &Export<'_>) -> String {
 }
 
 impl Export<'_> {
-    fn masked(&self, text: &str) -> String {
-        match self.shows_secrets {
-            true => text.into(),
-            false => mask_source(text),
-        }
+    fn masks(&self) -> Masks {
+        let texts = [self.source].into_iter().chain(self.world.texts());
+        Masks::of(texts.filter(|_| !self.shows_secrets))
     }
 
     /// A fixed script may get as far as a draw that this run never came to.
@@ -189,10 +188,11 @@ impl Export<'_> {
             arguments,
             ..
         } = self.world;
-        let text = |it: &String| string(&self.masked(it));
+        let masks = self.masks();
+        let text = |it: &String| string(&masks.apply(it));
         let entries = files.iter().map(|(name, contents)| {
             let contents = match contents {
-                Contents::Text(text) => block(&self.masked(text)),
+                Contents::Text(text) => block(&masks.apply(text)),
                 Contents::Binary { base64 } => {
                     format!("__import__(\"base64\").b64decode({})", string(base64))
                 }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use photofinish_report::course::Exercise;
 use photofinish_report::fix::Fixes;
 use photofinish_report::moment::Moment;
 use photofinish_report::options::{Options, Progress};
@@ -50,6 +51,18 @@ pub enum Request {
         choices: Vec<u32>,
         since: usize,
         by_line: bool,
+    },
+    /// The choices of a run that begins with these and goes wrong, or none.
+    Hint {
+        source: String,
+        world: World,
+        schedule: Option<String>,
+        choices: Vec<u32>,
+    },
+    /// How a student's `work`, which has been proved, falls short of the exercise. No text if it does not.
+    Compare {
+        exercise: Box<Exercise>,
+        work: String,
     },
     Xref {
         source: String,
@@ -108,10 +121,12 @@ impl Request {
             | Self::Replay { options, .. }
             | Self::Export { options, .. }
             | Self::Fix { options, .. } => options.clone(),
-            Self::Choices { world, .. } | Self::Step { world, .. } => Options {
-                world: world.clone(),
-                ..Options::default()
-            },
+            Self::Choices { world, .. } | Self::Step { world, .. } | Self::Hint { world, .. } => {
+                Options {
+                    world: world.clone(),
+                    ..Options::default()
+                }
+            }
             _ => Options::default(),
         }
     }

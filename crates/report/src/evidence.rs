@@ -43,6 +43,8 @@ pub enum Doubt {
     BacksOff,
     /// The script runs until it is stopped, and its states were not all covered.
     NeverEnds,
+    /// The script is a harness, and can be kept in the loop on this line for ever.
+    HarnessNeverEnds(u32),
     StepLimit,
     ThreadLimit,
     OneSchedule,
@@ -142,6 +144,13 @@ impl fmt::Display for Doubt {
                 "threads that back off and try again were not shown to get through in the end"
             }
             Self::NeverEnds => "the script runs until it is stopped",
+            Self::HarnessNeverEnds(line) => {
+                let line = Said(*line);
+                return write!(
+                    formatter,
+                    "the loop on line {line} never lets the harness finish"
+                );
+            }
             Self::StepLimit => "a run was still going at the limit of 5,000,000 steps",
             Self::ThreadLimit => "a run passed the limit of 1,000 threads",
             Self::OneSchedule => "only one schedule was tried",

@@ -1,5 +1,6 @@
 //! Reports, schedules and links as plain data, with their encodings.
 
+pub mod course;
 pub mod fix;
 pub mod lines;
 pub mod link;

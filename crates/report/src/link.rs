@@ -5,6 +5,7 @@
 //! | `code=…` | The script, percent-encoded |
 //! | `v1=…z` | A [`Link`] as JSON, compressed with zlib, in URL-safe base64 without padding |
 //! | `v2=…z` | The same, with a world. An earlier release would run the script without that |
+//! | `v3=…z` | The same, with a course. Its `source` is a student's work on one of the exercises |
 //!
 //! The closing `z` keeps a link from ending in `-` or `_`, which chat programs take for punctuation.
 
@@ -15,12 +16,16 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 
+use crate::course::{self, Attempt, Course};
 use crate::world::World;
+use crate::{Finding, Report, Verdict};
 
 /// The longest fragment that is read, and the most that one may expand to.
 pub const MAX_BYTES: usize = 2_000_000;
 /// The most that one with a world may expand to.
 const MAX_WITH_WORLD: usize = 10_000_000;
+/// As many as the page lists.
+pub const MOST_OUTCOMES: usize = 50;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Link {
@@ -42,6 +47,22 @@ pub struct Link {
     /// The story shows every step, and `step` counts them all.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub verbose: bool,
+    /// Only the sentence shows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quiet: bool,
+    /// Nothing goes wrong in the schedule's run, so that does not show it to be stale.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passes: bool,
+    /// A schedule for each of the outcomes that were listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<Course>,
+    /// In a *hand-in*, whose course is one exercise: the goals that were met.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempts: Option<Vec<Attempt>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -62,6 +83,27 @@ impl Link {
         }
     }
 
+    /// It opens at the first exercise.
+    pub fn of_course(course: Course) -> Self {
+        let first = course.exercises.first();
+        Self {
+            source: first.map(|it| it.script.clone()).unwrap_or_default(),
+            course: Some(course),
+            ..Self::default()
+        }
+    }
+
+    /// It then replays the finding, beside the other outcomes if they are what it is about.
+    pub fn showing(self, report: &Report, finding: Option<&Finding>) -> Self {
+        let is_about_output = finding.is_some_and(|it| it.kind == Verdict::Varies);
+        let outcomes = report.outcomes.iter().filter(|_| is_about_output);
+        Self {
+            schedule: finding.map(|it| it.schedule.clone()),
+            outcomes: (outcomes.take(MOST_OUTCOMES).map(|it| it.schedule.clone())).collect(),
+            ..self
+        }
+    }
+
     /// The address of this link on the page at `base`, whose own fragment is dropped.
     pub fn url(&self, base: &str) -> Result<String, LinkError> {
         let page = base.split_once('#').map_or(base, |(page, _)| page);
@@ -72,6 +114,7 @@ impl Link {
     pub fn fragment(&self) -> Result<String, LinkError> {
         let json = serde_json::to_vec(self).expect("a link is strings and numbers");
         let (version, most) = match self.world.is_empty() {
+            _ if self.course.is_some() => (3, MAX_WITH_WORLD),
             true => (1, MAX_BYTES),
             false => (2, MAX_WITH_WORLD),
         };
@@ -92,23 +135,53 @@ impl Link {
     /// Reads a fragment, with or without its `#`. `None` if it is not meant as a link.
     pub fn from_fragment(fragment: &str) -> Result<Option<Self>, LinkError> {
         let fragment = fragment.strip_prefix('#').unwrap_or(fragment);
-        let Some((key, body)) = fragment.split_once('=') else {
-            return Ok(None);
-        };
         let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        let is_version = |key: &str| key.strip_prefix('v').is_some_and(is_number);
+        let (key, rest) = fragment.split_at(fragment.find(['=', '%']).unwrap_or(fragment.len()));
+        let Some(body) = rest.strip_prefix('=') else {
+            let is_meant = key == "code" || is_version(key);
+            return is_meant.then_some(Err(LinkError::Damaged)).transpose();
+        };
         match key {
-            "code" | "v1" | "v2" if fragment.len() > MAX_BYTES => Err(LinkError::TooLarge),
+            "code" | "v1" | "v2" | "v3" if fragment.len() > MAX_BYTES => Err(LinkError::TooLarge),
+            "code" if body.is_empty() || ends_inside_escape(body) => Err(LinkError::Damaged),
             "code" => {
                 let source = percent_decode_str(body).decode_utf8();
                 Ok(Some(Self::of_source(
                     source.map_err(|_| LinkError::Damaged)?,
                 )))
             }
-            "v1" => unpack(body, MAX_BYTES).map(Some),
-            "v2" => unpack(body, MAX_WITH_WORLD).map(Some),
-            _ if key.strip_prefix('v').is_some_and(is_number) => Err(LinkError::Newer),
+            "v1" => unpack(body, MAX_BYTES).map(without_course),
+            "v2" => unpack(body, MAX_WITH_WORLD).map(without_course),
+            "v3" => unpack(body, MAX_WITH_WORLD).and_then(with_course).map(Some),
+            _ if is_version(key) => Err(LinkError::Newer),
             _ => Ok(None),
         }
+    }
+}
+
+/// A link that was written by hand may end in `x=n%2`. It then has no escapes, and more than a word.
+fn ends_inside_escape(body: &str) -> bool {
+    body.rsplit_once('%').is_some_and(|(before, digits)| {
+        let is_digit = digits.len() == 1 && digits.as_bytes()[0].is_ascii_hexdigit();
+        let is_encoded = || percent_decode_str(before).ne(before.bytes());
+        digits.is_empty()
+            || (is_digit && (is_encoded() || before.bytes().all(|it| it.is_ascii_alphabetic())))
+    })
+}
+
+fn without_course(link: Link) -> Option<Link> {
+    Some(Link {
+        course: None,
+        ..link
+    })
+}
+
+fn with_course(link: Link) -> Result<Link, LinkError> {
+    match &link.course {
+        Some(course) if course.format > course::FORMAT => Err(LinkError::Newer),
+        Some(course) if !course.exercises.is_empty() => Ok(link),
+        _ => Err(LinkError::Damaged),
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Moment {
     pub threads: Vec<Runner>,
     /// What the latest move did.
     pub latest: Vec<Access>,
+    /// What a hold-up has done so far, as a sentence.
+    pub hold_up: Option<String>,
     pub variables: Vec<Shared>,
     pub output: Vec<String>,
     /// What each file that the run has made or changed holds now.
@@ -29,6 +31,7 @@ pub struct Moment {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Runner {
     pub name: String,
+    pub is_task: bool,
     pub status: Status,
     /// "waits for lock, held by Thread-1"
     pub state: String,

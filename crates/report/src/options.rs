@@ -28,6 +28,8 @@ pub struct Options {
     pub resume: bool,
     /// Unless 0, the engine helps another, and only samples. Each share has its own schedules.
     pub share: u64,
+    /// For a replay: the schedules of the outcomes to list beside its own.
+    pub outcomes: Vec<String>,
     pub world: World,
 }
 
@@ -47,6 +49,7 @@ impl Default for Options {
             show_secrets: false,
             resume: false,
             share: 0,
+            outcomes: Vec::new(),
             world: World::default(),
         }
     }

@@ -3,13 +3,18 @@
 //! It reads text and not a syntax tree, as it must also cover sentences, values that were cut
 //! short, and scripts that do not parse.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use crate::report::Report;
+use crate::world::{Contents, World};
 
 const MASK: &str = "***";
 /// A shorter secret is masked only beside its name, as it could be any word elsewhere.
 const DISTINCTIVE: usize = 6;
+/// Or where it is the whole of a string, unless it is shorter still.
+const WHOLE: usize = 3;
 const MOST_SECRETS: usize = 200;
 /// Fields that hold Photofinish's own words, which a stored report must keep.
 const OWN_FIELDS: [&str; 9] = [
@@ -78,12 +83,63 @@ pub fn mask_secrets(report: &mut Report, source: &str) {
 
 /// The script with the same strings masked.
 pub fn mask_source(source: &str) -> String {
-    let secrets = distinctive(in_source(source));
-    source
-        .split('\n')
-        .map(|line| mask_text(line, &secrets))
-        .collect::<Vec<_>>()
-        .join("\n")
+    Masks::of([source]).apply(source)
+}
+
+/// Masks a script and its world alike.
+pub fn mask_given(source: &mut String, world: &mut World) {
+    let masks = Masks::of([source.as_str()].into_iter().chain(world.texts()));
+    let files = world.files.values_mut().filter_map(|it| match it {
+        Contents::Text(text) => Some(text),
+        Contents::Binary { .. } => None,
+    });
+    let rest = [source, &mut world.replies, &mut world.input];
+    for text in files.chain(&mut world.arguments).chain(rest) {
+        *text = masks.apply(text);
+    }
+}
+
+/// Gives each secret a mask of its own, `***`, `***2` and so on, so that a masked script finds the
+/// same ones equal and the same ones different.
+pub struct Masks {
+    numbers: HashMap<String, usize>,
+    distinctive: Vec<String>,
+}
+
+impl Masks {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let secrets = Vec::from_iter(texts.into_iter().flat_map(in_source));
+        let mut numbers = HashMap::new();
+        for secret in &secrets {
+            let next = numbers.len() + 1;
+            numbers.entry(secret.clone()).or_insert(next);
+        }
+        let distinctive = distinctive(secrets);
+        Self {
+            numbers,
+            distinctive,
+        }
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        if self.numbers.is_empty() {
+            return text.into();
+        }
+        let mask = |secret: &str| match self.numbers.get(secret) {
+            Some(number @ 2..) => format!("{MASK}{number}"),
+            _ => MASK.into(),
+        };
+        let mask_line = |line: &str| {
+            let (named, mut whole) = (named_strings(line), strings(line));
+            whole.retain(|it| {
+                let is_known = it.len() >= WHOLE && self.numbers.contains_key(&line[it.clone()]);
+                is_known || named.contains(it)
+            });
+            let line = replace(line, whole, mask);
+            (self.distinctive.iter()).fold(line, |line, it| line.replace(it, &mask(it)))
+        };
+        Vec::from_iter(text.split('\n').map(mask_line)).join("\n")
+    }
 }
 
 fn in_source(source: &str) -> Vec<String> {
@@ -173,11 +229,15 @@ fn mask_text(text: &str, secrets: &[String]) -> String {
 type Ranges = Vec<std::ops::Range<usize>>;
 
 fn blank(text: &str, ranges: Ranges) -> String {
+    replace(text, ranges, |_| MASK.into())
+}
+
+fn replace(text: &str, ranges: Ranges, mask: impl Fn(&str) -> String) -> String {
     let mut blanked = String::new();
     let mut from = 0;
     for range in ranges {
         if range.start >= from {
-            blanked.extend([&text[from..range.start], MASK]);
+            blanked.extend([&text[from..range.start], &mask(&text[range.clone()])]);
             from = range.end;
         }
     }

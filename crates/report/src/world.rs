@@ -14,6 +14,8 @@ pub const MOST_FILES: usize = 4_000;
 pub const MOST_BYTES: usize = 20_000_000;
 /// What the script is called among its files.
 pub const SCRIPT: &str = "script.py";
+/// What a harness imports.
+pub const SOLUTION: &str = "solution.py";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +32,9 @@ pub struct World {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub replies: String,
     pub output: Comparison,
+    /// The script drives [`SOLUTION`], which must let it reach its end.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub harness: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

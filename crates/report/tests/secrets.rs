@@ -29,6 +29,10 @@ fn a_secret_in_the_source_is_masked_wherever_it_stands() {
             "c = {'password': b'x', 'user': 'y'}",
             "c = {'password': b'***', 'user': 'y'}",
         ),
+        (
+            "token = 'abc'; pwd = 'xyz'\nassert token != pwd and f('xyz')",
+            "token = '***'; pwd = '***2'\nassert token != pwd and f('***2')",
+        ),
         ("secret: str = 'it\\'s'", "secret: str = '***'"),
     ] {
         assert_eq!(

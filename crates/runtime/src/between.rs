@@ -3,7 +3,7 @@
 use photofinish_program::{Setup, SharedScheduler, Threads};
 use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::vm::thread;
-use rustpython_vm::{AsObject, VirtualMachine};
+use rustpython_vm::{AsObject, PyObjectRef, VirtualMachine};
 
 use crate::interpreter::own_fault;
 use crate::{objects, run, survey};
@@ -18,19 +18,20 @@ const YOUNGEST: usize = 0;
 const OLDEST: usize = 2;
 
 #[derive(Default)]
-pub struct Counts {
+pub struct Lasting {
     epoch: u32,
     garbage: u64,
     imports: u64,
+    frozen: Vec<PyObjectRef>,
 }
 
-lend!(fn counts -> Counts = ENGINE.counts);
+lend!(fn lasting -> Lasting = ENGINE.lasting);
 
 /// The result is the run before.
 pub fn begin_run(plan: Option<(Setup, SharedScheduler)>, paths: Threads) -> run::RunState {
-    let epoch = counts(|counts| {
-        counts.epoch = counts.epoch.checked_add(1).unwrap_or(1);
-        counts.epoch
+    let epoch = lasting(|lasting| {
+        lasting.epoch = lasting.epoch.checked_add(1).unwrap_or(1);
+        lasting.epoch
     });
     run::with(|run| std::mem::replace(run, run::RunState::new(epoch, plan, paths)))
 }
@@ -53,9 +54,9 @@ pub fn clean_up(length: u64, vm: &VirtualMachine) {
     run::with(|run| run.ending = ending);
     drop(objects);
     begin_run(None, Threads::default());
-    let due = counts(|counts| {
-        counts.garbage += 1 + length / STEPS_PER_RUN_COLLECTED;
-        counts.garbage >= RUNS_PER_COLLECTION
+    let due = lasting(|lasting| {
+        lasting.garbage += 1 + length / STEPS_PER_RUN_COLLECTED;
+        lasting.garbage >= RUNS_PER_COLLECTION
     });
     if due || gc_state().get_count().0 >= OBJECTS_PER_COLLECTION {
         collect_cycles(YOUNGEST, vm);
@@ -64,17 +65,38 @@ pub fn clean_up(length: u64, vm: &VirtualMachine) {
 
 /// A script has been given its modules afresh.
 pub fn forget_modules(vm: &VirtualMachine) {
-    counts(|counts| counts.imports += 1);
+    lasting(|lasting| lasting.imports += 1);
+    collect_all(vm);
+}
+
+/// A survey's groundwork holds garbage for long enough that it grows old.
+pub fn collect_all(vm: &VirtualMachine) {
     collect_cycles(OLDEST, vm);
+}
+
+/// What there is now lasts as long as the engine, so no collection need look at it.
+pub fn freeze(vm: &VirtualMachine) {
+    let objects = tracked_objects(vm);
+    lasting(|lasting| lasting.frozen = objects);
+    vm.state.gc.freeze();
+}
+
+/// The collector's own list of the frozen ones has those of every interpreter in the process.
+pub fn tracked_objects(vm: &VirtualMachine) -> Vec<PyObjectRef> {
+    let mut objects = lasting(|lasting| lasting.frozen.clone());
+    for generation in YOUNGEST..=OLDEST {
+        objects.extend(vm.state.gc.get_objects(Some(generation as i32)));
+    }
+    objects
 }
 
 /// How many times that has happened.
 pub fn imports() -> u64 {
-    counts(|counts| counts.imports)
+    lasting(|lasting| lasting.imports)
 }
 
 fn collect_cycles(generation: usize, vm: &VirtualMachine) {
-    counts(|counts| counts.garbage = 0);
+    lasting(|lasting| lasting.garbage = 0);
     // With no machine attached it reads no clock and runs no finaliser.
     let saved = thread::save_current_thread();
     vm.state.gc.collect_force(generation);

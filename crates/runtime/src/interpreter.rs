@@ -15,7 +15,7 @@ use crate::preamble::Preamble;
 use crate::script::Script;
 use crate::{
     LoadError, ahead, code, hooks, library, mode, module, native, objects, replacements, sources,
-    state,
+    state, survey,
 };
 
 /// The compiler's time is the square of a piece's length, in top-level statements.
@@ -58,8 +58,7 @@ fn start() -> rustpython_vm::Interpreter {
         if let Err(error) = booted {
             panic!("{}", own_fault(&error, vm));
         }
-        // All of this lasts as long as the engine, so no collection need look at it.
-        vm.state.gc.freeze();
+        between::freeze(vm);
     });
     interpreter
 }
@@ -100,6 +99,7 @@ impl Interpreter<'_> {
         code::check(source, SCRIPT)?;
         Preamble::release_objects(vm);
         let had_kept = objects::release_kept(vm);
+        let had_groundwork = survey::groundwork(|it| it.is_some());
         state::begin_script(source, world);
         let plan = ahead::plan(source);
         // Through its own module it could see that it has been cut: each piece has its annotations.
@@ -121,6 +121,8 @@ impl Interpreter<'_> {
             )?;
             if had_kept || dropped.is(&vm.ctx.true_value) {
                 between::forget_modules(vm);
+            } else if had_groundwork {
+                between::collect_all(vm);
             }
             if !plan.trial.is_empty() {
                 let wanted = plan

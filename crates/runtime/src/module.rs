@@ -133,6 +133,11 @@ mod _photofinish {
     }
 
     #[pyfunction]
+    fn is_harness() -> bool {
+        sources::world().harness
+    }
+
+    #[pyfunction]
     fn given_arguments(vm: &VirtualMachine) -> Vec<PyObjectRef> {
         let world = sources::world();
         world

@@ -32,7 +32,7 @@ use crate::{
 #[derive(Default)]
 pub struct Engine {
     pub interpreter: RefCell<interpreter::Started>,
-    pub counts: RefCell<between::Counts>,
+    pub lasting: RefCell<between::Lasting>,
     pub run_over_class: RefCell<Option<PyTypeRef>>,
     /// By the address of a built-in class.
     pub kinds: RefCell<FxHashMap<usize, objects::Kind>>,

@@ -1,5 +1,6 @@
 //! From pasted text to bytecode that reports its steps. Nothing here runs Python.
 
+mod assertions;
 mod compile;
 pub mod imports;
 mod instrument;
@@ -17,6 +18,7 @@ mod uncalled;
 mod updates;
 pub mod xref;
 
+pub use assertions::assertions;
 pub use compile::{Compiled, Origin, compile, compile_in_pieces};
 pub use nesting::check_nesting;
 pub use refrains::{Refrain, refrains};

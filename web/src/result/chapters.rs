@@ -15,7 +15,12 @@ pub fn view(finding: &Finding, chosen: Option<u32>, dispatch: &Dispatch) -> Html
             html! {
                 <div class="chapter">
                     <span class="letter">{ &chapter.letter }</span>
-                    <div>{ for steps.map(|step| card(step, Layout::Lines, chosen, tab_stop, dispatch)) }</div>
+                    <div>{ for steps.map(|step| html! {
+                        <div class="numbered">
+                            <span class="order"><span class="unseen">{ "Step " }</span>{ step.number }</span>
+                            <div>{ card(step, Layout::Lines, chosen, tab_stop, dispatch) }</div>
+                        </div>
+                    }) }</div>
                 </div>
             }
         });

@@ -9,15 +9,16 @@ mod graph;
 mod moment;
 mod named;
 mod play;
+mod seed;
 mod status;
 mod story;
 mod summary;
 mod timeline;
 
+use photofinish_report::Tone;
 use photofinish_report::lines::{file_of, own, said};
 use photofinish_report::moment::MOST_STEPS;
 use photofinish_report::recording::Span;
-use photofinish_report::{Tone, Verdict};
 use yew::prelude::*;
 
 pub use fix::Offer;
@@ -29,6 +30,8 @@ use crate::state::{Action, Dispatch, Phase, Playing, Reading, Shown, Store, on};
 pub struct Props {
     pub store: Store,
     pub on_stop: Callback<()>,
+    /// Set while an embed shows only the sentence.
+    pub on_more: Option<Callback<()>>,
     pub offer: Offer,
 }
 
@@ -37,11 +40,13 @@ pub fn ResultPane(
     Props {
         store,
         on_stop,
+        on_more,
         offer,
     }: &Props,
 ) -> Html {
     let pane = use_node_ref();
     let width = use_width(&pane);
+    use_scrolling(store);
     let dispatch = store.dispatcher();
     let body = match (&store.playing, &store.shown) {
         (Some(playing), _) if bridge::has_fibers() => {
@@ -49,8 +54,7 @@ pub fn ResultPane(
             let (source, playing) = (store.script.text.clone(), playing.clone());
             let found = store.finding().filter(|_| !store.is_stale());
             let goal = found.map(|found| AttrValue::from(found.schedule.clone()));
-            let late = found.is_some_and(|found| found.kind == Verdict::Timing);
-            let hold_up = goal.clone().filter(|_| late);
+            let hold_up = store.hold_up().map(|it| AttrValue::from(it.to_owned()));
             html! { <play::Play {key} {source} world={store.script.world.clone()} {playing} {goal} {hold_up} {width} {dispatch} /> }
         }
         (_, Some(shown)) => {
@@ -79,10 +83,39 @@ pub fn ResultPane(
                 <div class="body">{ body }</div>
                 if runs && store.playing.is_none() && bridge::has_fibers() {
                     <named::OwnSchedule dispatch={store.dispatcher()} />
+                    <seed::Seed seed={store.seed} dispatch={store.dispatcher()} />
+                }
+                if let Some(on_more) = on_more.as_ref().filter(|_| runs) {
+                    <button class="primary more" onclick={on_more.reform(|_| bridge::focus(".sheet"))}>
+                        { if store.finding().is_some() { "Show how it happens" } else { "Show more" } }
+                    </button>
                 }
             </div>
         </section>
     }
+}
+
+/// Another result is read from its top, or from the step that its link chose.
+#[hook]
+fn use_scrolling(store: &Store) {
+    let result = store
+        .shown
+        .as_ref()
+        .map(|it| (it.source.clone(), it.world.clone(), it.replayed));
+    let step = store.reading.step;
+    let (result, is_playing) = (
+        result.filter(|_| store.playing.is_none()),
+        store.playing.is_some(),
+    );
+    use_effect_with(
+        (store.script.opened, result, is_playing, store.seed),
+        move |_| {
+            bridge::scroll_to_top(".result .sheet");
+            if let Some(step) = step {
+                bridge::reveal(&format!(".app:not(.embedded) [data-step='{step}']"));
+            }
+        },
+    );
 }
 
 fn skeleton() -> Html {

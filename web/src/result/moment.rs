@@ -1,6 +1,7 @@
 //! A paused run: its threads, its variables, and how it ended.
 
 use photofinish_report::Tone;
+use photofinish_report::lines::Said;
 use photofinish_report::moment::{Moment, Runner, Status};
 use yew::prelude::*;
 
@@ -24,7 +25,7 @@ pub fn latest(moment: &Moment) -> Html {
     };
     html! {
         <span class="chips">
-            <span>{ &runner.name }{ if moment.latest.is_empty() { " moved on. " } else { ": " } }</span>
+            <span>{ &runner.name }{ if moment.latest.is_empty() { unseen_move(runner) } else { ": ".into() } }</span>
             { for moment.latest.iter().map(story::chip) }
             if let Some(report) = &moment.report {
                 <strong>
@@ -34,6 +35,19 @@ pub fn latest(moment: &Moment) -> Html {
                 </strong>
             }
         </span>
+    }
+}
+
+/// For a move that touched nothing shared.
+fn unseen_move(runner: &Runner) -> String {
+    match (runner.status, runner.span) {
+        (Status::Ready, Some(span)) => format!(
+            " is now about to run {} on line {}. ",
+            runner.code,
+            Said(span.line)
+        ),
+        (Status::Ready, None) => " has run its last line. ".into(),
+        _ => format!(" {}. ", runner.state),
     }
 }
 
@@ -63,7 +77,7 @@ fn card(
         Status::Done => "done",
     };
     html! {
-        <li class={classes!(class, moved_last.then_some("last"))}>
+        <li key={index} class={classes!(class, moved_last.then_some("last"))}>
             <div class="top">
                 <strong>{ &runner.name }</strong>
                 <button aria-disabled={(runner.status != Status::Ready).to_string()} onclick={choose.reform(move |_| index)}>
@@ -101,7 +115,7 @@ fn locals(runner: &Runner) -> Html {
     html! { <span class="chips">{ for chips }</span> }
 }
 
-pub fn memory(moment: &Moment) -> Html {
+pub fn variables(moment: &Moment) -> Html {
     let rows = moment.variables.iter().map(|variable| {
         html! {
             <tr>
@@ -117,16 +131,18 @@ pub fn memory(moment: &Moment) -> Html {
         }
     });
     html! {
+        if !moment.variables.is_empty() {
+            <table class="plain variables">
+                <thead><tr><th scope="col">{ "Shared variable" }</th><th scope="col">{ "Last seen as" }</th></tr></thead>
+                <tbody>{ for rows }</tbody>
+            </table>
+        }
+    }
+}
+
+pub fn output(moment: &Moment) -> Html {
+    html! {
         <>
-            if !moment.variables.is_empty() {
-                <section>
-                    <h4>{ "Shared variables" }</h4>
-                    <table class="plain variables">
-                        <thead><tr><th scope="col">{ "Name" }</th><th scope="col">{ "Last seen as" }</th></tr></thead>
-                        <tbody>{ for rows }</tbody>
-                    </table>
-                </section>
-            }
             if !moment.output.is_empty() {
                 <section class="printed"><h4>{ "Printed so far" }</h4>{ summary::output(&moment.output.join("\n")) }</section>
             }

@@ -32,12 +32,8 @@ pub fn Play(props: &Props) -> Html {
     let by_line = use_state(|| false);
     use_moments(props, &timeline);
     use_positions(props, &timeline);
-    let arrived = timeline.moment.is_some();
-    use_effect_with(arrived, |&arrived| {
-        if arrived {
-            bridge::rescue_focus(".play");
-        }
-    });
+    // A move can take away what had the focus, such as an open stack.
+    use_effect_with(timeline.moment.clone(), |_| bridge::rescue_focus(".play"));
 
     let change = {
         let timeline = timeline.dispatcher();
@@ -79,10 +75,14 @@ pub fn Play(props: &Props) -> Html {
                 <p class="latest" role="status">
                     { timeline.hint().map_or_else(|| moment::latest(now), Html::from) }
                 </p>
-                { moment::threads(now, &choose, &props.dispatch) }
+                if let Some(hold_up) = &now.hold_up { <p class="remark">{ hold_up }</p> }
+                <div class="standing-now">
+                    { moment::threads(now, &choose, &props.dispatch) }
+                    { moment::variables(now) }
+                </div>
             </section>
             { moment::ending(now, props.width, &props.dispatch) }
-            { moment::memory(now) }
+            { moment::output(now) }
         </div>
     }
 }
@@ -154,10 +154,6 @@ fn use_positions(props: &Props, timeline: &Timeline) {
     let choices = by_hand.then(|| timeline.place.choices.clone());
     use_effect_with(timeline.moment.clone(), move |moment| {
         let Some(moment) = moment else { return };
-        let failed = moment
-            .report
-            .as_ref()
-            .is_some_and(|report| report.verdict.is_finding());
         dispatch.dispatch(Action::Moved {
             step: moment.choices.len() as u32,
             choices,
@@ -165,7 +161,8 @@ fn use_positions(props: &Props, timeline: &Timeline) {
             reached: (moment.choices.last())
                 .and_then(|&last| moment.threads.get(last as usize)?.span),
             // With one thread there is nothing to choose, and the run is over at once.
-            broke: failed && (by_hand || moment.choices.is_empty()),
+            is_by_hand: by_hand || moment.choices.is_empty(),
+            report: moment.report.clone().map(Rc::new),
         });
     });
 }

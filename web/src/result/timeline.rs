@@ -25,8 +25,10 @@ pub struct Timeline {
     /// Moves made before the engine had answered the last one.
     queued: VecDeque<(u32, bool)>,
     hinting: bool,
-    /// The choices of the search's failing run.
+    /// The choices of a run that goes wrong: the search's, or the last that was found from the reader's.
     goal: Option<Vec<u32>>,
+    /// The reader's choices, when none was found to follow from them.
+    dead_end: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -102,14 +104,30 @@ impl Timeline {
                 world: world.to_world(),
                 schedule: goal?.into(),
             })
+        } else if self.hinting && self.is_off_goal() {
+            Some(Request::Hint {
+                source: source.to_string(),
+                world: world.to_world(),
+                schedule,
+                choices: self.place.past().to_vec(),
+            })
         } else {
             None
         }
     }
 
+    /// The reader has left the goal's run, and may be on the way to another.
+    fn is_off_goal(&self) -> bool {
+        let past = self.place.past();
+        (self.goal.as_ref()).is_some_and(|it| !it.starts_with(past))
+            && self.dead_end.as_deref() != Some(past)
+    }
+
     pub fn hint(&self) -> Option<String> {
         let (goal, moment) = (
-            self.goal.as_ref().filter(|_| self.hinting)?,
+            self.goal
+                .as_ref()
+                .filter(|_| self.hinting && !self.is_off_goal())?,
             self.moment.as_ref()?,
         );
         let agreed = goal
@@ -121,12 +139,12 @@ impl Timeline {
             .get(agreed)
             .and_then(|&thread| moment.threads.get(thread as usize));
         Some(match name.map(|runner| &runner.name) {
-            None => "Hint: this is the run that the search found.".into(),
+            None => "Hint: this run has gone wrong already.".into(),
             Some(name) if agreed == moment.choices.len() => {
                 format!("Hint: move {name} by one access.")
             }
             Some(name) => format!(
-                "Hint: the search's run parts from yours after step {agreed}. Go back there, and move {name}."
+                "Hint: no way to break it was found from here. Go back to step {agreed}, and move {name}."
             ),
         })
     }
@@ -160,7 +178,7 @@ impl Timeline {
     }
 
     fn interrupt(&mut self) {
-        self.finishing_line = false;
+        (self.finishing_line, self.hinting) = (false, false);
         self.queued.clear();
     }
 }
@@ -212,6 +230,9 @@ impl Reducible for Timeline {
             Change::Learn(choices) if next.awaits_run => {
                 (next.place.choices, next.awaits_run) = (choices, false);
                 next.place.go(next.place.at);
+            }
+            Change::Learn(choices) if choices.is_empty() && next.goal.is_some() => {
+                next.dead_end = Some(next.place.past().to_vec());
             }
             Change::Learn(choices) => next.goal = Some(choices),
             Change::Arrive(moment) => {

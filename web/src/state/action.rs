@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use photofinish_report::Tone;
 use photofinish_report::fix::Fixes;
 use photofinish_report::recording::Span;
+use photofinish_report::{Report, Tone};
 use yew::prelude::*;
 
 use super::{Dispatch, Label, Level, Phase, Playing, Shown, View};
+use crate::course::Writing;
 use crate::opening::Opening;
 use crate::world::{Change, Setting};
 
 pub enum Action {
-    Open(Opening),
+    Open(Box<Opening>),
     /// Opens another script among the same files.
     OpenScript(AttrValue),
     /// The same, with files of its own.
@@ -38,6 +39,7 @@ pub enum Action {
     /// Searches again, and goes on after the first failure.
     FindAll,
     Replay(String),
+    Reseed(u64),
     Advance(Phase),
     /// The check has a lead, which it has yet to explain.
     Suspect,
@@ -61,8 +63,12 @@ pub enum Action {
         positions: Rc<[Label]>,
         /// Where the thread that moved has got to.
         reached: Option<Span>,
-        broke: bool,
+        report: Option<Rc<Report>>,
+        is_by_hand: bool,
     },
+    ShowAnswer(AttrValue),
+    Write(Writing),
+    ShowAuthor(bool),
     Notify(Option<AttrValue>),
     /// A notice that follows from the last one, and so leaves its Undo in place.
     Warn(&'static str),

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use photofinish_report::options::{Options, Progress};
 use photofinish_report::recording::Span;
-use photofinish_report::world::{Comparison, Contents, World};
+use photofinish_report::world::{Comparison, Contents, SOLUTION, World};
 use photofinish_report::{Tone, lines};
 use yew::prelude::*;
 
 use super::{Action, Job, MOST_TABS, Phase, Playing, Reading, Script, Shown, State, Undo};
+use crate::address::Entry;
 use crate::opening::Opening;
 use crate::world::{Change, Changed, Given};
 
@@ -24,7 +25,7 @@ impl Reducible for State {
             .unwrap_or_default();
         let reading = self.reading;
         match action {
-            Action::Open(opening) => next.open(opening),
+            Action::Open(opening) => next.open(*opening),
             Action::OpenScript(source) => next.open_script(source),
             Action::OpenProject(source, change) => next.change_files(&change, Some(source)),
             Action::UseAsScript(name) => next.use_as_script(&name),
@@ -84,10 +85,18 @@ impl Reducible for State {
                 Options {
                     all: true,
                     resume: false,
+                    outcomes: Vec::new(),
                     ..options
                 },
             ),
             Action::Replay(schedule) => next.ask(Some(schedule), Options::default()),
+            Action::Reseed(seed) => {
+                next.seed = seed;
+                next.ask(None, Options::default());
+            }
+            Action::ShowAnswer(answer) => next.replace_work(answer, "This is one answer."),
+            Action::Write(writing) => (next.writing, next.shows_author) = (Some(writing), true),
+            Action::ShowAuthor(is_shown) => next.shows_author = is_shown,
             // These come from a check of the script as it was before the fix.
             Action::Advance(_) | Action::Suspect | Action::Partial(_) | Action::Finish(_)
                 if self.job.as_ref().is_some_and(|job| job.is_answered) => {}
@@ -153,11 +162,13 @@ impl Reducible for State {
                 choices,
                 positions,
                 reached,
-                broke,
+                report,
+                is_by_hand,
             } => {
                 if let Some(playing) = &mut next.playing {
                     (playing.step, playing.choices) = (step, choices.or(playing.choices.take()));
-                    (next.positions, next.broke, next.reading.spot) = (positions, broke, None);
+                    (next.positions, next.reading.spot) = (positions, None);
+                    (next.steered, next.is_by_hand) = (report, is_by_hand);
                     next.turn_to(reached);
                 }
             }
@@ -181,9 +192,11 @@ impl State {
         let Opening {
             source,
             world,
-            draft,
+            entry,
             lesson,
             schedule,
+            expects_finding,
+            options,
             reading,
             playing,
             notice,
@@ -199,16 +212,43 @@ impl State {
             patched: false,
             edited: false,
             pasted: false,
-            draft,
+            draft: match entry {
+                Entry::Draft(key) => Some(key),
+                _ => None,
+            },
             lesson,
         };
         self.name_modules();
         (self.shown, self.reading, self.playing) = (None, reading, playing);
         (self.file, self.recent) = (None, Vec::new());
-        self.notify(notice, None);
-        if !awaits_report {
-            self.ask(schedule, Options::default());
+        if self.script.world.harness {
+            self.show_file(Some(SOLUTION.into()));
         }
+        (self.seed, self.shows_author) = (options.seed, false);
+        self.notify(notice, None);
+        if awaits_report {
+            (self.job, self.phase) = (None, Phase::Idle);
+        } else {
+            self.ask(schedule, options);
+        }
+        if let Some(job) = &mut self.job {
+            job.linked &= expects_finding;
+        }
+    }
+
+    /// Puts other text in the place of what the reader works on, which under a harness is a module.
+    fn replace_work(&mut self, work: AttrValue, notice: &'static str) {
+        let undo = if self.script.world.harness {
+            let before = self.script.world.clone();
+            let mut world = before.to_world();
+            (world.files).insert(SOLUTION.into(), Contents::Text(work.to_string()));
+            self.replace_world(world.into());
+            self.show_file(Some(SOLUTION.into()));
+            Undo::World(before)
+        } else {
+            Undo::Text(self.patch(work))
+        };
+        self.notify(Some(notice.into()), Some(undo));
     }
 
     /// It is a new draft at once if it has a world, which no file on the reader's disk holds.
@@ -222,6 +262,9 @@ impl State {
     }
 
     fn open_script(&mut self, source: AttrValue) {
+        if self.script.world.harness {
+            return self.replace_work(source, "That file is now solution.py.");
+        }
         self.open_in(source, self.script.world.clone());
         if !self.script.world.is_empty() {
             let notice = "This script was given the last one's files, input and other settings.";
@@ -367,7 +410,10 @@ impl State {
             schedule,
             linked,
             is_answered: false,
-            options,
+            options: Options {
+                seed: self.seed,
+                ..options
+            },
         });
         if self.phase != Phase::Loading {
             let warm = number > 1;
@@ -423,7 +469,7 @@ impl State {
             .and(self.finding())
             .map(|found| &found.schedule)
             .or(outcome);
-        match schedule.filter(|schedule| !schedule.starts_with("pf1_")) {
+        match schedule.filter(|schedule| !schedule.starts_with("pf1_") || self.seed != 0) {
             Some(schedule) if playing == Playing::default() => Playing {
                 schedule: Some(schedule.clone()),
                 choices: Some(Vec::new()),
@@ -434,6 +480,6 @@ impl State {
     }
 
     fn stop_playing(&mut self) {
-        (self.playing, self.positions, self.broke) = (None, Rc::default(), false);
+        (self.playing, self.positions, self.steered) = (None, Rc::default(), None);
     }
 }

@@ -6,9 +6,10 @@ use yew::prelude::*;
 
 use super::layout::top;
 use super::{Aim, Change, Taken, is_record, picker};
+use crate::address::Entry;
+use crate::bridge;
 use crate::state::{Action, Store, on};
 use crate::words::count;
-use crate::{bridge, drafts};
 
 /// With more files than this, folders start closed and there is a box to search by name.
 const FEW: usize = 8;
@@ -195,7 +196,7 @@ impl Rows<'_> {
         let promote = {
             let (dispatch, name) = (self.store.dispatcher(), name.to_owned());
             move |_| {
-                drafts::leave_link();
+                Entry::Other.make_current();
                 dispatch.dispatch(Action::UseAsScript(name.clone()));
             }
         };

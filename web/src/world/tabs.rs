@@ -31,12 +31,13 @@ pub fn FileTabs(
     let tab = |file: Option<&str>| {
         let is_flagged = file.map_or(script_is_flagged && all > 0, |it| flagged.contains(it));
         let name = AttrValue::from(file.unwrap_or(SCRIPT).to_owned());
+        let is_harness = file.is_none() && store.script.world.harness;
         let file = file.map(|_| name.clone());
         html! {
             <button key={name.as_str()} title={name.clone()} aria-pressed={(file == store.file).to_string()}
                 onclick={on(&dispatch, move || Action::ShowFile(file.clone()))}>
                 if is_flagged { <span class="flag" title="It takes part in the finding" aria-hidden="true" /> }
-                <span class="path">{ &name }</span>
+                <span class="path">{ &name }{ is_harness.then_some(" (harness)") }</span>
             </button>
         }
     };

@@ -2,6 +2,7 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use photofinish_protocol::{Reply, Request};
+use photofinish_report::link::Link;
 use photofinish_report::world::{Contents, SCRIPT, check_size};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
@@ -9,9 +10,11 @@ use yew::prelude::*;
 
 use super::Change;
 use super::layout::{Files, is_imported, laid_out};
+use crate::address::Entry;
 use crate::bridge::{self, Carried};
-use crate::drafts;
+use crate::course::Lesson;
 use crate::engine::Engine;
+use crate::opening::open;
 use crate::state::{Action, Dispatch, State, Store, notify};
 
 const ARCHIVES: &[&str] = &[".whl", ".zip"];
@@ -21,6 +24,7 @@ const ARCHIVES: &[&str] = &[".whl", ".zip"];
 pub enum Aim {
     Script,
     Files,
+    Course,
     /// It was dropped on the page at large.
     Either,
 }
@@ -83,13 +87,26 @@ fn aim_of_drop(event: &Event) -> Aim {
 
 fn take(mut carried: Vec<Carried>, aim: Aim, store: &Store) {
     let dispatch = store.dispatcher();
+    if let [only] = &carried[..]
+        && (aim == Aim::Course || aim == Aim::Either && has_suffix(&only.name, &[".toml"]))
+    {
+        let text = str::from_utf8(&only.bytes).map_err(|_| "It is not saved as UTF-8.".into());
+        match text.and_then(|it| photofinish_course::read(it).map_err(|it| it.to_string())) {
+            Ok(course) => return open(&dispatch, Lesson::open_link(Link::of_course(course), true)),
+            Err(why) if aim == Aim::Course => {
+                return notify(&dispatch, format!("The file was not opened. {why}"));
+            }
+            // It is the script's data.
+            Err(_) => {}
+        }
+    }
     if let [only] = &mut carried[..]
         && is_script(&only.name, aim, store)
     {
         let request = Request::Decode(std::mem::take(&mut only.bytes));
         let on_reply = move |reply| match reply {
             Reply::Text(source) => {
-                drafts::leave_link();
+                Entry::Other.make_current();
                 dispatch.dispatch(Action::OpenScript(source.into()));
             }
             Reply::Refused(why) => notify(&dispatch, format!("The file was not opened. {why}")),
@@ -124,7 +141,7 @@ fn is_script(name: &str, aim: Aim, state: &State) -> bool {
     match aim {
         _ if name.contains('/') || has_suffix(name, ARCHIVES) => false,
         Aim::Script => true,
-        Aim::Files => false,
+        Aim::Files | Aim::Course => false,
         Aim::Either if script.world.files.contains_key(name) => false,
         Aim::Either => match name.strip_suffix(".py") {
             Some(module) => !(cannot_run && is_imported(module, &script.text)),
@@ -200,7 +217,7 @@ impl Unpacking {
             Ok(files) if files.is_empty() => self.refuse("No file was found there."),
             Ok(mut files) => match files.remove(SCRIPT) {
                 Some(Contents::Text(script)) => {
-                    drafts::leave_link();
+                    Entry::Other.make_current();
                     (self.dispatch)
                         .dispatch(Action::OpenProject(script.into(), Change::Add(files)));
                 }

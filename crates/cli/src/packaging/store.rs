@@ -14,15 +14,17 @@ use crate::supervise;
 #[derive(Deserialize)]
 struct Scripts {
     examples: Vec<String>,
-    /// These open at the first step of a run, as well as being checked.
-    lessons: Vec<String>,
+    /// As a file. Its scripts open at the first step of a run, as well as being checked.
+    course: String,
 }
 
 pub fn run() -> Result<ExitCode, String> {
     let scripts: Scripts = serde_json::from_reader(io::stdin()).map_err(|it| it.to_string())?;
-    let checks = (scripts.examples.iter().chain(&scripts.lessons))
+    let course = photofinish_course::read(&scripts.course).map_err(|it| it.to_string())?;
+    let lessons = Vec::from_iter(course.exercises.into_iter().map(|it| it.script));
+    let checks = (scripts.examples.iter().chain(&lessons))
         .map(|source| Request::for_report(source.clone(), None, Options::default()));
-    let steps = scripts.lessons.iter().map(|source| Request::Step {
+    let steps = lessons.iter().map(|source| Request::Step {
         source: source.clone(),
         world: World::default(),
         schedule: None,

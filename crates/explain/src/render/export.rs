@@ -11,11 +11,17 @@ use super::view::{self, Ink, Layout, Level, inert, is_unruly};
 
 /// Indented, and safe to print: what JSON would let through to a terminal is escaped too.
 pub fn json(data: &impl serde::Serialize) -> String {
+    printable(&serde_json::to_string_pretty(data).expect("plain data"))
+}
+
+/// The same, on one line.
+pub fn json_line(data: &impl serde::Serialize) -> String {
+    printable(&serde_json::to_string(data).expect("plain data"))
+}
+
+fn printable(json: &str) -> String {
     let mut text = String::new();
-    for character in serde_json::to_string_pretty(data)
-        .expect("plain data")
-        .chars()
-    {
+    for character in json.chars() {
         if is_unruly(character) || ('\u{7f}'..='\u{9f}').contains(&character) {
             let _ = write!(text, "\\u{:04x}", character as u32);
         } else {
@@ -200,8 +206,10 @@ fn paint(ink: Ink) -> (&'static str, u32) {
     (colour, if bold { 700 } else { 400 })
 }
 
-fn escape_xml(text: &str) -> String {
+/// For the text of an element, or of an attribute in double quotes, in XML or HTML.
+pub fn escape_xml(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }

@@ -31,7 +31,7 @@ pub use finding::{explain, outcome_story, unexplained};
 pub use guards::{guards, unguarded};
 pub use known::{known, smaller};
 pub use listing::{margin, unindented};
-pub use moment::moment;
+pub use moment::{moment, offer_threads};
 pub use named::thread_names;
 pub use observed::observe;
 pub use sequential::sequential;

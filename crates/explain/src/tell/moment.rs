@@ -2,7 +2,7 @@
 
 use photofinish_report::moment::{Moment, Runner, Shared, Status};
 use photofinish_report::recording::{
-    Call, Op, Path, Recording, State, ThreadIndex, Value, ValueKind,
+    Call, Delay, Op, Path, Recording, State, ThreadIndex, Value, ValueKind,
 };
 use photofinish_report::source::Source;
 
@@ -14,6 +14,8 @@ const MOST_ACCESSES: usize = 6;
 const MOST_VARIABLES: usize = 40;
 const MOST_OUTPUT: usize = 200;
 const MOST_FILES: usize = 20;
+const CAN_GO_ON: &str = "can go on";
+const NOT_BEGUN: &str = "has not begun";
 
 /// The latest move is every step after `since`.
 /// The caller fills in `choices` and `report`.
@@ -36,6 +38,7 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
     Moment {
         threads: run.threads().map(|thread| runner(run, thread)).collect(),
         latest,
+        hold_up: recording.hold_up.as_ref().map(|it| hold_up(run, it)),
         variables: variables(run, is_latest),
         output: output
             .iter()
@@ -46,6 +49,32 @@ pub fn moment(source: &Source, recording: &Recording, since: usize) -> Moment {
             .collect(),
         ..Moment::default()
     }
+}
+
+/// Only the scheduler knows which threads can be chosen.
+pub fn offer_threads(moment: &mut Moment, ready: &[u32]) {
+    let is_over = moment.report.is_some();
+    for (thread, index) in moment.threads.iter_mut().zip(0..) {
+        if ready.contains(&index) {
+            thread.status = Status::Ready;
+        } else if thread.status == Status::Ready {
+            thread.status = Status::Waiting;
+            if !is_over && [CAN_GO_ON, NOT_BEGUN].contains(&thread.state.as_str()) {
+                thread.state = match thread.is_task {
+                    true => "moves when its event loop does".into(),
+                    false => "is held up, as on a busy machine".into(),
+                };
+            }
+        }
+    }
+}
+
+fn hold_up(run: &Named<'_>, delay: &Delay) -> String {
+    format!(
+        "{} was held up for {}, as a thread can be on a busy machine.",
+        run.full_name(delay.thread),
+        words::seconds(delay.until - delay.from)
+    )
 }
 
 /// The last value that was seen of each, less those that a later change has overtaken.
@@ -137,12 +166,10 @@ fn runner(run: &Named<'_>, thread: ThreadIndex) -> Runner {
             Status::Done,
             format!("has raised {}", failed.exception.class),
         ),
-        State::Ready if recorded.stack.is_empty() && has_begun => {
-            (Status::Ready, "can go on".into())
-        }
-        State::Ready if recorded.stack.is_empty() => (Status::Ready, "has not begun".into()),
+        State::Ready if recorded.stack.is_empty() && has_begun => (Status::Ready, CAN_GO_ON.into()),
+        State::Ready if recorded.stack.is_empty() => (Status::Ready, NOT_BEGUN.into()),
         State::Spinning { .. } => (Status::Ready, "loops, waiting for a change".into()),
-        State::Ready => (Status::Ready, "can go on".into()),
+        State::Ready => (Status::Ready, CAN_GO_ON.into()),
         State::Ended => (Status::Done, "has ended".into()),
         State::Exiting => (Status::Waiting, "waits for the other threads to end".into()),
         State::Sleeping => (Status::Waiting, "sleeps".into()),
@@ -161,6 +188,7 @@ fn runner(run: &Named<'_>, thread: ThreadIndex) -> Runner {
     holds.dedup();
     Runner {
         name: run.full_name(thread).into(),
+        is_task: recorded.is_task,
         status,
         state,
         span,

@@ -102,6 +102,19 @@ def report(error: BaseException, unread: bool = False, actor: int | None = None)
     _photofinish.fail(error, unread, actor)
 
 
+def cuts_harness_short(request: SystemExit) -> bool:
+    """Whether a solution has exited from under the harness, whose later checks would be skipped."""
+    if not _photofinish.is_harness():
+        return False
+    files, entry = set(), request.__traceback__
+    while entry is not None:
+        files.add(entry.tb_frame.f_code.co_filename.removeprefix("/project/"))
+        entry = entry.tb_next
+    if is_cut := {"script.py", "solution.py"} <= files:
+        _photofinish.remark("The solution exits before the harness has finished.")
+    return is_cut
+
+
 def stop_daemon_pools() -> None:
     if daemon_pools:
         pool_registry.look()

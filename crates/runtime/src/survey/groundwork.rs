@@ -49,7 +49,7 @@ impl Groundwork {
             found.expect("the runtime's own modules have these")
         };
         let spare_frame = find("_boot", &["spare_generator", "gi_frame"]).downcast();
-        let tracked = vm.state.gc.get_objects(None);
+        let tracked = crate::between::tracked_objects(vm);
         let mut old = FxHashMap::with_capacity_and_hasher(2 * tracked.len(), FxBuildHasher);
         let mut pending = tracked;
         while let Some(object) = pending.pop() {

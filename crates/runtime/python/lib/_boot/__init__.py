@@ -129,7 +129,7 @@ def run_main(module: ModuleType, *pieces: CodeType) -> None:
             if (body := _evaluate(code, module.__dict__)) is not None:
                 _await_at_top_level(body)
     except SystemExit as request:
-        if request.code is not None and request.code != 0:
+        if _run.cuts_harness_short(request) or (request.code is not None and request.code != 0):
             _run.report(request)
     except BaseException as error:
         _run.report(error)

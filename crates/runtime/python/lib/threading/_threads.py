@@ -432,5 +432,5 @@ def _uncaught(thread: Thread, error: BaseException) -> None:
             pass
         except BaseException as hook_error:
             error = hook_error
-    if not isinstance(error, SystemExit):
+    if not isinstance(error, SystemExit) or _run.cuts_harness_short(error):
         _run.report(error)
