@@ -68,6 +68,7 @@ lint() {
     need_node
     need_python_tools
     need_package_tools
+    need_actionlint
     step "Linting"
     # Checking the interpreter takes one core, so the two targets go side by side.
     in_background lint_all_but_native
@@ -85,6 +86,7 @@ lint_all_but_native() {
     mypy --python-version 3.12 crates/export/python/{harness,stand_ins}
     python scripts/circles.py crates/{course,engine,explain,export,fix,program,protocol,report,search,world}
     lint_packages
+    actionlint .github/workflows/*.yml
     npm run --silent lint
     cargo clippy --locked --profile web "${WASM[@]}" "${WASM_CRATES[@]}" -- -D warnings
 }

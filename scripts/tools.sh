@@ -107,6 +107,11 @@ binaryen_from_npm() {
     hash -r
 }
 
+need_actionlint() {
+    at_least 1.7.8 actionlint --version || from_conda "actionlint>=1.7.8" ||
+        missing "actionlint 1.7.8 or later" "macOS: brew install actionlint" "Linux: see https://github.com/rhysd/actionlint"
+}
+
 need_node() {
     at_least 20.19 node --version || from_conda "nodejs>=22" ||
         missing "Node.js 20.19 or later" "macOS: brew install node" "Linux: see https://nodejs.org/en/download"
