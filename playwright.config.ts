@@ -18,6 +18,18 @@ export default defineConfig({
     viewport: { width: 1366, height: 800 },
     serviceWorkers: "block",
     actionTimeout: 30_000,
-    launchOptions: { executablePath: process.env.CHROMIUM },
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM } } },
+    {
+      name: "firefox",
+      grep: /@fault/,
+      // The system's own, over WebDriver BiDi.
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX },
+      },
+    },
+  ],
 });

@@ -1,4 +1,4 @@
-"""Scripts whose work grows with a size. Their checks should take time and memory in step with it."""
+"""Scripts whose work grows with a size, as the time and memory of their checks should."""
 
 from collections.abc import Callable
 

@@ -14,12 +14,13 @@ from statistics import geometric_mean, median
 from typing import Any
 
 from growth import GROWING
+from homework import HARNESS, write_class
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests/corpus"
 COMMAND = os.environ.get("PHOTOFINISH", str(ROOT / "bin/photofinish"))
 PROOFS = ["readers_8", "writers_5", "one_lock_5", "increments_2x3"]
-PARTS = ["proofs", "size", "findings", "deep", "scaling", "growth", "cores", "browser"]
+PARTS = ["proofs", "size", "findings", "deep", "scaling", "growth", "cores", "homework", "browser"]
 # It is correct, and is not proved within the time limit.
 UNENDING = CORPUS / "field/row_import_queue_fixed.py"
 REPEATS = 5
@@ -141,6 +142,22 @@ def growth() -> None:
         peak = check(script)["megabytes"]
     table(["Ten times as many", "From", "Which takes", "Time ratio", "Memory ratio"], *rows)
     table(["The command", "Peak memory"], ["Two threads of 300,000 increments", f"{peak:.0f} MB"])
+
+
+def homework() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        right = write_class(Path(folder), 200)
+        harness = Path(folder, "harness.py")
+        harness.write_text(HARNESS)
+        began = time.perf_counter()
+        command = [COMMAND, "check", folder, "--harness", str(harness), "--json"]
+        lines = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout.splitlines()
+        taken = time.perf_counter() - began
+    rows = map(json.loads, lines)
+    correct = sum(row["verdict"] in right[row["file"]].split() for row in rows)
+    table(
+        ["Submissions", "Correct rows", "Time"], [str(len(right)), str(correct), f"{taken:.1f} s"]
+    )
 
 
 def provable_scripts() -> list[Path]:
@@ -289,6 +306,8 @@ def main() -> None:
         growth()
     if "cores" in parts:
         cores(measured and measured["rates"])
+    if "homework" in parts:
+        homework()
     if measured:
         browser(measured)
 

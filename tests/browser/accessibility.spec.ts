@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { DRIVER, TALLY } from "./carrying.js";
-import { example, expect, test } from "./support.js";
+import { codeLink, example, expect, test } from "./support.js";
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing on any view, in the ${colorScheme} theme`, async ({ app, page }) => {
@@ -41,6 +41,20 @@ for (const colorScheme of ["light", "dark"] as const) {
     await app.button("Lessons").click();
     await page.getByRole("button", { name: "The lost update" }).click();
     await expect(app.button("Hint")).toBeVisible();
+    await app.button("Show a hint").click();
+    await app.button("Hand in").click();
     await audit("a lesson");
+    await app.button("Lessons").click();
+    await app.button("Edit a copy of these lessons").click();
+    await app.button("Give it out").click();
+    await audit("writing a course");
+    await app.button("Close").click();
+    await app.type("print(1)");
+    await app.button("Open").click();
+    await page.getByRole("button", { name: "Delete the draft" }).click();
+    await audit("a deleted draft");
+    await page.goto(`${app.url}?embed${codeLink(example("bank"))}`);
+    await expect(app.button("Show how it happens")).toBeVisible();
+    await audit("an embed");
   });
 }

@@ -21,10 +21,10 @@ test("the page and the command give the same report", async ({ app, page }) => {
   // The page has no setting for a number of runs, so put one in its requests.
   await page.addInitScript((executions) => {
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message: unknown) {
+    Worker.prototype.postMessage = function (message: unknown, ...rest: []) {
       const request = String(message).startsWith('{"check"') && JSON.parse(String(message));
       if (request) Object.assign(request.check.options, { executions, seconds: 120 });
-      post.call(this, request ? JSON.stringify(request) : message);
+      post.call(this, request ? JSON.stringify(request) : message, ...rest);
     };
   }, EXECUTIONS);
   expect(sample.length).toBeGreaterThan(5);

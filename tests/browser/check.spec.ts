@@ -80,18 +80,20 @@ for (const delay of [0, 500]) {
     const seconds: number[] = [];
     await page.exposeFunction("searchedFor", (spent: number) => seconds.push(spent));
     await page.addInitScript((delay) => {
+      // Helpers are ended with each search, and it is the leader that must last.
+      Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
       const hear = ({ data }: MessageEvent<string>) => {
         if (data.startsWith('{"report"')) Reflect.get(window, "searchedFor")(JSON.parse(data).report.search.seconds);
       };
       const post = Worker.prototype.postMessage;
-      Worker.prototype.postMessage = function (message: unknown) {
+      Worker.prototype.postMessage = function (message: unknown, ...rest: []) {
         this.addEventListener("message", hear);
         if (message === "stop") setTimeout(() => post.call(this, message), delay);
-        else post.call(this, message);
+        else post.call(this, message, ...rest);
       };
     }, delay);
     let lost = 0;
-    page.on("worker", (worker) => worker.on("close", () => lost++));
+    page.on("worker", (worker) => worker.on("close", () => (lost += Number(worker.url().endsWith("worker.js")))));
     await page.goto(app.url + codeLink(ENDLESS_SEARCH));
     await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* runs/);
     await expect(page.locator(".clock")).toContainText(/[1-9][\d,]* states/);

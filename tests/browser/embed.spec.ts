@@ -1,25 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
+import { readFileSync } from "node:fs";
 import { serve } from "../../web/tools/serve.js";
 import { DRIVER, TALLY } from "./carrying.js";
-import { codeLink, escaped, example, expect, test } from "./support.js";
+import { type Page, codeLink, escaped, example, expect, test, visitHost } from "./support.js";
 
 const race = (name: string, attributes = ""): string =>
   `<photofinish-race ${attributes}><pre>${escaped(example(name)).replace(/^/gm, "    ")}</pre></photofinish-race>`;
 const frame = (page: Page, index = 0) => page.locator("iframe").nth(index).contentFrame();
-
-let host: Awaited<ReturnType<typeof serve>> | undefined;
-test.afterEach(() => host?.close());
-
-/** Opens a page on an origin of its own. */
-async function visitHost(page: Page, body: string): Promise<void> {
-  const folder = test.info().outputPath("host");
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(`${folder}/index.html`, `<!doctype html><meta charset="utf-8"><title>Host</title>${body}`);
-  host = await serve({ folder });
-  await page.goto(host.url);
-}
 
 test("ten embeds on another origin share one download of the engine", async ({ page, site }) => {
   site.requests.length = 0;
@@ -83,8 +70,10 @@ test("an embed carries files in its children, and the rest of its world in an at
     <photofinish-race world="${escaped(JSON.stringify(world))}">import a, sys; print(a.A, sys.argv[1])</photofinish-race>
     <photofinish-race readonly>${files.join("")}<pre>${escaped(DRIVER)}</pre></photofinish-race>`,
   );
+  await frame(page).getByRole("button", { name: "Show more" }).click();
   await expect(frame(page).locator(".outcomes")).toContainText("from a née");
   await page.locator("iframe").nth(1).scrollIntoViewIfNeeded();
+  await frame(page, 1).getByRole("button", { name: "Show how it happens" }).click();
   await frame(page, 1).locator(".step.marked").first().click();
   const module = frame(page, 1).getByRole("textbox", { name: "File tally/counting.py" });
   await expect(module).toHaveAttribute("aria-readonly", "true");
@@ -101,4 +90,50 @@ test("an embed whose world cannot be read says why, and keeps its text", async (
     /no field "inputs"/,
   ]);
   await expect(page.getByText("print(1)").first()).toBeVisible();
+});
+
+test(
+  "an embed opens as its script and one sentence, and grows on request",
+  { tag: "@fault" },
+  async ({ page, site }) => {
+    await visitHost(page, `<script src="${site.url}embed.js"></script><div style="width: 700px">${race("bank")}</div>`);
+    await expect(frame(page).getByRole("heading", { name: "Lost update" })).toBeVisible();
+    const script = (await frame(page).locator(".editor").boundingBox())!.height;
+    const extra = async () => (await page.locator("iframe").boundingBox())!.height - script;
+    await expect.poll(extra).toBeGreaterThan(0);
+    expect(await extra()).toBeLessThan(320);
+    await frame(page).getByRole("button", { name: "Show how it happens" }).click();
+    await expect(frame(page).locator(".story")).toBeVisible();
+    await expect.poll(extra).toBeGreaterThan(600);
+  },
+);
+
+test("an embed that loads leaves the keyboard with its host", { tag: "@fault" }, async ({ page, site }) => {
+  await page.goto(`${site.url}notices.txt`);
+  await page.setContent("<input>");
+  await page.locator("input").click();
+  await page.evaluate(
+    (src) => {
+      document.body.append(Object.assign(document.createElement("iframe"), { src, width: "1000", height: "700" }));
+    },
+    `${site.url}?embed&view=play${codeLink(example("bank"))}`,
+  );
+  await expect(frame(page).getByRole("button", { name: "Move MainThread" })).toBeVisible();
+  await page.keyboard.type("1");
+  await expect(page.locator("input")).toHaveValue("1");
+});
+
+test.describe(() => {
+  test.use({ ignoreHTTPSErrors: true });
+  test("an embed works on another site, over HTTPS", { tag: "@fault" }, async ({ page }, info) => {
+    const [key, cert] = [info.outputPath("key.pem"), info.outputPath("cert.pem")];
+    const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost".split(" ");
+    execFileSync("openssl", [...request, "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const tls = { key: readFileSync(key, "utf8"), cert: readFileSync(cert, "utf8") };
+    const site = await serve({ tls });
+    page.once("close", site.close);
+    const script = `<script src="${site.url.replace("127.0.0.1", "localhost")}embed.js"></script>`;
+    await visitHost(page, script + race("deadlock"), tls);
+    await expect(frame(page).locator(".verdict")).toHaveText("deadlock");
+  });
 });

@@ -47,7 +47,7 @@ test("a schedule that no longer fits is searched again", async ({ app }) => {
 });
 
 test("a link that is cut short, too large or too new says so", async ({ app, page }) => {
-  await app.visit(packedLink({ source: example("locked") }).slice(0, -20));
+  await page.goto(app.url + packedLink({ source: example("locked") }).slice(0, -20));
   await expect(app.notice).toContainText("cut short");
   await page.goto(app.url + packedLink({ source: " ".repeat(50_000_000) }));
   await expect(app.notice).toContainText("more than 2 MB");
@@ -64,15 +64,10 @@ test("a secret is warned of before it is shared", async ({ app, page }) => {
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1=/);
 });
 
-test("the result is copied as Markdown, text, JSON and SVG", async ({ app, page, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+test("the result is copied as Markdown, text, JSON and SVG", async ({ app, page }) => {
   const report = await app.visit();
   await app.button("Share").click();
-  const copied = async (format: string) => {
-    await app.button(format).click();
-    await expect(page.locator(".said")).toContainText(new RegExp(format, "i"));
-    return page.evaluate(() => navigator.clipboard.readText());
-  };
+  const copied = (format: string) => app.copied(format);
   expect(await copied("Markdown")).toMatch(/^\*\*Lost update.*```python.*#v1=/s);
   expect(await copied("Text")).toMatch(/^Lost update/);
   expect(JSON.parse(await copied("JSON"))).toEqual(report);

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { serve } from "../../web/tools/serve.js";
 
-export { expect };
+export { type Locator, type Page, expect };
 
 /** The fields that tests look at. */
 export interface Report {
@@ -110,6 +110,25 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** Another reader, in a new profile, opens what Share gives. */
+  async visitor(): Promise<Playground> {
+    const page = await this.page.context().browser()!.newPage();
+    this.page.once("close", () => void page.close().catch(() => {}));
+    const visitor = await Playground.on(page, await this.shareLink());
+    await page.goto(visitor.url);
+    return visitor;
+  }
+
+  /** What a button of the Share menu copies. */
+  async copied(format: string): Promise<string> {
+    await this.page.evaluate(() => {
+      navigator.clipboard.writeText = async (text) => void (document.body.dataset.copied = text);
+    });
+    await this.button(format).click();
+    await expect(this.page.locator(".said")).toContainText(new RegExp(format, "i"));
+    return (await this.page.locator("body").getAttribute("data-copied")) ?? "";
+  }
+
   async shareLink(): Promise<string> {
     await this.button("Share").click();
     const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
@@ -119,6 +138,16 @@ export class Playground {
 }
 
 type Site = Awaited<ReturnType<typeof serve>>;
+
+/** Opens a page on an origin of its own. */
+export async function visitHost(page: Page, body: string, tls?: { key: string; cert: string }): Promise<void> {
+  const folder = base.info().outputPath("host");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/index.html`, `<!doctype html><meta charset="utf-8"><title>Host</title>${body}`);
+  const host = await serve({ folder, tls });
+  page.once("close", host.close);
+  await page.goto(host.url);
+}
 
 /** Gathers uncaught errors, breaches of the security policy, and requests to other hosts. */
 function problemsOf(page: Page): string[] {

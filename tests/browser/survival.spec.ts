@@ -34,8 +34,8 @@ test("a crash is called Photofinish's fault, and the script is intact", async ({
   // A request that the engine cannot read makes it panic for real.
   await page.addInitScript(() => {
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message: unknown) {
-      post.call(this, String(message).includes("crash me") ? "not a request" : message);
+    Worker.prototype.postMessage = function (message: unknown, ...rest: []) {
+      post.call(this, String(message).includes("crash me") ? "not a request" : message, ...rest);
     };
   });
   const report = await app.open("print('crash me')");

@@ -93,6 +93,14 @@ class Exports(unittest.TestCase):
         for edited in f"# Moved\n# down.\n{COUNTER}", own_lock, renamed, spelt_out:
             self.expect(1, "Failed: AssertionError", edited)
 
+    def test_under_a_harness_it_is_the_solution_that_is_edited(self):
+        harness = script("import solution\nwork = solution.work", "assert solution.count == 2")
+        wrong, right = (it.split("threads =")[0] for it in (COUNTER, LOCKED))
+        self.export(wrong, "--harness", self.write("own/harness.py", harness))
+        self.expect(1, "Reproduced", wrong)
+        self.expect(1, "AssertionError", f"{wrong}pass")
+        self.expect(0, "Passed", right)
+
     def test_a_bad_fix_never_hangs(self):
         self.export(COUNTER)
         never_released = LOCKED.replace("with lock:", "if lock.acquire():")

@@ -57,7 +57,8 @@ export const focus = (selector: string): void => document.querySelector<HTMLElem
 
 export const rem = (): number => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
-export const reveal = (selector: string): void => document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+export const reveal = (selector: string): void =>
+  document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
 
 export const scrollToTop = (selector: string): void => document.querySelector(selector)?.scrollTo(0, 0);
 

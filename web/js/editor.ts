@@ -74,7 +74,10 @@ export class Editor {
       // The app handles Mod-Enter and dropped files, wherever they happen.
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       keymap.of(readOnly ? [] : [indentWithTab]),
-      EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: typeOver }),
+      EditorView.domEventHandlers({
+        drop: (event) => Boolean(event.dataTransfer?.files.length),
+        beforeinput: typeOver,
+      }),
       EditorView.updateListener.of((update) => {
         if (update.transactions.some((each) => each.annotation(Transaction.remote))) return;
         if (update.docChanged) {

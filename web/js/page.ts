@@ -14,7 +14,8 @@ function hasDrafts(): boolean {
 
 // An embed leaves nothing behind but the engine, and may never need that.
 const isWholePage = window.parent === window && hasFibers();
-const opensOnStored = isWholePage && (location.hash.startsWith("#lesson=") || (!location.hash.includes("=") && !hasDrafts()));
+const opensOnStored =
+  isWholePage && (location.hash.startsWith("#lesson=") || (!location.hash.includes("=") && !hasDrafts()));
 const firstReport = new Promise((shown) => addEventListener("photofinish:report", shown, { once: true }));
 if (opensOnStored) {
   void firstReport.then(prepareWorker);

@@ -44,6 +44,9 @@ struct Marks {
     lines: Vec<u32>,
     chosen: Option<Chosen>,
     labels: Vec<Label>,
+    /// What to scroll to, if nothing is chosen.
+    #[serde(skip)]
+    followed: Option<Span>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -134,7 +137,7 @@ pub fn Editor(Props { store, read_only }: &Props) -> Html {
                 return;
             };
             editor.mark(serde_wasm_bindgen::to_value(marks).unwrap_or_default());
-            if let Some(Chosen { span, .. }) = &marks.chosen {
+            if let Some(span) = &marks.chosen.as_ref().map(|it| it.span).or(marks.followed) {
                 editor.reveal(serde_wasm_bindgen::to_value(span).unwrap_or_default());
             }
         },
@@ -188,6 +191,7 @@ fn marks(state: &State) -> Option<Marks> {
         });
         return Some(Marks {
             labels: labels.collect(),
+            followed: state.reached.filter(|it| is_here(it.line)),
             chosen: chosen(state.reading.spot),
             ..Marks::default()
         });
@@ -228,5 +232,6 @@ fn marks(state: &State) -> Option<Marks> {
         lines: lines.unwrap_or_default(),
         chosen: chosen(state.reading.spot.or(step)),
         labels: label.into_iter().collect(),
+        followed: None,
     })
 }

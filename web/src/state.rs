@@ -45,6 +45,8 @@ pub struct State {
     pub playing: Option<Playing>,
     /// Where each thread stands in that run.
     pub positions: Rc<[Label]>,
+    /// Where the thread that moved last has got to.
+    pub reached: Option<Span>,
     /// The report on that run, once it is over.
     pub steered: Option<Rc<Report>>,
     /// The reader has made its choices, if it had any.

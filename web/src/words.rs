@@ -35,6 +35,19 @@ pub fn shortened(text: &str, most: usize) -> String {
     text.chars().take(most - 1).chain(['…']).collect()
 }
 
+/// For a name, which most often differs from its fellows at its end.
+pub fn shortened_in_middle(text: &str, most: usize) -> String {
+    let letters = Vec::from_iter(text.chars());
+    if letters.len() <= most {
+        return text.into();
+    }
+    let (start, end) = (
+        &letters[..most / 3],
+        &letters[letters.len() - (most - most / 3 - 1)..],
+    );
+    start.iter().chain(&['…']).chain(end).collect()
+}
+
 /// The CSS class that gives a tone its colour.
 pub fn tone_class(tone: Tone) -> &'static str {
     match tone {

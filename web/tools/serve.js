@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { extname, join, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -19,15 +20,17 @@ const TYPES = new Map([
 ]);
 
 /**
- * @param {{ port?: number, folder?: string, under?: string }} options Port 0 is any free one.
+ * @param {{ port?: number, folder?: string, under?: string, tls?: { key: string, cert: string } }} options
+ *   Port 0 is any free one.
  * @returns {Promise<{ url: string, requests: string[], times: number[], close: () => void }>}
  */
-export function serve({ port = 0, folder = DIST, under = "/" } = {}) {
+export function serve({ port = 0, folder = DIST, under = "/", tls } = {}) {
   /** @type {string[]} */
   const requests = [];
   /** @type {number[]} */
   const times = [];
-  const server = createServer(async (request, response) => {
+  /** @type {import("node:http").RequestListener} */
+  const answer = async (request, response) => {
     try {
       const path = normalize(decodeURIComponent(new URL(request.url ?? "", "http://host").pathname));
       requests.push(path);
@@ -39,12 +42,13 @@ export function serve({ port = 0, folder = DIST, under = "/" } = {}) {
     } catch {
       response.writeHead(404).end("Not found");
     }
-  });
+  };
+  const server = tls ? createSecureServer(tls, answer) : createServer(answer);
   return new Promise((listening, failed) => {
     server.once("error", failed).listen(port, "127.0.0.1", () => {
       const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
       const close = () => server.close().closeAllConnections();
-      listening({ url: `http://127.0.0.1:${port}${under}`, requests, times, close });
+      listening({ url: `${tls ? "https" : "http"}://127.0.0.1:${port}${under}`, requests, times, close });
     });
   });
 }

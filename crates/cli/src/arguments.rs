@@ -208,7 +208,7 @@ pub struct Output {
     /// Do not mask strings that are named like secrets
     #[arg(long)]
     pub show_secrets: bool,
-    /// End the Markdown with a link to the playground at this address
+    /// In Markdown and in --html, link to the playground at this address
     #[arg(long, value_name = "URL")]
     pub base: Option<String>,
     /// Do not use colour, as when NO_COLOR is set

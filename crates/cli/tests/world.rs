@@ -3,9 +3,8 @@
 mod common;
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
-use common::{Ran, command, finish};
+use common::Folder;
 use photofinish_report::link::Link;
 
 const TALLY: &str = "count = 0\n\n\ndef add():\n    global count\n    count += 1\n";
@@ -20,30 +19,6 @@ for thread in threads:
     thread.join()
 assert tally.count == 2
 ";
-
-struct Folder(PathBuf);
-
-impl Folder {
-    fn new(test: &str, files: &[(&str, &str)]) -> Self {
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR"))
-            .join("world")
-            .join(test);
-        let _ = fs::remove_dir_all(&root);
-        for (name, text) in files {
-            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            fs::write(root.join(name), text).unwrap();
-        }
-        Self(root)
-    }
-
-    fn feed(&self, words: &[&str], input: &str) -> Ran {
-        finish(command(words).current_dir(&self.0), input.as_bytes())
-    }
-
-    fn run(&self, words: &str) -> Ran {
-        self.feed(&Vec::from_iter(words.split(' ')), "")
-    }
-}
 
 #[test]
 fn every_view_names_the_module() {

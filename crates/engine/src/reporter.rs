@@ -307,6 +307,12 @@ impl Reporter {
             report.guards.extend(more);
             report.guards.sort_by_key(|guard| !guard.unguarded);
         }
+        if proved && (report.guards.iter()).any(|it| it.unguarded && !it.loses_update) {
+            for lost in spread::lost_updates(loaded, witness) {
+                report.guards.retain(|it| it.variable != lost.variable);
+                report.guards.insert(0, lost);
+            }
+        }
         if !proved {
             let seen = spread.as_ref().filter(|_| shares_nothing);
             report.known = explain::known(&loaded.source_facts, seen.unwrap_or(recording), report);

@@ -172,6 +172,7 @@ impl Export<'_> {
             ("other_plan", varies.then(|| "other_plan".into())),
             ("is_ordered", is_ordered.then(|| "True".into())),
             ("is_endless", self.is_endless.then(|| "True".into())),
+            ("is_harness", self.world.harness.then(|| "True".into())),
             ("draws_values", self.draws_values().then(|| "True".into())),
             (
                 "gil_note",

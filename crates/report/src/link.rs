@@ -160,14 +160,14 @@ impl Link {
     }
 }
 
-/// A link that was written by hand may end in `x=n%2`. It then has no escapes, and more than a word.
+/// A link that was written by hand may end in `x=n%2`, but an encoder leaves no `=`.
 fn ends_inside_escape(body: &str) -> bool {
-    body.rsplit_once('%').is_some_and(|(before, digits)| {
-        let is_digit = digits.len() == 1 && digits.as_bytes()[0].is_ascii_hexdigit();
-        let is_encoded = || percent_decode_str(before).ne(before.bytes());
-        digits.is_empty()
-            || (is_digit && (is_encoded() || before.bytes().all(|it| it.is_ascii_alphabetic())))
-    })
+    body.rsplit_once('%')
+        .is_some_and(|(before, digits)| match digits.as_bytes() {
+            [] => true,
+            [digit] => digit.is_ascii_hexdigit() && !before.contains('='),
+            _ => false,
+        })
 }
 
 fn without_course(link: Link) -> Option<Link> {

@@ -5,14 +5,13 @@
 
 mod call;
 mod place;
+pub mod route;
 mod stack;
 mod value;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-
-use crate::route::Route;
 
 pub use call::Call;
 pub use place::{Flavour, Part, Path, Place, PlaceIndex, PlaceKind, SyncKind};
@@ -42,7 +41,7 @@ pub struct Recording {
     pub entered: BTreeSet<u32>,
     /// Only if it was asked for.
     #[serde(skip)]
-    pub route: Option<Route>,
+    pub route: Option<route::Route>,
 }
 
 /// An index into [`Recording::threads`].

@@ -118,3 +118,28 @@ fn forty_lines_fit_in_a_thousand_characters() {
     };
     assert!(link.url("https://example.org/photofinish/").unwrap().len() <= 1_000);
 }
+
+#[test]
+fn a_link_that_was_cut_or_escaped_again_is_damaged() {
+    for fragment in [
+        "#v1",
+        "#v3",
+        "#v1%3DeNq",
+        "#code",
+        "#code=",
+        "#code=a%20b%",
+        "#code=a%20b%0",
+        "#code=import%2",
+    ] {
+        assert_eq!(
+            Link::from_fragment(fragment),
+            Err(LinkError::Damaged),
+            "{fragment}"
+        );
+    }
+    assert_eq!(
+        Link::from_fragment("#code=n=5%2"),
+        Ok(Some(Link::of_source("n=5%2")))
+    );
+    assert_eq!(Link::from_fragment("#lesson=locks"), Ok(None));
+}

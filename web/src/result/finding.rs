@@ -33,6 +33,7 @@ pub fn view(
     html! {
         <>
             { headline(finding) }
+            { summary::guards("Also unguarded", report.guards.iter().filter(|guard| guard.unguarded), dispatch) }
             if finding.orderly {
                 { any_order(dispatch) }
                 if told { { summary::outcomes(report, dispatch) } }
@@ -50,7 +51,6 @@ pub fn view(
             if told {
                 if finding.kind == Verdict::Varies && !finding.orderly { { summary::outcomes(report, dispatch) } }
                 if !finding.orderly { { fix::view(finding.advice.as_deref(), offer, dispatch) } }
-                { summary::guards("Also unguarded", report.guards.iter().filter(|guard| guard.unguarded), dispatch) }
                 { gil(finding) }
                 { for finding.failure.iter().map(|failure| backtrace::of_failure(failure, dispatch)) }
                 { printed(finding) }

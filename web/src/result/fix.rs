@@ -53,13 +53,13 @@ fn patch(fix: &Fix, dispatch: &Dispatch) -> Html {
         });
     html! {
         <>
-            <p><strong>{ &fix.title }{ "." }</strong>{ " " }{ &fix.advice }</p>
             <div class="actions">
                 <button class="primary" onclick={on(dispatch, || Action::ApplyFix)}>{ "Apply" }</button>
-                <p class={classes!("standing", fix.is_proved().then_some("proved"))}>
-                    <strong>{ fix.standing() }{ "." }</strong>{ " " }{ &fix.coverage }
-                </p>
+                <p class="offer"><strong>{ &fix.title }{ "." }</strong>{ " " }{ &fix.advice }</p>
             </div>
+            <p class={classes!("standing", fix.is_proved().then_some("proved"))}>
+                <strong>{ fix.standing() }{ "." }</strong>{ " " }{ &fix.coverage }
+            </p>
             <pre class="patch" tabindex="0" role="group" aria-label="The patch">{ for lines }</pre>
             { for fix.assumes.iter().map(|it| html! { <p class="remark">{ "Assumes: " }{ it }</p> }) }
         </>

@@ -6,7 +6,7 @@ use photofinish_report::lines::{Said, said};
 use photofinish_report::{Finding, Wait};
 use yew::prelude::*;
 
-use crate::words::shortened;
+use crate::words::shortened_in_middle;
 
 /// Beyond this the list of waits reads better than any picture.
 const MOST_NODES: usize = 16;
@@ -217,7 +217,7 @@ impl<'a> Ring<'a> {
 }
 
 fn label(node: &Node) -> String {
-    shortened(&node.name, 22)
+    shortened_in_middle(&node.name, 22)
 }
 
 fn width(node: &Node) -> f64 {

@@ -167,7 +167,7 @@ impl Reducible for State {
             } => {
                 if let Some(playing) = &mut next.playing {
                     (playing.step, playing.choices) = (step, choices.or(playing.choices.take()));
-                    (next.positions, next.reading.spot) = (positions, None);
+                    (next.positions, next.reached, next.reading.spot) = (positions, reached, None);
                     (next.steered, next.is_by_hand) = (report, is_by_hand);
                     next.turn_to(reached);
                 }

@@ -122,8 +122,12 @@ impl Row {
                     .verdict
                     .map(status_of)
                     .filter(|it| [ERROR, INCONCLUSIVE].contains(it));
-                let mistake = format!("Not met: {}", unmet.goal.task());
-                (status.unwrap_or(1), mistake, unmet.remark.clone())
+                let mistake = match unmet.goal {
+                    Goal::Break => "Not broken by hand",
+                    Goal::Fail => "Not made to fail",
+                    Goal::Prove => "Not a fix",
+                };
+                (status.unwrap_or(1), mistake.into(), unmet.remark.clone())
             }
             _ => (status_of(report.verdict), mistake(report), sentence(report)),
         };

@@ -2,8 +2,9 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -72,4 +73,28 @@ pub fn check_source(source: &str, options: &[&str]) -> Ran {
         &mut command(&[&["check", "-"], &BUDGET[..], options].concat()),
         source.as_bytes(),
     )
+}
+
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    pub fn new(test: &str, files: &[(&str, &str)]) -> Self {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join(env!("CARGO_CRATE_NAME"))
+            .join(test);
+        let _ = fs::remove_dir_all(&root);
+        for (name, text) in files {
+            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+            fs::write(root.join(name), text).unwrap();
+        }
+        Self(root)
+    }
+
+    pub fn feed(&self, words: &[&str], input: &str) -> Ran {
+        finish(command(words).current_dir(&self.0), input.as_bytes())
+    }
+
+    pub fn run(&self, words: &str) -> Ran {
+        self.feed(&Vec::from_iter(words.split(' ')), "")
+    }
 }

@@ -3,6 +3,7 @@
 mod causes;
 mod compatibility;
 mod corpus;
+mod exercises;
 mod files;
 mod fixes;
 mod modules;

@@ -88,7 +88,8 @@ fn guard(run: &Timeline<'_>, protected: &Protected, proved: bool) -> Guard {
             words::list(names(run, signals))
         ),
         Protection::Unknown if proved => {
-            "has no one lock, but no order of its uses changes the result".into()
+            "has no one lock, but no order of its uses changes what the script checks or prints"
+                .into()
         }
         Protection::Unknown => "is read and changed by several threads, with no one lock".into(),
     };

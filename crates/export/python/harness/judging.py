@@ -1,6 +1,7 @@
 """Says what came of the run."""
 
 import sys
+import tempfile
 from pathlib import Path
 
 from .forcing import Run, read_source
@@ -47,7 +48,12 @@ def judge(finding: Finding, run: Ending, is_edited: bool) -> tuple[int, str]:
 
 def force(finding: Finding, script: Path | None = None) -> tuple[int, str]:
     """Prints what the run showed, and gives the exit status and a sentence."""
+    folder = tempfile.TemporaryDirectory()
     try:
+        if script and finding.is_harness:
+            Path(folder.name, "solution.py").write_bytes(script.read_bytes())
+            script = Path(folder.name, "script.py")
+            script.write_bytes(finding.script.encode())
         edited = script.resolve() if script and is_changed(finding, script) else None
         run = make_run(finding, edited, "forced")
         for stream, text in (sys.stdout, run.out), (sys.stderr, run.errors + run.stacks):
@@ -63,6 +69,8 @@ def force(finding: Finding, script: Path | None = None) -> tuple[int, str]:
         return judge(finding, run, edited is not None)
     except Exception as error:  # Left uncaught, it would exit with the status of a failure.
         return UNDECIDED, f"The run cannot be judged: {error}"
+    finally:
+        folder.cleanup()
 
 
 def main(finding: Finding) -> int:

@@ -53,6 +53,7 @@ class Finding(NamedTuple):
     is_ordered: bool = False  # The order of the lines of output counts.
     is_endless: bool = False  # The script is meant to run until it is stopped.
     draws_values: bool = False  # It could draw random values.
+    is_harness: bool = False  # The script drives solution.py, which is what gets edited.
     gil_note: str = ""
     obstacle: str = ""  # Why the plan may be impossible to follow.
     arguments: Sequence[str] = ()

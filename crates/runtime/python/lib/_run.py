@@ -106,13 +106,24 @@ def cuts_harness_short(request: SystemExit) -> bool:
     """Whether a solution has exited from under the harness, whose later checks would be skipped."""
     if not _photofinish.is_harness():
         return False
-    files, entry = set(), request.__traceback__
+    places, entry = [], request.__traceback__
     while entry is not None:
-        files.add(entry.tb_frame.f_code.co_filename.removeprefix("/project/"))
+        places.append((entry.tb_frame.f_code.co_filename, entry.tb_lineno))
         entry = entry.tb_next
-    if is_cut := {"script.py", "solution.py"} <= files:
+    places = [it for it in places if not it[0].startswith("<runtime>")]
+    files = [file.removeprefix("/project/") for file, _ in places]
+    if "script.py" not in files:
+        return False
+    # A solution may hand the harness `sys.exit` itself to call, and then has no frame.
+    is_borrowed = files[-1] == "script.py" and not _names_exit(places[-1][1])
+    if is_cut := is_borrowed or "solution.py" in files:
         _photofinish.remark("The solution exits before the harness has finished.")
     return is_cut
+
+
+def _names_exit(line: int) -> bool:
+    text = str(_photofinish.source("script.py")).split("\n")[line - 1].lower()
+    return "exit" in text or "quit" in text or text.strip().startswith("raise")
 
 
 def stop_daemon_pools() -> None:

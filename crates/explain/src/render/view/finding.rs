@@ -71,7 +71,7 @@ pub fn show(page: &mut Page, report: &Report, finding: &Finding, layout: &Layout
         .iter()
         .map(|word| format!(" {}", shell_word(word)))
         .collect();
-    if finding.advice.is_some() {
+    if finding.advice.is_some() && !layout.world.is_some_and(|it| it.harness) {
         let command = format!("photofinish fix {file}{options}");
         page.lines
             .push(labelled("Look for a checked patch: ", &command));
