@@ -1,6 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 
+/** Firefox cannot be told to imitate others. */
+const OWN_MEDIA = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+
 export default defineConfig({
   testDir: "tests/browser",
   testIgnore: [
@@ -29,6 +32,8 @@ export default defineConfig({
         browserName: "firefox",
         channel: "moz-firefox",
         launchOptions: { executablePath: process.env.FIREFOX },
+        contextOptions: OWN_MEDIA,
+        colorScheme: null,
       },
     },
   ],

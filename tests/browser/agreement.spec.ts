@@ -20,6 +20,8 @@ test("the page and the command give the same report", async ({ app, page }) => {
   test.setTimeout(sample.length * 30_000);
   // The page has no setting for a number of runs, so put one in its requests.
   await page.addInitScript((executions) => {
+    // With such a setting it would have no helpers.
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message: unknown, ...rest: []) {
       const request = String(message).startsWith('{"check"') && JSON.parse(String(message));

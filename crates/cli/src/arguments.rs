@@ -57,7 +57,7 @@ pub enum Command {
 pub struct Check {
     /// The script or a link to one, or - for standard input. Several, or a folder, get a row each
     #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
+    pub scripts: Vec<PathBuf>,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]

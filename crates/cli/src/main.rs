@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 }
 
 fn check(arguments: &Check) -> ExitCode {
-    let found = match &arguments.files[..] {
+    let found = match &arguments.scripts[..] {
         [file] if !file.is_dir() && !arguments.marking.is_asked_for() => Found::in_file(file),
         _ => return marking::run(arguments, None),
     };

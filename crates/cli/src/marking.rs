@@ -187,7 +187,7 @@ fn in_order(
 /// A folder stands for the files in it. The harness is no submission, though `*.py` may name it.
 fn submissions(arguments: &Check) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
-    for path in &arguments.files {
+    for path in &arguments.scripts {
         if !path.is_dir() {
             files.push(path.clone());
             continue;

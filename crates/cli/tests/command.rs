@@ -15,7 +15,6 @@ fn the_exit_status_follows_the_verdict() {
         (&["classic/bank_transfer.py"], 1, "deadlock"),
         (&["edge/syntax_error.py"], 2, "error"),
         (&["no/such/file.py"], 2, "error"),
-        (&["classic"], 2, "error"),
         (&[SAFE, "--strategy", "random"], 3, "inconclusive"),
         (&[RACY, "--expect", "fails"], 0, "fails"),
         (&[SAFE, "--expect", "fails"], 1, "safe"),

@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::fs;
-
 use common::Folder;
 use photofinish_report::link::Link;
 

@@ -11,7 +11,7 @@ fn a_course_of_the_first_format_opens_with_the_same_digest() {
     };
     assert_eq!(exercise.goals, [Goal::Break, Goal::Prove]);
     assert_eq!(exercise.world.input, "2\n");
-    assert_eq!(digest(exercise), "DIGEST");
+    assert_eq!(digest(exercise), "fc887f3db6a9a9e3");
     assert_eq!(
         read(&format!("\u{feff}{}", STORED.replace('\n', "\r\n"))),
         Ok(course)

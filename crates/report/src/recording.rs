@@ -15,7 +15,9 @@ use serde::{Deserialize, Serialize};
 
 pub use call::Call;
 pub use place::{Flavour, Part, Path, Place, PlaceIndex, PlaceKind, SyncKind};
-pub use stack::{Exception, ExceptionKind, Frame, Library, Package, Span, Stack, Variable};
+pub use stack::{
+    Exception, ExceptionKind, Frame, Library, Package, Span, Stack, ThreadIndex, Variable,
+};
 pub use value::{Value, ValueKind};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -43,10 +45,6 @@ pub struct Recording {
     #[serde(skip)]
     pub route: Option<route::Route>,
 }
-
-/// An index into [`Recording::threads`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ThreadIndex(pub u32);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Thread {

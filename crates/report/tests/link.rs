@@ -101,7 +101,7 @@ fn what_is_too_large_is_neither_made_nor_read() {
 fn other_fragments_are_told_apart() {
     assert_eq!(Link::from_fragment("#result"), Ok(None));
     assert_eq!(Link::from_fragment("#view=lines"), Ok(None));
-    assert_eq!(Link::from_fragment("#v3=abc"), Err(LinkError::Newer));
+    assert_eq!(Link::from_fragment("#v4=abc"), Err(LinkError::Newer));
     assert_eq!(Link::from_fragment("#code=%FF"), Err(LinkError::Damaged));
     assert_eq!(Link::from_fragment(&packed(b"{}")), Err(LinkError::Damaged));
     let later = packed(br#"{"source":"x","new":1}"#);

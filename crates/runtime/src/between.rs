@@ -1,8 +1,12 @@
 //! What is done between two runs, to make each independent of the last.
 
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+
 use photofinish_program::{Setup, SharedScheduler, Threads};
 use rustpython_vm::gc_state::gc_state;
-use rustpython_vm::vm::thread;
+use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::vm::{PyGlobalState, thread};
 use rustpython_vm::{AsObject, PyObjectRef, VirtualMachine};
 
 use crate::interpreter::own_fault;
@@ -79,6 +83,21 @@ pub fn freeze(vm: &VirtualMachine) {
     let objects = tracked_objects(vm);
     lasting(|lasting| lasting.frozen = objects);
     vm.state.gc.freeze();
+    FAREWELL.set(Some(Farewell(ManuallyDrop::new(vm.state.clone()))));
+}
+
+/// An interpreter is never dropped. If its OS thread ends, what it leaves would slow the collections
+/// of every other in the process, as they share their lists.
+struct Farewell(ManuallyDrop<PyRc<PyGlobalState>>);
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        self.0.gc.freeze();
+    }
+}
+
+thread_local! {
+    static FAREWELL: RefCell<Option<Farewell>> = const { RefCell::new(None) };
 }
 
 /// The collector's own list of the frozen ones has those of every interpreter in the process.

@@ -10,7 +10,7 @@
 //! For a lost update on `counter += 1`, the first worker's stint stops before its first visit to the
 //! write of `counter`, and the second worker's lasts until it ends.
 
-use super::{Span, ThreadIndex};
+use super::stack::{Span, ThreadIndex};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Route {

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::value::Value;
 use crate::lines;
 
+/// An index into a recording's threads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ThreadIndex(pub u32);
+
 /// [Lines](crate::lines) count from 1, and columns, in characters, from 0. The end is exclusive.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "StoredSpan", into = "StoredSpan")]

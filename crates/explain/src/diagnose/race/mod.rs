@@ -27,6 +27,7 @@ pub use chain::{Chain, Symptom};
 pub use flow::{Flow, flow};
 
 use photofinish_report::recording::{Op, Path};
+use photofinish_report::source::StatementKind;
 
 use super::diagnosis::Diagnosis;
 use super::input::{Effect, Facts, Overlap};
@@ -191,10 +192,18 @@ fn of_any_state(case: Evidence<'_>, chain: &Chain, breaks: bool) -> Option<Diagn
 pub fn lost_updates(run: &Timeline<'_>) -> Vec<usize> {
     let found = shapes::returning(run, &Chain::whole(run)).into_iter();
     found
-        .filter(|found| found.kind == Kind::LostUpdate)
+        .filter(|found| found.kind == Kind::LostUpdate && !is_in_place(run, found))
         .map(|found| found.then)
         .chain(files::lost_updates(run))
         .collect()
+}
+
+/// `items += [x]` changes the list itself, and then writes back the one that it read.
+fn is_in_place(run: &Timeline<'_>, found: &Interruption) -> bool {
+    let own = run.between(run.events[found.read].thread, found.read, found.then);
+    let is_to_it = |at| run.is_data(at) && run.is_whole(at) && run.path(at) == run.path(found.then);
+    run.starts(run.first_line(run.line(found.then)), StatementKind::Update)
+        && (own.iter()).any(|&at| at != found.then && run.changes(at) && is_to_it(at))
 }
 
 /// The first update that the run loses on a line.
