@@ -1,9 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 
-/** Firefox cannot be told to imitate others. */
-const OWN_MEDIA = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
-
 export default defineConfig({
   testDir: "tests/browser",
   testIgnore: [
@@ -27,13 +24,11 @@ export default defineConfig({
     {
       name: "firefox",
       grep: /@fault/,
-      // The system's own, over WebDriver BiDi.
+      // The system's own, over WebDriver BiDi. From 1.65, Playwright sends a command that Firefox 153 lacks.
       use: {
         browserName: "firefox",
         channel: "moz-firefox",
         launchOptions: { executablePath: process.env.FIREFOX },
-        contextOptions: OWN_MEDIA,
-        colorScheme: null,
       },
     },
   ],

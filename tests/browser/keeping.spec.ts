@@ -16,7 +16,10 @@ test("a double click deletes one draft, and Undo brings it back", FAULT, async (
   }
   const stored = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("draft")).length);
   await app.button("Open").click();
-  await app.button("Delete the draft second").dblclick();
+  const button = page.getByRole("button", { name: /the draft second$/ });
+  await button.click();
+  // Firefox's driver sends a double click as two single ones.
+  await button.dispatchEvent("click", { detail: 2 });
   expect(await stored()).toBe(2);
   await app.button("Undo deleting the draft second").click();
   await page.getByRole("button", { name: /^second/ }).click();

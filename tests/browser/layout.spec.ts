@@ -14,7 +14,7 @@ const focused = (page: Page) => page.locator(":focus");
 
 test("a projector shows the script, the threads and the variables together", FAULT, async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
-  await page.addInitScript(() => localStorage.setItem("photofinish.settings.v1", '{"size": "projector"}'));
+  await app.prefer({ size: "projector" });
   await app.visit("#lesson=lost-update");
   for (const [step, thread] of [..."00011"].entries()) {
     await page.getByRole("button", { name: thread === "0" ? "Move MainThread" : "Move Thread-1" }).click();

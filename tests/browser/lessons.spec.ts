@@ -33,7 +33,7 @@ test("a lesson is played by keyboard alone, and its progress is kept", async ({ 
     await keyboard.press("Enter");
   };
   await page.setViewportSize({ width: 1280, height: 720 });
-  await page.addInitScript(() => localStorage.setItem("photofinish.settings.v1", '{"size": "projector"}'));
+  await app.prefer({ size: "projector" });
   await app.visit();
   await press(app.button("Lessons"));
   await press(page.getByRole("button", { name: "The lost update" }));

@@ -74,6 +74,13 @@ export class Playground {
     return new Playground(page, url);
   }
 
+  /** For each later visit. */
+  async prefer(settings: object): Promise<void> {
+    await this.page.addInitScript((text) => {
+      if (location.protocol === "http:") localStorage.setItem("photofinish.settings.v1", text);
+    }, JSON.stringify(settings));
+  }
+
   /** The next report that no test has read. */
   async report(): Promise<Report> {
     const next = await this.page.waitForFunction(() => window.reports.shift(), null, { polling: 10, timeout: 60_000 });
@@ -152,7 +159,10 @@ export async function visitHost(page: Page, body: string, tls?: { key: string; c
 /** Gathers uncaught errors, breaches of the security policy, and requests to other hosts. */
 function problemsOf(page: Page): string[] {
   const problems: string[] = [];
-  page.on("pageerror", (error) => problems.push(String(error)));
+  page.on("pageerror", (error) => {
+    // Firefox says this of any worker that is ended in the middle of WebAssembly.
+    if (String(error) !== "uncaught exception: undefined") problems.push(String(error));
+  });
   page.on("console", (message) => {
     if (/Content Security Policy|panicked/.test(message.text())) problems.push(message.text());
   });

@@ -52,7 +52,7 @@ test("a cross-reference is found in a long run, on global, and on an argument", 
 });
 
 test("after an edit the result is stale, and its marks move with their lines", FAULT, async ({ app, page }) => {
-  await page.addInitScript(() => localStorage.setItem("photofinish.settings.v1", '{"as_you_type": false}'));
+  await app.prefer({ as_you_type: false });
   await app.visit();
   await app.result.locator(".step.marked").first().click();
   const line = await page.locator(".chosen-line").innerText();
