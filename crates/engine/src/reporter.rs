@@ -307,7 +307,8 @@ impl Reporter {
             report.guards.extend(more);
             report.guards.sort_by_key(|guard| !guard.unguarded);
         }
-        if proved && (report.guards.iter()).any(|it| it.unguarded && !it.loses_update) {
+        let is_unexplained = (report.guards.iter()).any(|it| it.unguarded && !it.loses_update);
+        if proved && is_unexplained && spread::has_update(recording) {
             for lost in spread::lost_updates(loaded, witness) {
                 report.guards.retain(|it| it.variable != lost.variable);
                 report.guards.insert(0, lost);

@@ -3,8 +3,9 @@
 //! In the serial run one worker often takes every job, so that nothing seems to be shared.
 
 use photofinish_report::Guard;
-use photofinish_report::recording::Recording;
+use photofinish_report::recording::{Op, Recording};
 use photofinish_search::{Choice, Ending, Guide, Runner, ThreadId, Witness};
+use rustc_hash::FxHashSet;
 
 use crate::loaded::Loaded;
 
@@ -35,6 +36,16 @@ impl Guide for AtRandom {
 /// `None` unless it and the `usual` run are short, and finish.
 pub fn record(loaded: &mut Loaded<'_, '_>, usual: &Witness) -> Option<Recording> {
     record_by(InTurn, loaded, usual)
+}
+
+/// Whether a thread writes what it has read, while others may be running.
+pub fn has_update(run: &Recording) -> bool {
+    let mut read = FxHashSet::default();
+    let mut events = run.events.iter().filter(|it| it.step > 0 && !it.library);
+    events.any(|it| {
+        read.extend(it.reads().then_some((it.thread, it.place)));
+        it.op == Op::Write && read.contains(&(it.thread, it.place))
+    })
 }
 
 /// Threads that take strict turns can stay just out of each other's way, so this tries other runs.

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 
 use photofinish_program::{Setup, SharedScheduler, Threads};
-use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::common::rc::PyRc;
+use rustpython_vm::gc_state::gc_state;
 use rustpython_vm::vm::{PyGlobalState, thread};
 use rustpython_vm::{AsObject, PyObjectRef, VirtualMachine};
 
