@@ -139,9 +139,12 @@ class Baton:
     def share_fairly(self) -> Iterator[Runner]:
         """After the plan, threads take turns. Time passes if none can go, or if they spin."""
         began, runner = self.turns, self.holder
+        living, seen = list[Runner](), 0
         for spins in itertools.count():
-            after = self.runners.index(runner) + 1
-            queue = self.runners[after:] + self.runners[:after]
+            # A timer that sets another leaves thousands of ended threads behind.
+            living = [it for it in living + self.runners[seen:] if it is runner or not it.has_ended]
+            after, seen = living.index(runner) + 1, len(self.runners)
+            queue = living[after:] + living[:after]
             deadlines = [it.deadline for it in queue if it.deadline is not None]
             ready = [it for it in queue if it.can_go()]
             if self.turns - began > self.most_turns:

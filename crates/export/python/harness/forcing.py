@@ -74,8 +74,12 @@ class Run:
             handler()
         replace(main.thread, is_alive=lambda: False)
         main.is_exiting = True
+        # Newest first, since this is asked at every switch and the oldest have mostly ended.
         self.baton.wait(
-            lambda: all(it.has_ended or it.thread.daemon for it in self.baton.runners[1:])
+            lambda: all(
+                it is main or it.has_ended or it.thread.daemon
+                for it in reversed(self.baton.runners)
+            )
         )
         if self.finding.kind == "deadlock":
             time.sleep(0.001)  # Daemons get to where they stick.
