@@ -15,22 +15,20 @@ const STEPS: u64 = 200_000;
 
 /// A sentence that says how `work` falls short of the exercise, if it does.
 pub fn shortfall(exercise: &Exercise, work: &str) -> Result<Option<String>, Error> {
-    let model = match exercise.answer.trim() {
-        "" => conduct(exercise, &exercise.script).map(Conduct::without_output),
-        _ => conduct(exercise, &exercise.answer),
-    };
-    let model = match model {
-        // It may be a sketch, with gaps to fill in.
-        Err(_) if exercise.answer.trim().is_empty() => Conduct::default(),
-        Err(fault) => {
-            return Err(error(
-                format!("The exercise's answer cannot be run. {}", fault.message),
-                None,
-            ));
-        }
-        Ok(model) => model,
-    };
+    let model = model(exercise)?;
     Ok(conduct(exercise, work)?.shortfall(&model))
+}
+
+fn model(exercise: &Exercise) -> Result<Conduct, Error> {
+    if exercise.answer.trim().is_empty() {
+        // It may be a sketch, with gaps to fill in.
+        let starting = conduct(exercise, &exercise.script).unwrap_or_default();
+        return Ok(starting.without_output());
+    }
+    conduct(exercise, &exercise.answer).map_err(|fault| {
+        let why = format!("The exercise's answer cannot be run. {}", fault.message);
+        error(why, None)
+    })
 }
 
 fn conduct(exercise: &Exercise, work: &str) -> Result<Conduct, Error> {
